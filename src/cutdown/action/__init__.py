@@ -1,0 +1,1 @@
+"""Naming actions in clips and finding them in long video."""

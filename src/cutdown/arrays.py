@@ -1,0 +1,54 @@
+"""Array types and the few array helpers that several stages share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def unit_rows(rows: Array) -> Array:
+    scaled: Array = rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+def standardize(values: Array) -> Array:
+    """Zero mean and unit deviation down the first axis; a constant column becomes zero."""
+    scores: Array = (values - values.mean(axis=0)) / np.maximum(values.std(axis=0), 1e-6)
+    return scores
+
+
+def sigmoid(values: Array) -> Array:
+    squashed: Array = 0.5 * (1 + np.tanh(values / 2))
+    return squashed
+
+
+def neighbourhoods(values: Array, radius: int) -> Array:
+    """A view with each value's `2 * radius + 1` neighbours, the ends repeated."""
+    return sliding_window_view(np.pad(values, radius, mode="edge"), 2 * radius + 1)
+
+
+def smooth(seconds: Array, values: Array, radius_seconds: float) -> Array:
+    """The mean of the values within `radius_seconds` of each one."""
+    first = np.searchsorted(seconds, seconds - radius_seconds)
+    stop = np.searchsorted(seconds, seconds + radius_seconds, side="right")
+    sums = np.cumsum(np.concatenate([np.zeros_like(values[:1]), values]), axis=0, dtype=float)
+    means: Array = ((sums[stop] - sums[first]).T / (stop - first)).T
+    return means
+
+
+def nearest(sorted_values: Array, targets: Array) -> Array:
+    """The position of the value nearest to each target."""
+    return np.asarray(np.searchsorted((sorted_values[1:] + sorted_values[:-1]) / 2, targets))
+
+
+def runs(flags: Array) -> Array:
+    """The `[first, stop)` positions of each run of true values, one run a row."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def spread(count: int, most: int) -> Array:
+    """Up to `most` evenly spaced positions among `count`."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)

@@ -1,0 +1,1 @@
+"""One video to its finished outputs, and many videos at once."""

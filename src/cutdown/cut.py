@@ -1,0 +1,203 @@
+"""The `Cut`: the playlist that `summarize` and `spot` make, and that every output is made from.
+
+Times are those that a player shows, in seconds, and ends are exclusive.
+"""
+
+import json
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cutdown.errors import CutdownError
+from cutdown.files import PathLike, absolute, atomic, check_outputs, read_text, relative_to
+
+FORMAT_VERSION = 1
+MOST_CLIPS = 100_000
+SPEED_RANGE = (0.25, 4.0)
+
+
+@dataclass
+class Clip:
+    source: Path
+    start_seconds: float
+    end_seconds: float
+    score: float | None = None
+    label: str | None = None
+    speed: float = 1.0
+
+    @property
+    def duration_seconds(self) -> float:
+        """How long the clip plays, at its speed."""
+        return (self.end_seconds - self.start_seconds) / self.speed
+
+
+@dataclass
+class Event:
+    """One action that `spot` found. Events may overlap."""
+
+    source: Path
+    label: str
+    confidence: float
+    peak_seconds: float
+    start_seconds: float
+    end_seconds: float
+
+
+@dataclass
+class SourceInfo:
+    source: Path
+    width: int | None = None
+    height: int | None = None
+    frame_rate: float | None = None
+    duration_seconds: float | None = None
+    fingerprint: str | None = None
+
+
+@dataclass
+class Importance:
+    """A source's score curve: `scores[i]`, from 0 to 1, is the score at `seconds[i]`."""
+
+    source: Path
+    seconds: list[float]
+    scores: list[float]
+
+
+@dataclass
+class Cut:
+    """`clips` is exactly what the rendered video holds; the rest is there to help an edit."""
+
+    clips: list[Clip]
+    sources: list[SourceInfo] = field(default_factory=list)
+    importance: list[Importance] = field(default_factory=list)
+    candidates: list[Clip] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+    @property
+    def duration_seconds(self) -> float:
+        return sum(clip.duration_seconds for clip in self.clips)
+
+    def counts(self) -> dict[str, int]:
+        """How many events have each label, the commonest first."""
+        return dict(Counter(event.label for event in self.events).most_common())
+
+    def source_paths(self) -> list[Path]:
+        """Every source that the cut mentions, once each."""
+        return list(dict.fromkeys(e.source for part in vars(self).values() for e in part))
+
+    def to_dict(self, folder: PathLike = ".") -> dict[str, Any]:
+        """The cut as its file holds it, with sources relative to `folder`."""
+        base = Path(folder).resolve()
+        names = {path: relative_to(absolute(path), base) for path in self.source_paths()}
+        data: dict[str, Any] = {"format_version": FORMAT_VERSION}
+        for part, entries in vars(self).items():
+            data[part] = [{**vars(entry), "source": names[entry.source]} for entry in entries]
+        for clip in data["clips"] + data["candidates"]:
+            if clip["speed"] == 1:
+                del clip["speed"]
+        return data
+
+    def to_json(self, folder: PathLike = ".") -> str:
+        """JSON with one entry a line, which is easy to edit and to compare."""
+        parts = []
+        for name, value in self.to_dict(folder).items():
+            if value and isinstance(value, list):
+                rows = ",\n".join(f"    {json.dumps(entry)}" for entry in value)
+                parts.append(f'  "{name}": [\n{rows}\n  ]')
+            else:
+                parts.append(f'  "{name}": {value}')
+        return "{\n" + ",\n".join(parts) + "\n}\n"
+
+    def save(self, path: PathLike, *, force: bool = False) -> Path:
+        path = Path(path)
+        self.check()
+        check_outputs([path], sources=map(Path, self.source_paths()), force=force)
+        with atomic(path) as draft:
+            draft.write_text(self.to_json(path.parent), encoding="utf-8")
+        return path
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Cut":
+        path = Path(path)
+        text = read_text(path)
+        try:
+            cut = _parse(text)
+            cut.check()
+        except CutdownError as error:
+            raise CutdownError(f"{path}: {error}") from error
+        folder = path.resolve().parent
+        found = {name: _locate(name, folder) for name in cut.source_paths()}
+        for part in vars(cut).values():
+            for entry in part:
+                entry.source = found[entry.source]
+        return cut
+
+    def check(self) -> None:
+        """Refuse what can be seen to be wrong without opening a source."""
+        for kind, clips in (("clip", self.clips), ("candidate", self.candidates)):
+            for number, clip in enumerate(clips, 1):
+                if fault := _fault(clip):
+                    raise CutdownError(f"{kind} {number}: {fault}")
+
+    def render(
+        self,
+        output: PathLike | None = None,
+        *,
+        height: int | None = None,
+        clips: PathLike | None = None,
+        burn_labels: bool = False,
+        keep_location: bool = False,
+        force: bool = False,
+    ) -> list[Path]:
+        """Write `output` in the format that its suffix names, and one file a clip under `clips`."""
+        from cutdown.export.render import VideoOptions, render_cut
+
+        options = VideoOptions(height, burn_labels, keep_location)
+        return render_cut(self, output, clips, options, force=force)
+
+
+def _locate(name: Path, folder: Path) -> Path:
+    if "\0" in str(name):
+        raise CutdownError(f"{str(name)!r}: is not a file name")
+    return absolute(folder / name)
+
+
+def _fault(clip: Clip) -> str | None:
+    start, end = clip.start_seconds, clip.end_seconds
+    if not math.isfinite(start + end + (clip.score or 0)):
+        return "its times and score must be finite numbers"
+    if start < 0:
+        return f"its start ({start:g} s) is negative"
+    if end <= start:
+        return f"its end ({end:g} s) is not after its start ({start:g} s)"
+    if not SPEED_RANGE[0] <= clip.speed <= SPEED_RANGE[1]:
+        return f"its speed ({clip.speed:g}) is outside {SPEED_RANGE[0]:g} to {SPEED_RANGE[1]:g}"
+    return None
+
+
+def _parse(text: str) -> Cut:
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise CutdownError(f"is not valid JSON: {error}") from error
+    version = data.get("format_version") if isinstance(data, dict) else None
+    if not isinstance(version, int | float) or version < 1:
+        raise CutdownError('is not a cut file: it needs "format_version": 1 and "clips"')
+    if version > FORMAT_VERSION:
+        raise CutdownError(
+            f"has format version {version}, newer than this Cutdown reads ({FORMAT_VERSION}); "
+            "upgrade Cutdown"
+        )
+    if isinstance(data.get("clips"), list) and len(data["clips"]) > MOST_CLIPS:
+        raise CutdownError(f"has {len(data['clips']):,} clips; the limit is {MOST_CLIPS:,}")
+    try:
+        return TypeAdapter(Cut).validate_python({k: v for k, v in data.items() if v is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = [str(part) for part in first["loc"]]
+        if len(place) > 1:
+            place[:2] = [f"{place[0].removesuffix('s')} {int(place[1]) + 1}"]
+        raise CutdownError(f"{': '.join(place)}: {first['msg'].lower()}") from error

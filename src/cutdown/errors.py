@@ -1,0 +1,27 @@
+"""The errors that users see. Each message is one line that names the file and the cause."""
+
+from importlib.util import find_spec
+
+EXTRAS = {"train": ("torch", "timm", "h5py", "scipy", "sklearn", "onnxscript"), "ray": ("ray",)}
+
+
+class CutdownError(Exception):
+    """An input could not be used, or an output could not be written (exit status 1)."""
+
+
+class UsageError(CutdownError, ValueError):
+    """The call itself is wrong (exit status 2)."""
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    if not all(find_spec(module) for module in EXTRAS[extra]):
+        raise CutdownError(
+            f"{purpose} needs the '{extra}' extra: in Cutdown's folder, run "
+            f'pip install ".[{extra}]"'
+        )
+
+
+def cause(error: BaseException) -> str:
+    """A library's error as one line, without its error number."""
+    text = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return text.strip().splitlines()[0]

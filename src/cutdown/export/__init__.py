@@ -1,0 +1,1 @@
+"""Every output, each a function of one `Cut`."""

@@ -1,0 +1,1 @@
+"""What is measured in the footage: appearance, picture quality, sound and pose."""

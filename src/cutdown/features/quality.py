@@ -1,0 +1,41 @@
+"""Plain measurements of one small picture."""
+
+import numpy as np
+
+from cutdown.arrays import Array
+
+THUMBNAIL_SIDE = 32
+QUALITIES = ("brightness", "contrast", "sharpness", "detail", "saturation")
+_VISIBLE_CHANGE = 10
+"""Grey levels by which a thumbnail's cell must change to count: above noise and compression."""
+
+
+def measure(picture: Array) -> tuple[Array, Array]:
+    """A grey thumbnail, and the `QUALITIES` in order, of a square RGB picture."""
+    red, green, blue = (picture[..., channel].astype(np.float32) for channel in range(3))
+    grey = 0.299 * red + 0.587 * green + 0.114 * blue
+    cell = len(grey) // THUMBNAIL_SIDE
+    cells = grey[: cell * THUMBNAIL_SIDE, : cell * THUMBNAIL_SIDE]
+    cells = cells.reshape(THUMBNAIL_SIDE, cell, -1).sum(axis=1)
+    thumbnail = cells.reshape(THUMBNAIL_SIDE, THUMBNAIL_SIDE, cell).sum(axis=2) / cell**2
+    # Bending across one pixel over slope across four says how crisp edges are, however few.
+    # Borders are left out: a letterbox has crisp edges round any picture.
+    inner = grey[len(grey) // 6 : -len(grey) // 6, len(grey) // 6 : -len(grey) // 6]
+    bend = [_energy(g[2:] + g[:-2] - 2 * g[1:-1]) for g in (inner, inner.T)]
+    slope = [_energy(g[4:] - g[:-4]) for g in (inner, inner.T)]
+    sharpness = (sum(bend) / (sum(slope) + 1)) ** 0.5
+    saturation = (np.abs(red - green) + np.abs(blue - green))[::4].mean()
+    qualities = [grey.mean(), grey.std(), sharpness, sum(bend) ** 0.5, saturation]
+    return thumbnail.round().astype(np.uint8), np.array(qualities, np.float32)
+
+
+def changed_share(thumbnails: Array, others: Array) -> Array:
+    """The share of cells that visibly differ, once a change of exposure is allowed for."""
+    difference = (thumbnails.astype(np.int16) - others).reshape(-1, THUMBNAIL_SIDE**2)
+    exposure = np.clip(np.median(difference[:, ::7], axis=1, keepdims=True), -16, 16)
+    share: Array = (np.abs(difference - exposure.astype(np.int16)) > _VISIBLE_CHANGE).mean(axis=1)
+    return share
+
+
+def _energy(values: Array) -> float:
+    return float(np.square(values).mean())

@@ -1,0 +1,117 @@
+"""Running networks with ONNX Runtime, and the model file: one `.onnx` that describes itself."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal
+
+from cutdown.arrays import Array
+from cutdown.errors import CutdownError, UsageError, cause
+from cutdown.files import PathLike, check_input
+
+Device = Literal["auto", "cpu", "cuda"]
+Kind = Literal["reconstructor", "importance", "recognizer"]
+
+MODEL_FORMAT_VERSION = 1
+METADATA_KEY = "cutdown"
+SHIPPED = Path(__file__).parent.parent / "weights"
+_MOST_MODEL_BYTES = 1 << 30
+
+
+def providers(device: Device) -> list[str]:
+    import onnxruntime
+
+    if device not in ("auto", "cpu", "cuda"):
+        raise UsageError(f"--device {device!r} is not one of auto, cpu, cuda")
+    has_cuda = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
+    if device == "cuda" and not has_cuda:
+        raise CutdownError(
+            "--device cuda: this ONNX Runtime has no CUDA support; install onnxruntime-gpu in "
+            "place of onnxruntime, or use --device cpu"
+        )
+    return ["CUDAExecutionProvider"] * (has_cuda and device != "cpu") + ["CPUExecutionProvider"]
+
+
+def open_session(graph: bytes, device: Device = "cpu") -> Any:
+    """A one-thread session, as callers run one on each core. Bytes can name no other file."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    session = onnxruntime.InferenceSession(
+        graph, options, providers=providers(device), enable_fallback=False
+    )
+    if device == "cuda" and "CUDAExecutionProvider" not in session.get_providers():
+        raise CutdownError("--device cuda: ONNX Runtime found no usable GPU; use --device cpu")
+    return session
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    path: Path
+    session: Any
+    card: dict[str, Any]
+    """`format_version`, `kind`, `features`, `provenance`, and what the kind adds."""
+
+    def run(self, **inputs: Array) -> list[Array]:
+        outputs: list[Array] = self.session.run(None, inputs)
+        return outputs
+
+    def require_features(self, name: str) -> None:
+        if self.card["features"] != name:
+            raise CutdownError(
+                f"{self.path}: was trained on {self.card['features']} features, not on {name}"
+            )
+
+
+def load_model(model: PathLike, kind: Kind | None = None, device: Device = "cpu") -> Model:
+    """Open a model file, or a shipped model by its name."""
+    path = Path(model)
+    if not path.is_file() and (SHIPPED / f"{model}.onnx").is_file():
+        path = SHIPPED / f"{model}.onnx"
+    status = check_input(path, most_bytes=_MOST_MODEL_BYTES)
+    loaded = _load_unchanged(path.absolute(), status.st_mtime_ns, device)
+    if kind and loaded.card["kind"] != kind:
+        maker = "pretrain" if kind == "reconstructor" else "train"
+        raise CutdownError(
+            f"{path}: is a model of the kind '{loaded.card['kind']}'; this needs a {kind}, "
+            f"as `cutdown {maker}` makes"
+        )
+    return loaded
+
+
+@lru_cache(maxsize=8)
+def _load_unchanged(path: Path, modified: int, device: Device) -> Model:
+    try:
+        graph = path.read_bytes()
+        session = open_session(graph, device)
+    except CutdownError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        raise CutdownError(f"{path}: is not a model file, or is damaged: {cause(error)}") from error
+    try:
+        card = json.loads(session.get_modelmeta().custom_metadata_map[METADATA_KEY])
+        newer = card["format_version"] > MODEL_FORMAT_VERSION
+        whole = newer or is_sealed(graph, card["checksum"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise CutdownError(f"{path}: is an ONNX file, but not a Cutdown model") from error
+    if newer:
+        raise CutdownError(f"{path}: has model format {card['format_version']}; upgrade Cutdown")
+    if not whole:
+        raise CutdownError(f"{path}: is damaged or was changed: its checksum does not match")
+    return Model(path, session, card)
+
+
+BLANK_CHECKSUM = "sha256:" + "0" * 64
+
+
+def seal(graph: bytes) -> bytes:
+    """Replace the blank checksum in a model's metadata with the file's own."""
+    return graph.replace(BLANK_CHECKSUM.encode(), f"sha256:{sha256(graph).hexdigest()}".encode())
+
+
+def is_sealed(graph: bytes, checksum: object) -> bool:
+    return seal(graph.replace(str(checksum).encode(), BLANK_CHECKSUM.encode())) == graph

@@ -1,0 +1,1 @@
+"""Fitting clips into a budget, for summaries and reels alike."""

@@ -1,0 +1,1 @@
+"""Scoring footage and editing it into a summary."""

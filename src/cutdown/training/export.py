@@ -1,0 +1,79 @@
+"""PyTorch modules to ONNX, and the device that they train on."""
+
+import json
+import logging
+import warnings
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+from torch import Tensor, nn
+
+from cutdown.errors import CutdownError, UsageError
+from cutdown.features.runtime import (
+    BLANK_CHECKSUM,
+    METADATA_KEY,
+    MODEL_FORMAT_VERSION,
+    Device,
+    Kind,
+    seal,
+)
+from cutdown.files import atomic
+
+
+def torch_device(device: Device) -> torch.device:
+    if device not in ("auto", "cpu", "cuda"):
+        raise UsageError(f"--device {device!r} is not one of auto, cpu, cuda")
+    if device == "cuda" and not torch.cuda.is_available():
+        raise CutdownError("--device cuda: PyTorch finds no CUDA GPU here; use --device cpu")
+    return torch.device("cuda" if device != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def to_onnx(
+    module: nn.Module,
+    inputs: dict[str, Tensor],
+    free_axes: dict[str, tuple[int, ...]],
+    card: dict[str, Any],
+    *,
+    optimize: bool = True,
+) -> onnx.ModelProto:
+    """`inputs` are examples, by the names of `forward`'s arguments. Weights keep their names."""
+    shapes = {n: dict.fromkeys(free_axes.get(n, ()), torch.export.Dim.DYNAMIC) for n in inputs}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            module.cpu().eval(),
+            kwargs=inputs,
+            dynamic_shapes=shapes,
+            opset_version=18,
+            optimize=optimize,
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    # The exporter notes each node's stack trace, with this machine's paths.
+    graph = model.graph
+    for part in (model, graph, *graph.node, *graph.initializer, *graph.input, *graph.output):
+        del part.metadata_props[:]
+    del graph.value_info[:]
+    model.ir_version = 10
+    text = json.dumps({"checksum": BLANK_CHECKSUM} | card)
+    model.metadata_props.add(key=METADATA_KEY, value=text)
+    return model
+
+
+def model_card(kind: Kind, features: str, provenance: dict[str, Any], **more: Any) -> dict[str, Any]:
+    return {
+        "format_version": MODEL_FORMAT_VERSION,
+        "kind": kind,
+        "features": features,
+        "provenance": {"cutdown": version("cutdown"), **provenance},
+        **more,
+    }
+
+
+def save(model: onnx.ModelProto, path: Path) -> None:
+    with atomic(path) as draft:
+        draft.write_bytes(seal(model.SerializeToString()))

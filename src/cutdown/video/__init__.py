@@ -1,0 +1,1 @@
+"""Reading video: probing, indexing and decoding, with PyAV."""

@@ -1,0 +1,188 @@
+"""Random access to a video's packets and frames, decoding no more than it must."""
+
+import logging
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeVar, cast
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from cutdown.arrays import Array
+from cutdown.files import PathLike, absolute, check_input
+from cutdown.threads import cores, map_threads
+from cutdown.timespec import Span, clock
+from cutdown.video.index import JUMPING_CONTAINERS, NO_STAMP, Index, read_index
+from cutdown.video.source import MOST_PIXELS, Source, demux, open_container, probe
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Video:
+    source: Source
+    index: Index
+
+    @property
+    def pixels_per_frame(self) -> int:
+        return self.source.stored_size[0] * self.source.stored_size[1]
+
+
+class Frame(NamedTuple):
+    number: int
+    seconds: float
+    picture: av.VideoFrame
+
+
+def open_video(path: PathLike) -> Video:
+    status = check_input(Path(path))
+    return _open_unchanged(absolute(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=16)
+def _open_unchanged(path: Path, *version: int) -> Video:
+    source = probe(path)
+    index = read_index(source)
+    lost = list(index.unreadable)
+    if source.stated_seconds and source.stated_seconds > index.duration_seconds + 1:
+        lost.append((index.duration_seconds, source.stated_seconds))
+    report_unreadable(path, lost)
+    return Video(source, index)
+
+
+def report_unreadable(path: Path, spans: Sequence[Span]) -> None:
+    if spans:
+        parts = ", ".join(f"{clock(start)}-{clock(end)}" for start, end in spans[:8])
+        more = f" and {len(spans) - 8} more parts" if len(spans) > 8 else ""
+        log.warning("%s: could not read %s%s (damaged or cut short)", path, parts, more)
+
+
+def seek(container: InputContainer, video: Video, packet: int) -> bool:
+    """Move near a packet. Some formats land early or late, so the caller checks where."""
+    stamp, position = int(video.index.stamps[packet]), int(video.index.positions[packet])
+    with suppress(av.FFmpegError):
+        if video.source.container in JUMPING_CONTAINERS:
+            container.seek(max(position, 0), unsupported_byte_offset=True)
+            return True
+        if stamp != NO_STAMP:
+            container.seek(stamp, stream=container.streams[video.source.stream_index])
+            return True
+    return False
+
+
+class Reader:
+    """One open file and decoder. `rough` skips deblocking, which no small picture shows."""
+
+    def __init__(self, video: Video, *, rough: bool = False, threads: int | None = None) -> None:
+        self.video = video
+        self._rough = rough and min(video.source.stored_size) >= 720
+        self._threads = threads or cores()
+        self._open()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._container.close()
+
+    def _open(self) -> None:
+        self._container = open_container(self.video.source.path)
+        self.stream = cast(av.VideoStream, self._container.streams[self.video.source.stream_index])
+        decoder = self.stream.codec_context
+        decoder.thread_count, decoder.thread_type = self._threads, av.codec.context.ThreadType.AUTO
+        decoder.options = {"max_pixels": str(MOST_PIXELS)}
+        if self._rough:
+            decoder.options["skip_loop_filter"] = "all"
+        self._packets = demux(self._container, self.stream)
+        self._next = 0
+
+    def packets(self, first: int, stop: int) -> Iterator[tuple[int, "av.Packet[Any]"]]:
+        if not self._next <= first <= self._next + 4:
+            self._go_to(first)
+        for packet in islice(self._packets, stop - self._next):
+            self._next += 1
+            if self._next > first:
+                yield self._next - 1, packet
+
+    def _go_to(self, target: int) -> None:
+        index = self.video.index
+        for margin in (0, 16, 300, 3000):
+            if not seek(self._container, self.video, max(0, target - margin)):
+                break
+            packets = demux(self._container, self.stream)
+            for packet in packets:
+                position = -1 if packet.pos is None else packet.pos
+                stamp = packet.dts if packet.pts is None else packet.pts
+                placed = min(position, index.positions[target]) >= 0
+                if packet.size == index.sizes[target] and (
+                    position == index.positions[target] if placed else stamp == index.stamps[target]
+                ):
+                    self._packets, self._next = chain([packet], packets), target
+                    return
+                if placed and position > index.positions[target] >= 0:
+                    break
+        if self._next > 0 or seek(self._container, self.video, 0):
+            self._container.close()
+            self._open()
+
+    def frames(self, numbers: Iterable[int] | Array) -> Generator[Frame, None, None]:
+        """The frames with these ascending numbers, less any that cannot be decoded."""
+        index = self.video.index
+        wanted = np.fromiter(numbers, int)
+        if not len(wanted):
+            return
+        needed = np.maximum.accumulate(index.packet_of[wanted])
+        jumps = np.flatnonzero(index.entry_of[wanted[1:]] > needed[:-1] + 1) + 1
+        for run in np.split(wanted, jumps):
+            waiting = set(run.tolist())
+            for number, picture in self._decode(run, waiting):
+                if number in waiting:
+                    waiting.remove(number)
+                    yield Frame(number, float(index.seconds[number]), picture)
+
+    def _decode(self, run: Array, waiting: set[int]) -> Iterator[tuple[int, av.VideoFrame]]:
+        index, decoder = self.video.index, self.stream.codec_context
+        first = int(index.entry_of[run[0]])
+        # A second field, or a frame of unknown order, may be stored a little later.
+        stop = int(index.packet_of[run].max()) + 1 + self.video.source.interlaced + 8 * index.untimed
+        if decoder.is_open:
+            decoder.flush_buffers()
+        counted = int(index.frame_of[first])
+        for number, packet in chain(self.packets(first, stop), [(-1, None)]):
+            if packet is not None:
+                packet.pts, packet.dts = int(index.frame_of[number]), None
+                decoder.skip_frame = "DEFAULT" if index.untimed or packet.pts in waiting else "NONREF"
+            try:
+                pictures = decoder.decode(packet)
+            except av.FFmpegError:
+                continue
+            for picture in pictures:
+                yield counted if index.untimed or picture.pts is None else picture.pts, picture
+                counted += 1
+
+
+def read_in_parallel(
+    video: Video, numbers: Array, work: Callable[[Iterator[Frame]], Result], *, rough: bool
+) -> Iterator[Result]:
+    """Give batches of frames to `work`, in order, with one decoder on each core."""
+    entries = video.index.entry_of[numbers]
+    batch = max(1, min(8, len(numbers) // (2 * cores())))
+    starts = np.unique(entries.searchsorted(entries[::batch]))
+    batches = np.split(numbers, starts[1:])
+    threads = max(1, cores() // len(batches))
+    mine = threading.local()
+    with ExitStack() as readers:
+
+        def read(wanted: Array) -> Result:
+            if not hasattr(mine, "reader"):
+                mine.reader = readers.enter_context(Reader(video, rough=rough, threads=threads))
+            return work(mine.reader.frames(wanted))
+
+        yield from map_threads(read, batches)
