@@ -1,0 +1,65 @@
+"""Cutdown turns long video into the part worth watching.
+
+Names load on first use, so that importing the package, and `cutdown --help`, cost nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cutdown.errors import CutdownError, UsageError, require_extra
+
+if TYPE_CHECKING:
+    from cutdown.action.classify import Prediction, classify
+    from cutdown.action.spot import spot
+    from cutdown.batch.process import process
+    from cutdown.cut import Clip, Cut, Event
+    from cutdown.evaluation.benchmark import benchmark
+    from cutdown.features.inventory import add_model, list_models
+    from cutdown.summary.summarize import summarize
+    from cutdown.training.feature_file import extract_features
+    from cutdown.training.historical_lstm import HistoricalLSTM
+    from cutdown.training.pretrain import pretrain
+    from cutdown.training.train import train
+
+__all__ = [
+    "Clip",
+    "Cut",
+    "CutdownError",
+    "Event",
+    "HistoricalLSTM",
+    "Prediction",
+    "UsageError",
+    "add_model",
+    "benchmark",
+    "classify",
+    "extract_features",
+    "list_models",
+    "pretrain",
+    "process",
+    "spot",
+    "summarize",
+    "train",
+]
+
+_HOMES = {
+    "action.classify": ("Prediction", "classify"),
+    "action.spot": ("spot",),
+    "batch.process": ("process",),
+    "cut": ("Clip", "Cut", "Event"),
+    "evaluation.benchmark": ("benchmark",),
+    "features.inventory": ("add_model", "list_models"),
+    "summary.summarize": ("summarize",),
+    "training.feature_file": ("extract_features",),
+    "training.historical_lstm": ("HistoricalLSTM",),
+    "training.pretrain": ("pretrain",),
+    "training.train": ("train",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            if home.startswith(("training", "evaluation")):
+                require_extra("train", name)
+            return getattr(import_module(f"cutdown.{home}"), name)
+    raise AttributeError(f"module 'cutdown' has no attribute {name!r}")

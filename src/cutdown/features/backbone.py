@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 MOBILENET = "mobilenetv4_conv_small.e2400_r224_in1k"
 INCEPTION = "inception_v3.tv_in1k"
 GOOGLENET = "googlenet"
+UNNAMED = "unnamed"
 SHIPPED_GRAPHS = (MOBILENET, INCEPTION)
 ALIASES = {"mobilenet": MOBILENET, "inception": INCEPTION}
 

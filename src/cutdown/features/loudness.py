@@ -35,7 +35,9 @@ def _compute(video: Video) -> Array:
         count = min(_PART_STEPS, steps - first) * step
         powers, rest = [], np.zeros(0, np.float32)
         with SoundReader(video, track) as reader:
-            for block in reader.read(first * STEP_SECONDS, count, round(step / STEP_SECONDS), "mono"):
+            for block in reader.read(
+                first * STEP_SECONDS, count, round(step / STEP_SECONDS), "mono"
+            ):
                 samples = np.concatenate([rest, block[0]])
                 whole, rest = np.split(samples, [len(samples) // step * step])
                 powers.append(np.square(whole.reshape(-1, step)).mean(axis=1))

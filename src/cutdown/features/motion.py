@@ -46,7 +46,9 @@ def upright_blobs(moving: Array, most: int) -> list[tuple[float, float, float]]:
     options = []
     for height in rows * np.array([0.09, 0.14, 0.22, 0.34, 0.52, 0.8]):
         ys, xs = np.arange(0, rows, height / 6), np.arange(0, columns, height / 8)
-        inside, around = (_box_sums(sums, ys, xs, height * k, height * w) for k, w in ((1, 0.5), (1.5, 1.2)))
+        inside, around = (
+            _box_sums(sums, ys, xs, height * k, height * w) for k, w in ((1, 0.5), (1.5, 1.2))
+        )
         strength = (inside - (around - inside) * 0.6) / height**0.9
         for at in np.argsort(strength, axis=None)[-25:]:
             row, column = divmod(int(at), len(xs))

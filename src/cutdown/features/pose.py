@@ -27,7 +27,9 @@ class Poses:
     """As `Body.joints`, but with places in the picture in units of its height."""
 
 
-def read_poses(video: Video, frames: Array, player: Player = "near", *, cache: bool = True) -> Poses:
+def read_poses(
+    video: Video, frames: Array, player: Player = "near", *, cache: bool = True
+) -> Poses:
     key = ("poses", _CACHE_VERSION, video.source.version, player, frames.tobytes())
     return Poses(**cached(key, lambda: _compute(video, frames, player), read=cache))
 
@@ -48,7 +50,9 @@ def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
                     yield look_at(frame, source)
 
         count = 0
-        for sighting in Tracker(source.size, player).follow(ahead(looks(), 6) if threads > 1 else looks()):
+        for sighting in Tracker(source.size, player).follow(
+            ahead(looks(), 6) if threads > 1 else looks()
+        ):
             seconds[count], takes[count] = sighting.seconds, sighting.take
             joints[count] = sighting.joints / units
             count += 1

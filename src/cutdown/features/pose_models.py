@@ -89,7 +89,9 @@ def _keep(found: dict[str, bytes], origin: str) -> tuple[bytes, bytes]:
     from ai_edge_litert.interpreter import Interpreter
 
     try:
-        detector, landmarks = (next(found[n] for n in names if n in found) for names in (_DETECTOR, _LANDMARKS))
+        detector, landmarks = (
+            next(found[n] for n in names if n in found) for names in (_DETECTOR, _LANDMARKS)
+        )
         for model in (detector, landmarks):
             Interpreter(model_content=model)
     except (StopIteration, ValueError) as error:

@@ -103,13 +103,17 @@ class Tracker:
             last, side = body.region, (side + body.region.side) / 2
         return bodies
 
-    def _search(self, block: list[Look], at: int, held: Body | None, after_cut: bool) -> Body | None:
+    def _search(
+        self, block: list[Look], at: int, held: Body | None, after_cut: bool
+    ) -> Body | None:
         """The best person in one frame, unless that is the one already held."""
         look, (width, height) = block[at], self._size
         others = {max(0, at - 3), min(len(block) - 1, at + 3)} - {at}
         moving = moving_pixels(look.grey, [block[other].grey for other in others])
         scale = height / len(moving)
-        regions = [Region(x * scale, y * scale, 1.6 * h * scale) for x, y, h in upright_blobs(moving, 4)]
+        regions = [
+            Region(x * scale, y * scale, 1.6 * h * scale) for x, y, h in upright_blobs(moving, 4)
+        ]
         if regions or after_cut:
             whole = Region(width / 2, height / 2, max(width, height))
             regions = detect_people(look.frame, whole) + regions
@@ -169,7 +173,9 @@ def _blocks(looks: Iterable[Look]) -> Iterator[tuple[list[Look], bool]]:
     for look in looks:
         cut = False
         if block:
-            change = float(np.abs(look.grey[::3, ::3].astype(np.int16) - block[-1].grey[::3, ::3]).mean())
+            change = float(
+                np.abs(look.grey[::3, ::3].astype(np.int16) - block[-1].grey[::3, ::3]).mean()
+            )
             cut = change > max(22, 2.2 * usual) or look.seconds - block[-1].seconds > 1.1
             usual = 255 if cut else change
         if cut or len(block) == _BLOCK_FRAMES:

@@ -64,7 +64,9 @@ def to_onnx(
     return model
 
 
-def model_card(kind: Kind, features: str, provenance: dict[str, Any], **more: Any) -> dict[str, Any]:
+def model_card(
+    kind: Kind, features: str, provenance: dict[str, Any], **more: Any
+) -> dict[str, Any]:
     return {
         "format_version": MODEL_FORMAT_VERSION,
         "kind": kind,

@@ -8,7 +8,9 @@ from torch.nn import functional
 class Reconstructor(nn.Module):
     """Compress, one self-attention encoder layer, expand. Attention is full, with no positions."""
 
-    def __init__(self, width: int, hidden: int = 512, heads: int = 8, dropout: float = 0.05) -> None:
+    def __init__(
+        self, width: int, hidden: int = 512, heads: int = 8, dropout: float = 0.05
+    ) -> None:
         super().__init__()
         self.heads = heads
         self.centre = nn.Buffer(torch.zeros(width))

@@ -133,7 +133,13 @@ def _masked_loss(
         first += len(shots)
     frames, shown, counts, targets, outputs = (
         torch.from_numpy(array).to(model.centre.device)
-        for array in (np.concatenate([f for f, _ in batch]), slots, present, scored[present], scored)
+        for array in (
+            np.concatenate([f for f, _ in batch]),
+            slots,
+            present,
+            scored[present],
+            scored,
+        )
     )
     frames = frames.float()
     restored = model.decode(model.encode(frames, shown, counts.float())[outputs])
@@ -141,7 +147,11 @@ def _masked_loss(
 
 
 def _save_checkpoint(
-    path: Path, run: str, model: Reconstructor, optimizer: torch.optim.Optimizer, losses: list[float]
+    path: Path,
+    run: str,
+    model: Reconstructor,
+    optimizer: torch.optim.Optimizer,
+    losses: list[float],
 ) -> None:
     tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
     for number, state in optimizer.state_dict()["state"].items():

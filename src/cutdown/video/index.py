@@ -17,6 +17,8 @@ from cutdown.video.source import Source, check_limits, demux, open_container
 
 # Typed times have three decimals, and Matroska's have no more.
 TOLERANCE_SECONDS = 0.0006
+HELD_SECONDS = 0.25
+"""A frame that stays on screen longer than this can be cut into; others are taken whole."""
 NO_STAMP = -(2**62)
 MOST_FRAMES = 12_000_000
 

@@ -23,33 +23,35 @@ def _convert(
     frame: av.VideoFrame, size: tuple[int, int], pixel_format: str, quick: bool = False
 ) -> av.VideoFrame:
     # Setting a scaler up costs more than using it, so each thread keeps one for each output.
-    scalers = vars(_scalers)
+    scalers: dict[object, VideoReformatter] = vars(_scalers).setdefault("by_output", {})
     if len(scalers) > 16:
         scalers.clear()
-    if (size, pixel_format) not in scalers:
-        scalers[size, pixel_format] = VideoReformatter()  # type: ignore[index]
-    scaler: VideoReformatter = scalers[size, pixel_format]  # type: ignore[index]
+    scaler = scalers.setdefault((size, pixel_format), VideoReformatter())
     if not frame.format.is_rgb:
         frame.colorspace = colour_of(frame).matrix
     method = Interpolation.FAST_BILINEAR if quick else Interpolation.AREA
     return scaler.reformat(frame, *size, pixel_format, interpolation=method, threads=1)
 
 
-def _upright(frame: av.VideoFrame, source: Source, size: tuple[int, int], kind: str) -> Array:
+def _upright(
+    frame: av.VideoFrame, source: Source, size: tuple[int, int], kind: str, quick: bool
+) -> Array:
     transpose, flip_x, flip_y = source.orientation
-    pixels = _convert(frame, (size[1], size[0]) if transpose else size, kind).to_ndarray()
+    pixels = _convert(frame, (size[1], size[0]) if transpose else size, kind, quick).to_ndarray()
     pixels = pixels.swapaxes(0, 1) if transpose else pixels
     return np.ascontiguousarray(pixels[:: -1 if flip_y else 1, :: -1 if flip_x else 1])
 
 
-def to_rgb(frame: av.VideoFrame, source: Source, size: tuple[int, int]) -> Array:
+def to_rgb(
+    frame: av.VideoFrame, source: Source, size: tuple[int, int], *, quick: bool = False
+) -> Array:
     """The whole picture at `size` (width, height), as height × width × 3 bytes."""
-    pixels = _upright(frame, source, size, "rgb24")
+    pixels = _upright(frame, source, size, "rgb24", quick)
     return tone_map(pixels, source.colour.transfer) if source.colour.is_hdr else pixels
 
 
 def to_grey(frame: av.VideoFrame, source: Source, size: tuple[int, int]) -> Array:
-    return _upright(frame, source, size, "gray")
+    return _upright(frame, source, size, "gray", quick=True)
 
 
 def fit(size: tuple[int, int], box: tuple[int, int]) -> tuple[int, int]:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -15,6 +16,7 @@ import numpy as np
 from av.container import InputContainer
 
 from cutdown.arrays import Array
+from cutdown.cut import SourceInfo
 from cutdown.files import PathLike, absolute, check_input
 from cutdown.threads import cores, map_threads
 from cutdown.timespec import Span, clock
@@ -33,6 +35,12 @@ class Video:
     @property
     def pixels_per_frame(self) -> int:
         return self.source.stored_size[0] * self.source.stored_size[1]
+
+    @property
+    def frame_rate(self) -> Fraction:
+        """The usual rate: the stated one if the frames bear it out."""
+        stated, usual = self.source.stated_rate, 1 / self.index.frame_seconds
+        return stated if abs(stated / usual - 1) < 0.07 else Fraction(usual).limit_denominator(1001)
 
 
 class Frame(NamedTuple):
@@ -55,6 +63,12 @@ def _open_unchanged(path: Path, *version: int) -> Video:
         lost.append((index.duration_seconds, source.stated_seconds))
     report_unreadable(path, lost)
     return Video(source, index)
+
+
+def describe(video: Video) -> SourceInfo:
+    source, index = video.source, video.index
+    rate, duration = round(float(video.frame_rate), 5), round(index.duration_seconds, 6)
+    return SourceInfo(source.path, *source.size, rate, duration, source.fingerprint)
 
 
 def report_unreadable(path: Path, spans: Sequence[Span]) -> None:
@@ -151,14 +165,18 @@ class Reader:
         index, decoder = self.video.index, self.stream.codec_context
         first = int(index.entry_of[run[0]])
         # A second field, or a frame of unknown order, may be stored a little later.
-        stop = int(index.packet_of[run].max()) + 1 + self.video.source.interlaced + 8 * index.untimed
+        stop = (
+            int(index.packet_of[run].max()) + 1 + self.video.source.interlaced + 8 * index.untimed
+        )
         if decoder.is_open:
             decoder.flush_buffers()
         counted = int(index.frame_of[first])
         for number, packet in chain(self.packets(first, stop), [(-1, None)]):
             if packet is not None:
                 packet.pts, packet.dts = int(index.frame_of[number]), None
-                decoder.skip_frame = "DEFAULT" if index.untimed or packet.pts in waiting else "NONREF"
+                decoder.skip_frame = (
+                    "DEFAULT" if index.untimed or packet.pts in waiting else "NONREF"
+                )
             try:
                 pictures = decoder.decode(packet)
             except av.FFmpegError:

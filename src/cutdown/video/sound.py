@@ -69,7 +69,10 @@ class SoundReader:
                 if len(shifts) > 1 and seconds is not None:  # follow the clock across a jump
                     shift = float(shifts[np.abs(packet.pts * tick + shifts - seconds).argmin()])
                 seconds = packet.pts * tick + shift
-            if seconds is None or seconds + (packet.duration or 0) * tick < start_seconds - _RUN_UP_SECONDS:
+            if (
+                seconds is None
+                or seconds + (packet.duration or 0) * tick < start_seconds - _RUN_UP_SECONDS
+            ):
                 continue
             if seconds > end_seconds + _RUN_UP_SECONDS:
                 return

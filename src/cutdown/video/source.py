@@ -24,6 +24,12 @@ _FORMATS = (
     "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,dv,mxf,nut,ivf,rm,wtv,gif,yuv4mpegpipe,"
     "h264,hevc,m4v,mpegvideo,mp3,wav,flac,aac,aiff"
 )
+# Codecs that players expect in each container. Any other is re-encoded.
+COPIED_CODECS = {
+    ".mp4": ("h264", "hevc", "av1", "vp9"),
+    ".mov": ("h264", "hevc", "prores"),
+    ".mkv": ("h264", "hevc", "av1", "vp9", "vp8", "prores"),
+}
 PQ, HLG = 16, 18  # transfer characteristics, as ITU-T H.273 numbers them
 BT709, UNSPECIFIED, BT601, BT2020 = 1, 2, 6, 9
 
@@ -61,6 +67,7 @@ class Source:
     container: str
     stream_index: int
     codec: str
+    prores_tag: str
     extradata: bytes
     stored_size: tuple[int, int]
     size: tuple[int, int]
@@ -79,6 +86,18 @@ class Source:
     """Follows the content, so it survives a copy or a move."""
     version: tuple[str, int]
     """Changes whenever the file does."""
+
+    @property
+    def packet_format(self) -> tuple[object, ...]:
+        """Sources that agree in this can have their packets copied into one stream."""
+        return (
+            self.codec,
+            self.extradata,
+            self.stored_size,
+            self.size,
+            self.orientation,
+            self.colour,
+        )
 
 
 def open_container(path: Path) -> InputContainer:
@@ -129,6 +148,7 @@ def probe(path: Path) -> Source:
             container=container.format.name.split(",")[0],
             stream_index=stream.index,
             codec=stream.codec_context.codec.canonical_name,
+            prores_tag=stream.codec_tag if stream.codec_context.name == "prores" else "",
             extradata=stream.codec_context.extradata or b"",
             stored_size=(frame.width, frame.height),
             size=(size[1], size[0]) if orientation.transpose else size,

@@ -1,0 +1,52 @@
+"""Options that several commands share, and how results are printed."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Videos = Annotated[
+    list[Path], Argument(help="Files, folders or patterns.", metavar="VIDEO...", show_default=False)
+]
+Output = Annotated[
+    Path | None, Option("-o", "--output", help="The video; the cut file and page follow its stem.")
+]
+OutDir = Annotated[Path | None, Option(help="Write here, not beside each source.")]
+Jobs = Annotated[int | None, Option(help="Videos to work on at once.  [default: one a core]")]
+Ray = Annotated[
+    str | None, Option(metavar="[ADDRESS]", help="Run on a Ray cluster, or on a local one.")
+]
+NoVideo = Annotated[bool, Option("--no-video", help="Write only the cut file and the page.")]
+Height = Annotated[int | None, Option(help="Re-encode no taller than this, for a small copy.")]
+BurnLabels = Annotated[bool, Option("--burn-labels", help="Draw labels on the picture.")]
+KeepLocation = Annotated[
+    bool, Option("--keep-location", help="Copy the GPS location into the video.")
+]
+Force = Annotated[bool, Option("--force", help="Replace outputs that exist.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Ignore cached features.")]
+Device = Annotated[Literal["auto", "cpu", "cuda"], Option(help="Where networks run.")]
+ActionModel = Annotated[
+    Path | None, Option(help="A model from `cutdown train`.  [default: tennis]")
+]
+LeftHanded = Annotated[bool, Option("--left-handed", help="The player is left-handed.")]
+Player = Annotated[Literal["near", "far", "left", "right"], Option(help="Whom to follow.")]
+ModelOutput = Annotated[Path, Option("-o", "--output", help="The model file (.onnx).")]
+Backbone = Annotated[str, Option(help="mobilenet, inception, googlenet or any timm name.")]
+Epochs = Annotated[int | None, Option(help="Passes over the data.  [default: the preset's]")]
+Seed = Annotated[int, Option(help="The same seed gives the same model.", min=0)]
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, default=str))
+
+
+def shown(path: Path) -> str:
+    """A path as the user would type it."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -1,0 +1,107 @@
+"""Makes a video to try Cutdown on: six scenes with sound, a black stretch and a repeat."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import av
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from cutdown.arrays import Array
+from cutdown.files import atomic
+
+WIDTH, HEIGHT, RATE, SAMPLE_RATE = 640, 360, 24, 48000
+SCENE_SECONDS = 8
+
+Painter = Callable[[ImageDraw.ImageDraw, float], None]
+
+
+def _sunrise(draw: ImageDraw.ImageDraw, t: float) -> None:
+    draw.circle((320, 260 - 22 * t), 60, "#ffd34d")
+    draw.polygon(
+        [(0, 360), (0, 260), (150, 170), (310, 290), (480, 150), (640, 270), (640, 360)], "#4a2c47"
+    )
+
+
+def _sailing(draw: ImageDraw.ImageDraw, t: float) -> None:
+    x, y = 40 + 60 * t, 215 + 6 * np.sin(3 * t)
+    draw.polygon([(x + 60, y - 140), (x + 60, y - 8), (x + 140, y - 8)], "white")
+    draw.polygon([(x, y), (x + 150, y), (x + 120, y + 35), (x + 25, y + 35)], "#b5432a")
+    waves = [(at, 245 + 9 * np.sin(at / 30 + 3 * t)) for at in range(0, 650, 10)]
+    draw.polygon([(0, 360), *waves, (640, 360)], "#14568f")
+
+
+def _forest(draw: ImageDraw.ImageDraw, t: float) -> None:
+    for tree in range(14):
+        x, size = (tree * 137 - t * (20 + 4 * tree)) % 760 - 60, 70 + 9 * tree
+        draw.polygon(
+            [(x, 340 - 1.6 * size), (x - size / 3, 360), (x + size / 3, 360)],
+            (15, 150 - 7 * tree, 60),
+        )
+
+
+def _city(draw: ImageDraw.ImageDraw, t: float) -> None:
+    for block in range(10):
+        x, top = block * 90 - 25 * t, 70 + block * 67 % 130
+        draw.rectangle((x, top, x + 76, 360), "#30365a")
+        for window in range(24):
+            if (window * 7 + block) % 3:
+                left, high = x + 10 + window % 3 * 21, top + 14 + window // 3 * 34
+                draw.rectangle((left, high, left + 12, high + 18), "#ffe08a")
+
+
+def _rally(draw: ImageDraw.ImageDraw, t: float) -> None:
+    draw.rectangle((70, 80, 570, 310), outline="white", width=4)
+    draw.line((320, 60, 320, 330), "white", 6)
+    draw.circle((320 + 220 * np.sin(2 * t), 195 + 80 * np.sin(1.3 * t)), 18, "#e4f542")
+
+
+def _fireworks(draw: ImageDraw.ImageDraw, t: float) -> None:
+    for burst, colour in enumerate(("#ff5d73", "#5dd6ff", "#ffe45d")):
+        radius = 20 + 55 * ((t + 0.7 * burst) % 2)
+        for angle in np.arange(24) * np.pi / 12:
+            draw.circle(
+                (150 + 170 * burst + radius * np.cos(angle), 180 + radius * np.sin(angle)),
+                6,
+                colour,
+            )
+
+
+# title, background, painter, pitch in hertz
+_SCENES: list[tuple[str, str, Painter | None, float]] = [
+    ("Sunrise", "#f2885b", _sunrise, 262),
+    ("Sailing", "#a5dcf5", _sailing, 294),
+    ("", "black", None, 0),
+    ("Forest", "#dcedc8", _forest, 330),
+    ("City", "#151a38", _city, 349),
+    ("Sailing", "#a5dcf5", _sailing, 294),
+    ("Tennis", "#b5573a", _rally, 392),
+    ("Fireworks", "#241238", _fireworks, 523),
+]
+
+
+def make_demo_video(path: Path) -> None:
+    font = ImageFont.load_default(30)
+    with atomic(path) as draft, av.open(str(draft.absolute()), "w", "mp4") as output:
+        picture = output.add_stream("libx264", RATE, {"preset": "veryfast", "g": str(RATE)})
+        picture.width, picture.height = WIDTH, HEIGHT
+        sound = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="mono")
+        for number, (title, background, paint, pitch) in enumerate(_SCENES):
+            for frame in range(SCENE_SECONDS * RATE):
+                image = Image.new("RGB", (WIDTH, HEIGHT), background)
+                draw = ImageDraw.Draw(image)
+                if paint:
+                    paint(draw, frame / RATE)
+                draw.text((18, 12), title, "white", font, stroke_width=2, stroke_fill="black")
+                output.mux(picture.encode(av.VideoFrame.from_ndarray(np.asarray(image))))
+            notes = av.AudioFrame.from_ndarray(_tune(pitch), "fltp", "mono")
+            notes.sample_rate, notes.pts = SAMPLE_RATE, number * SCENE_SECONDS * SAMPLE_RATE
+            output.mux(sound.encode(notes))
+        output.mux([*picture.encode(None), *sound.encode(None)])
+
+
+def _tune(pitch: float) -> Array:
+    t = np.arange(SCENE_SECONDS * SAMPLE_RATE) / SAMPLE_RATE
+    steps = np.array([1, 1.25, 1.5, 2])[(2 * t % 4).astype(int)]
+    swell = np.sqrt(np.abs(np.sin(2 * np.pi * t)))
+    return np.asarray(0.15 * swell * np.sin(2 * np.pi * pitch * steps * t), np.float32)[None]

@@ -1,0 +1,90 @@
+"""Grades what users really get: the cuts of `summarize`, by its own sampling and selection."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from cutdown.arrays import Array, unit_rows
+from cutdown.evaluation.summary_data import RatedVideo
+from cutdown.evaluation.summary_methods import Fold
+from cutdown.features.runtime import Model
+from cutdown.report import Cell, Table
+from cutdown.summary.methods import Auto, Method, RsSum
+from cutdown.summary.restorative import restoration_losses
+from cutdown.summary.splits import dilated
+from cutdown.summary.summarize import summarize_videos
+from cutdown.timespec import DEFAULT_SHARE, Length, Span
+from cutdown.video.reader import open_video
+
+_EVEN = "evenly spaced clips"
+
+
+def grade_cuts(
+    folds: list[tuple[Fold, list[RatedVideo]]], *, rs_sum: bool, ablation: bool
+) -> Table:
+    grades = defaultdict(list)
+    for fold, tested in folds:
+        auto = Auto(fold.auto.predict)
+        methods: dict[str, Method] = {"auto": auto}
+        if rs_sum:
+            methods["rs-sum"] = RsSum(fold.reconstructor(0))
+        if ablation:
+            methods["auto without the coverage objective"] = replace(auto, coverage_weight=0)
+        for rated in tested:
+            assert rated.path
+            video, cuts = open_video(rated.path), {}
+            for name, method in methods.items():
+                clips = summarize_videos([video], method, Length(), [], []).clips
+                cuts[name] = [(clip.start_seconds, clip.end_seconds) for clip in clips]
+            duration, count = video.index.duration_seconds, len(cuts["auto"])
+            middles = {_EVEN: (np.arange(count) + 0.5) * duration / count}
+            if ablation and rs_sum:
+                middles["clips that the reconstructor restores best from"] = _restoring(
+                    rated, fold.reconstructor(0), count
+                )
+            half = DEFAULT_SHARE * duration / count / 2
+            cuts |= {name: [(t - half, t + half) for t in times] for name, times in middles.items()}
+            for name, spans in cuts.items():
+                grades[name].append(_grade(rated, spans))
+    rows: list[dict[str, Cell]] = []
+    for name, own in grades.items():
+        (score, coverage, share), gaps = (
+            np.mean(own, axis=0).tolist(),
+            np.subtract(own, grades[_EVEN]),
+        )
+        margins = (1.96 * gaps.std(axis=0) / len(own) ** 0.5).tolist()
+        rows.append(
+            {
+                "cut": name,
+                "people's score": score,
+                "±": margins[0],
+                "coverage": coverage,
+                "± ": margins[1],
+                "share taken": share,
+            }
+        )
+    notes = [
+        "People's score: the mean rating of the chosen seconds. Coverage: each frame's cosine to the",
+        "chosen frame most like it, averaged. ±: 95% interval of the difference from even spacing.",
+    ]
+    return Table("The cuts that summarize makes, on held-out videos", rows, notes)
+
+
+def _grade(video: RatedVideo, spans: list[Span]) -> tuple[float, float, float]:
+    middles = video.seconds + np.diff(video.seconds).mean() / 2
+    chosen = np.any([(middles >= start) & (middles < end) for start, end in spans], axis=0)
+    features = unit_rows(video.features.astype(np.float32))
+    coverage = (features @ features[chosen].T).max(axis=1).mean()
+    return float(video.ratings[:, chosen].mean()), float(coverage), float(chosen.mean())
+
+
+def _restoring(video: RatedVideo, model: Model, count: int) -> Array:
+    """Greedily, the frames from which the reconstructor best restores the whole video."""
+    segment = dilated(len(video.picks), model.card["segment_length"])[0]
+    frames, chosen = video.features[segment].astype(np.float32), np.zeros(0, int)
+    for _ in range(min(count, len(segment) - 1)):
+        others = np.setdiff1d(np.arange(len(segment)), chosen)
+        trials = np.column_stack([np.tile(chosen, (len(others), 1)), others])
+        chosen = trials[restoration_losses(model, frames, trials).argmin()]
+    return video.seconds[segment[chosen]]

@@ -1,0 +1,72 @@
+"""A frame-by-frame look at a short stretch: exact shot changes, black frames and shake."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from cutdown.arrays import Array, neighbourhoods
+from cutdown.features.motion import shift_between, spectrum
+from cutdown.video.picture import to_rgb
+from cutdown.video.reader import Reader
+
+BLACK_LEVEL = 24
+_SIDE = 96
+_SHAKE_SHARE = 0.011
+"""Back-and-forth travel per frame at 30 fps, as a share of the picture, that is hard to watch."""
+_SHAKE_LEAST_RATE = 9
+
+
+@dataclass(frozen=True)
+class Findings:
+    cuts: Array
+    """The time of the first frame of each new shot."""
+    black: Array
+    shaking: Array
+
+
+def inspect(reader: Reader, first: int, stop: int) -> Findings:
+    video = reader.video
+    step = max(1, round(1 / video.index.frame_seconds / 60))
+    frames = [
+        (frame.seconds, to_rgb(frame.picture, video.source, (_SIDE, _SIDE), quick=True))
+        for frame in reader.frames(range(first, stop, step))
+    ]
+    if len(frames) < 2:
+        return Findings(*[np.zeros(0)] * 3)
+    seconds, pictures = map(np.array, zip(*frames, strict=True))
+    rows = pictures.reshape(len(frames), _SIDE // 3, 3, _SIDE, 3).sum(axis=2, dtype=np.int16)
+    coarse = (rows[:, :, 0::3] + rows[:, :, 1::3] + rows[:, :, 2::3]) // 9
+    changes = np.abs(np.diff(coarse, axis=0)).mean(axis=(1, 2, 3))
+    cuts = _stands_out(changes)
+    rate = 1 / (video.index.frame_seconds * step)
+    shaking = _shaking(pictures[..., 1], (changes > 2) & ~cuts, rate)
+    black = coarse.max(axis=(1, 2, 3)) < BLACK_LEVEL
+    return Findings(seconds[1:][cuts & ~shaking], seconds[black], seconds[1:][shaking])
+
+
+def _stands_out(changes: Array) -> Array:
+    around = neighbourhoods(np.pad(changes, 4, constant_values=np.nan), 4)[4:-4].copy()
+    around[:, 4] = np.nan
+    usual = np.sort(np.nan_to_num(around), axis=1)[:, -2]  # the largest may be another cut
+    cuts: Array = (changes > 3 * usual + 1.2) | ((changes > 25) & (changes > 1.8 * usual))
+    return cuts
+
+
+def _shaking(greys: Array, moved: Array, rate: float) -> Array:
+    """A pan travels; a shake comes back. So compare the path's length with its net distance."""
+    if rate < _SHAKE_LEAST_RATE or moved.sum() < 3:
+        return np.zeros(len(moved), bool)
+    shifts = np.zeros((len(moved), 2))
+    for at, (earlier, later) in enumerate(pairwise(map(spectrum, greys))):
+        if moved[at] and any(shift := shift_between(earlier, later)):
+            before, after = greys[at].astype(np.int16), greys[at + 1]
+            aligned = np.roll(before, shift, (0, 1))
+            left, was = (np.abs(g - after)[12:-12, 12:-12].mean() for g in (aligned, before))
+            shifts[at] = shift if left < 0.7 * was else 0  # else things moved, not the camera
+    width = min(len(shifts), round(0.4 * rate))
+    path, down, right = (
+        np.convolve(values, np.ones(width), "valid") for values in (np.hypot(*shifts.T), *shifts.T)
+    )
+    wobble = (path - np.hypot(down, right)) / width / _SIDE * min(2, rate / 30)
+    return np.convolve(wobble > _SHAKE_SHARE, np.ones(width)) > 0

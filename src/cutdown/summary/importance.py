@@ -1,0 +1,31 @@
+"""The frame scores of `--method auto`: a linear model over centred features and the cues."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from cutdown.arrays import Array, smooth, spread, standardize, unit_rows
+
+_SMOOTHING_SECONDS = 3.0
+_CUE_SCALE = 0.08
+"""Puts the cues on the features' scale, so that one ridge penalty suits both."""
+
+
+def model_inputs(features: Array, cues: Array, rows: Array | slice = slice(None)) -> Array:
+    """Centring on the video's own mean leaves what sets a frame apart, not what the video is."""
+    basis = unit_rows(features[spread(len(features), 1024)].astype(np.float32))
+    centred = unit_rows(features[rows].astype(np.float32)) - basis.mean(axis=0)
+    scale = np.sqrt(max(float(basis.var(axis=0).sum()), 1e-3))
+    return np.hstack([centred / scale, _CUE_SCALE * cues[rows]], dtype=np.float32)
+
+
+def learned_scores(
+    predict: Callable[[Array], Array], seconds: Array, features: Array, cues: Array
+) -> Array:
+    blocks = np.array_split(np.arange(len(seconds)), -(-len(seconds) // 4096))
+    scores = np.concatenate([predict(model_inputs(features, cues, rows)) for rows in blocks])
+    return standardize(smooth(seconds, scores, _SMOOTHING_SECONDS))
+
+
+def label_free_scores(seconds: Array, cues: Array) -> Array:
+    return standardize(smooth(seconds, cues.sum(axis=1), _SMOOTHING_SECONDS))

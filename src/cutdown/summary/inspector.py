@@ -1,0 +1,85 @@
+"""Decides how closely to look at a clip before it is taken, since looking means decoding."""
+
+from contextlib import ExitStack
+
+import numpy as np
+
+from cutdown.arrays import runs
+from cutdown.features.inspection import inspect
+from cutdown.summary.footage import Footage, Junk
+from cutdown.summary.shaping import SLIVER_SECONDS
+from cutdown.timespec import Span, merge
+from cutdown.video.reader import Reader
+
+_THOROUGH_PIXELS = 2.5e8
+"""A summary this small is looked at whole."""
+_ALLOWANCE_PIXELS, _ALLOWANCE_SHARE = 1.5e8, 0.02
+_GLIMPSE_SECONDS = 0.27
+_LONGEST_LOOK_SECONDS = 20
+
+
+class Inspector(ExitStack):
+    def __init__(self, footage: list[Footage], share: float) -> None:
+        """`share` is how much of the footage the summary will hold."""
+        super().__init__()
+        pixels = sum(len(f.video.index.seconds) * f.video.pixels_per_frame for f in footage)
+        self.thorough = share * pixels < _THOROUGH_PIXELS
+        self._allowance = np.inf if self.thorough else _ALLOWANCE_PIXELS + _ALLOWANCE_SHARE * pixels
+        self._seen = {f: np.zeros(len(f.video.index.seconds), bool) for f in footage}
+        self._reader: Reader | None = None
+
+    def finds_fault(self, footage: Footage, start: float, end: float) -> bool:
+        """Look at a clip. True if that changed what is known, so the clip needs new thought."""
+        before = footage.cuts.tobytes(), sum(map(len, footage.found_junk.values()))
+        for span in self._doubts(footage, start, end):
+            self._look(footage, *span)
+        return before != (footage.cuts.tobytes(), sum(map(len, footage.found_junk.values())))
+
+    def _doubts(self, footage: Footage, start: float, end: float) -> list[Span]:
+        first, last = footage.gap_of(np.array([start + 1e-3, end])).tolist()
+        times = np.append(footage.samples.seconds[first : last + 2], end)
+        if self.thorough:
+            changing = np.flatnonzero(footage.difference[first : last + 1] > 0)
+            return merge((max(start, times[g]), min(end, times[g + 1])) for g in changing)
+        doubts = []
+        hinted = footage.gap_of(footage.cuts[:, 1])
+        for gap in range(first, last + 1):
+            low, high = max(start, times[gap - first]), min(end, times[gap - first + 1])
+            at_edge = low < start + SLIVER_SECONDS or high > end - SLIVER_SECONDS
+            if at_edge and footage.abrupt[gap] and gap not in hinted:
+                doubts.append(
+                    (low, high if high > end - SLIVER_SECONDS else start + SLIVER_SECONDS)
+                )
+        if footage.difference[first] > 0.03 and not footage.stillness.fixed[first]:
+            doubts.append((start, start + _GLIMPSE_SECONDS))
+        return merge(doubts)
+
+    def _look(self, footage: Footage, start: float, end: float) -> None:
+        index, seen = footage.video.index, self._seen[footage]
+        first, stop = index.frame_at(start), min(len(seen), index.frame_from(end) + 1)
+        longest = max(2, round(_LONGEST_LOOK_SECONDS / index.frame_seconds))
+        for low, high in (first + runs(~seen[first:stop])).tolist():
+            # Overlap what was seen before, or a cut on the boundary would be missed.
+            low = max(0, low - 3) if low and seen[low - 1] else low
+            high = min(len(seen), high + 3) if high < stop else high
+            cost = (
+                int(index.packet_of[high - 1] - index.entry_of[low])
+                * footage.video.pixels_per_frame
+            )
+            if cost <= self._allowance:
+                self._allowance -= cost
+                seen[low:high] = True
+                for part in range(low, high - 1, longest):
+                    self._learn(footage, part, min(high, part + longest + 1))
+
+    def _learn(self, footage: Footage, first: int, stop: int) -> None:
+        if not self._reader or self._reader.video is not footage.video:
+            self.close()
+            self._reader = self.enter_context(Reader(footage.video, rough=True))
+        index, findings = footage.video.index, inspect(self._reader, first, stop)
+        margin = 0.2 if self.thorough else 2.0  # what was only glimpsed probably goes on
+        junk: dict[Junk, list[Span]] = {
+            "black": merge((t, t + 1.01 * index.frame_seconds) for t in findings.black.tolist()),
+            "poor": merge((t - margin, t + margin) for t in findings.shaking.tolist()),
+        }
+        footage.learn((index.seconds[first], index.seconds[stop - 1] + 1e-6), findings.cuts, junk)

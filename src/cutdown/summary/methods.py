@@ -1,0 +1,89 @@
+"""The two methods, each of which turns a video's samples into what every sample is worth."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from cutdown.arrays import Array, standardize
+from cutdown.errors import UsageError
+from cutdown.features.appearance import Samples
+from cutdown.features.backbone import MOBILENET, UNNAMED
+from cutdown.features.runtime import SHIPPED, Device, Model, load_model
+from cutdown.files import PathLike
+from cutdown.selection.knapsack import knapsack
+from cutdown.summary.cues import cues, ranks
+from cutdown.summary.embedding import embed, shot_starts
+from cutdown.summary.hearing import bursts
+from cutdown.summary.importance import learned_scores
+from cutdown.summary.kts import segment_ids, segment_means
+from cutdown.summary.restorative import restorative_scores
+from cutdown.summary.still_camera import Stillness
+
+MethodName = Literal["auto", "rs-sum"]
+
+RESTORATIVE_WEIGHT = 0.25
+"""Of the restorative score beside the learned one, when `auto` is given a reconstructor."""
+
+
+@dataclass(frozen=True)
+class Auto:
+    predict: Callable[[Array], Array]
+    reconstructor: Model | None = None
+    coverage_weight: float = 1.5
+    backbone = MOBILENET
+
+    def weigh(self, samples: Samples, still: Stillness, power: Array, share: float) -> Array:
+        seconds, features = samples.seconds, samples.features
+        scores = learned_scores(
+            self.predict, seconds, features, cues(seconds, features, samples.thumbnails)
+        )
+        if self.reconstructor:
+            scores += RESTORATIVE_WEIGHT * standardize(
+                restorative_scores(self.reconstructor, features)
+            )
+        rank = ranks(scores)
+        weights = np.where(still.fixed, still.activity * (0.6 + 0.4 * rank) + 0.05 * rank, rank)
+        return np.asarray(0.02 + weights + 1.5 * bursts(power, seconds))
+
+
+@dataclass(frozen=True)
+class RsSum:
+    reconstructor: Model
+    coverage_weight = 0.0
+
+    @property
+    def backbone(self) -> str:
+        name = str(self.reconstructor.card["features"])
+        if name.startswith(UNNAMED):
+            self.reconstructor.require_features("any that Cutdown can compute from a video")
+        return name
+
+    def weigh(self, samples: Samples, still: Stillness, power: Array, share: float) -> Array:
+        """Section 2.4: shots by KTS, their mean scores, and a knapsack.
+
+        The knapsack's shots come first. The others keep their order behind them, for when it
+        leaves room unused or chooses junk.
+        """
+        count = len(samples.seconds)
+        starts = shot_starts(embed(samples.features))
+        means = segment_means(restorative_scores(self.reconstructor, samples.features), starts)
+        weights = 0.02 + 0.3 * ranks(means)
+        weights[knapsack(means, np.diff(starts, append=count), int(share * count))] += 0.68
+        return np.asarray(weights[segment_ids(starts[1:], count)])
+
+
+Method = Auto | RsSum
+
+
+def load_method(name: MethodName, model: PathLike | None, device: Device) -> Method:
+    if name == "rs-sum":
+        return RsSum(load_model(model or SHIPPED / "rs-sum.onnx", "reconstructor", device))
+    if name != "auto":
+        raise UsageError(f"--method {name!r} is not one of auto, rs-sum")
+    reconstructor = load_model(model, "reconstructor", device) if model else None
+    if reconstructor:
+        reconstructor.require_features(MOBILENET)
+    importance = load_model(SHIPPED / "importance.onnx", "importance")
+    return Auto(lambda inputs: importance.run(input=inputs)[0][:, 0], reconstructor)
