@@ -11,7 +11,7 @@ from cutdown.training.importance import fit_importance, save_importance
 dataset = load_dataset("tvsum", Path(sys.argv[1]))
 videos = dataset.videos.values()
 inputs = [model_inputs(video.features, video.cues) for video in videos]
-fit = fit_importance(inputs, [video.ratings.mean(axis=0) for video in videos])
+fit = fit_importance(inputs, [video.consensus for video in videos])
 provenance = {"data": "TVSum (Song et al., CVPR 2015)", "videos": len(videos)}
 save_importance(fit, SHIPPED / "importance.onnx", dataset.features, provenance)
 print(f"Fitted on {len(videos)} videos with penalty {fit.penalty}")

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.stats import rankdata
 
-from cutdown.arrays import Array
+from cutdown.arrays import Array, standardize
 from cutdown.errors import CutdownError
 from cutdown.features.appearance import read_samples
 from cutdown.features.backbone import MOBILENET
@@ -44,6 +45,11 @@ class RatedVideo:
     @property
     def features(self) -> Array:
         return self._looks[0]
+
+    @cached_property
+    def consensus(self) -> Array:
+        """The mean of people's ranks, so that no one's use of the scale weighs more."""
+        return np.asarray(standardize(rankdata(self.ratings, axis=1).T).mean(axis=1))
 
     @cached_property
     def cues(self) -> Array:

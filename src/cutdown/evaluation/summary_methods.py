@@ -59,7 +59,7 @@ class Linear:
     def __init__(self, fold: Fold, columns: slice) -> None:
         videos, self._columns = fold.training, columns
         inputs = [model_inputs(video.features, video.cues)[:, columns] for video in videos]
-        self.fit = fit_importance(inputs, [video.ratings.mean(axis=0) for video in videos])
+        self.fit = fit_importance(inputs, [video.consensus for video in videos])
 
         # A knapsack's choice depends on the scores' contrast, though their order does not.
         def training_f(steepness: float) -> float:

@@ -29,8 +29,14 @@ class Likeness:
         # Features hardly tell two slides apart, or two passers-by; thumbnails do.
         self.by_thumbnail = _joined([f.stillness.fixed | f.stillness.still for f in footage])
         marks = spread(len(embedded), _LANDMARKS)
-        weights = np.sqrt(_joined([f.weights for f in footage])[marks])
-        self.landmarks, self.landmark_weights = self.points[marks].T, weights / weights.sum()
+        # An empty scene need not be restored.
+        weights = _joined([np.where(f.stillness.idle, 0.05, 1) for f in footage])[marks]
+        self.landmark_weights = weights / weights.sum()
+        # With e scaled to a mean square length of ½, likeness is 1 − |e − e′|²: one dot product.
+        scaled = embedded / np.sqrt(2 * np.square(embedded).sum(axis=1).mean() + 1e-9)
+        squares, ones = np.square(scaled).sum(axis=1), np.ones(len(scaled), np.float32)
+        self.probes = np.column_stack([2 * scaled, 1 - squares, ones])
+        self.landmarks = np.column_stack([scaled, ones, -squares])[marks].T
 
     def rows(self, footage: Footage, start: float, end: float) -> slice:
         rows, first = footage.rows(start, end), self.first_row[footage]
@@ -73,7 +79,7 @@ class Coverage:
         return float(np.mean(1 - familiar * np.where(again, 0.85, 0.3)))
 
     def _restored(self, rows: slice) -> Array:
-        similarity = (self._likeness.points[rows] @ self._likeness.landmarks).max(axis=0)
+        similarity = (self._likeness.probes[rows] @ self._likeness.landmarks).max(axis=0)
         restored: Array = np.maximum(similarity, 0)
         return restored
 

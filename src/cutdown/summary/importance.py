@@ -13,10 +13,16 @@ _CUE_SCALE = 0.08
 
 def model_inputs(features: Array, cues: Array, rows: Array | slice = slice(None)) -> Array:
     """Centring on the video's own mean leaves what sets a frame apart, not what the video is."""
-    basis = unit_rows(features[spread(len(features), 1024)].astype(np.float32))
-    centred = unit_rows(features[rows].astype(np.float32)) - basis.mean(axis=0)
+    basis = _softened(features[spread(len(features), 1024)])
+    centred = _softened(features[rows]) - basis.mean(axis=0)
     scale = np.sqrt(max(float(basis.var(axis=0).sum()), 1e-3))
     return np.hstack([centred / scale, _CUE_SCALE * cues[rows]], dtype=np.float32)
+
+
+def _softened(features: Array) -> Array:
+    """A square root keeps a few strong features from drowning the rest."""
+    values = features.astype(np.float32)
+    return unit_rows(np.sign(values) * np.sqrt(np.abs(values)))
 
 
 def learned_scores(

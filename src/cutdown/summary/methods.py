@@ -31,7 +31,7 @@ RESTORATIVE_WEIGHT = 0.25
 class Auto:
     predict: Callable[[Array], Array]
     reconstructor: Model | None = None
-    coverage_weight: float = 1.5
+    coverage_weight: float = 2.5
     backbone = MOBILENET
 
     def weigh(self, samples: Samples, still: Stillness, power: Array, share: float) -> Array:
