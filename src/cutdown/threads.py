@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -30,11 +30,24 @@ def limit_cores(count: int) -> None:
 @contextmanager
 def pool(workers: int) -> Iterator[ThreadPoolExecutor]:
     """Workers that split this thread's cores, and drop their queue on an error or Ctrl-C."""
-    executor = ThreadPoolExecutor(workers, initializer=limit_cores, initargs=(cores() // workers,))
+    share, stops = cores() // workers, [*getattr(_share, "stops", ()), threading.Event()]
+
+    def prepare() -> None:
+        limit_cores(share)
+        _share.stops = stops
+
+    executor = ThreadPoolExecutor(workers, initializer=prepare)
     try:
         yield executor
     finally:
+        stops[-1].set()
         executor.shutdown(cancel_futures=True)
+
+
+def stop_if_abandoned() -> None:
+    """Long work calls this, so that it ends soon after its pool is closed."""
+    if any(stop.is_set() for stop in getattr(_share, "stops", ())):
+        raise CancelledError
 
 
 def map_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

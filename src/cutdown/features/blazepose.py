@@ -1,7 +1,10 @@
 """Runs BlazePose: a detector that proposes where people are, and a model that finds their joints."""
 
 import math
+import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,10 +16,11 @@ from cutdown.video.picture import Cropper
 
 # The nose, then left and right: shoulder, elbow, wrist, index finger, hip, knee, ankle.
 JOINTS = [0, 11, 12, 13, 14, 15, 16, 19, 20, 23, 24, 25, 26, 27, 28]
-SHOULDERS, WRISTS, HIPS, KNEES, ANKLES = (slice(at, at + 2) for at in (1, 5, 9, 11, 13))
+SHOULDERS, WRISTS, HIPS, ANKLES = (slice(at, at + 2) for at in (1, 5, 9, 13))
 _DETECTOR_SIDE, _LANDMARK_SIDE = 224, 256
 
 _mine = threading.local()
+_starting = threading.Lock()
 
 
 class Region(NamedTuple):
@@ -90,6 +94,19 @@ def _run(model: int, pixels: Array, scale: float, offset: float) -> list[Array]:
     return [interpreter.get_tensor(output) for output in outputs]
 
 
+@contextmanager
+def _without_banner() -> Iterator[None]:
+    """LiteRT writes a line straight to stderr when it first starts, and has no switch for it."""
+    with _starting, open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        stderr = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
+
+
 def _interpreter(model: int) -> tuple[Any, int, list[int]]:
     """An interpreter serves one thread only."""
     interpreters: dict[int, tuple[Any, int, list[int]]] = vars(_mine).setdefault("models", {})
@@ -97,7 +114,8 @@ def _interpreter(model: int) -> tuple[Any, int, list[int]]:
         from ai_edge_litert.interpreter import Interpreter
 
         interpreter = Interpreter(model_content=pose_models.load()[model], num_threads=1)
-        interpreter.allocate_tensors()
+        with _without_banner():
+            interpreter.allocate_tensors()
         outputs = [output["index"] for output in interpreter.get_output_details()]
         interpreters[model] = (interpreter, interpreter.get_input_details()[0]["index"], outputs)
     return interpreters[model]

@@ -44,7 +44,7 @@ def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
     with progress.stage(f"Following the player in {source.path.name}", len(frames)) as advance:
 
         def looks() -> Generator[Look, None, None]:
-            with Reader(video, threads=threads) as reader:
+            with Reader(video, rough=True, threads=threads) as reader:
                 for frame in reader.frames(frames):
                     advance(1)
                     yield look_at(frame, source)

@@ -1,19 +1,17 @@
 """Best-first choice among offers whose value can only fall as others are taken."""
 
 import heapq
+import math
 from collections.abc import Callable, Iterator
 
-from cutdown.arrays import Array
 
-
-def best_first(ceilings: Array, appraise: Callable[[int], float]) -> Iterator[int]:
+def best_first(count: int, appraise: Callable[[int], float]) -> Iterator[int]:
     """Yield the most valuable offer, again and again, until none is worth anything.
 
-    `ceilings` bound the values, so most offers are never appraised. An offer comes back until the
-    caller has taken or spoiled it, after which `appraise` must give it zero.
+    An offer's last value bounds its next, so few are appraised again after each choice. An offer
+    comes back until the caller has taken or spoiled it, after which `appraise` must give it zero.
     """
-    heap = [(-ceiling, offer) for offer, ceiling in enumerate(ceilings.tolist())]
-    heapq.heapify(heap)
+    heap = [(-math.inf, offer) for offer in range(count)]
     while heap:
         _, offer = heapq.heappop(heap)
         value = appraise(offer)

@@ -136,7 +136,7 @@ class Editor:
             shaped[offer] = pick
             return value(pick, pick.footage.worth(pick.start, pick.end)) * self._polish(pick)
 
-        for offer in best_first(np.full(len(offers), np.inf), appraise):
+        for offer in best_first(len(offers), appraise):
             yield shaped[offer]
 
     def _shape(self, footage: Footage, start: float, least: float) -> Pick | None:

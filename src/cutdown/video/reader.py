@@ -18,7 +18,7 @@ from av.container import InputContainer
 from cutdown.arrays import Array
 from cutdown.cut import SourceInfo
 from cutdown.files import PathLike, absolute, check_input
-from cutdown.threads import cores, map_threads
+from cutdown.threads import cores, map_threads, stop_if_abandoned
 from cutdown.timespec import Span, clock
 from cutdown.video.index import JUMPING_CONTAINERS, NO_STAMP, Index, read_index
 from cutdown.video.source import MOST_PIXELS, Source, demux, open_container, probe
@@ -172,6 +172,7 @@ class Reader:
             decoder.flush_buffers()
         counted = int(index.frame_of[first])
         for number, packet in chain(self.packets(first, stop), [(-1, None)]):
+            stop_if_abandoned()
             if packet is not None:
                 packet.pts, packet.dts = int(index.frame_of[number]), None
                 decoder.skip_frame = (

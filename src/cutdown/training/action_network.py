@@ -1,0 +1,105 @@
+"""The whole action network: normalisation, the Historical LSTM, and a head for spotting."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from cutdown.action.body import BODY_WIDTH
+from cutdown.arrays import Array, spread
+from cutdown.training.historical_lstm import HistoricalLSTM, History
+
+_MOVING, _STANDING = 256, 64
+"""Components kept of how appearance changes within a clip, and of its mean."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    has_pose: bool
+    appearance_width: int
+    classes: int
+    hidden: int = 128
+    layers: int = 1
+    history: History = "cumulative"
+    tau: int = 3
+    dropout: float = 0.3
+    reduces: bool = True
+    """Whether appearance is split into change and mean, each cut to its main components."""
+
+
+class ActionNetwork(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape, self.body_width = shape, BODY_WIDTH * shape.has_pose
+        self.reduces = shape.reduces and shape.appearance_width > 0
+        width = self.body_width + (_MOVING + _STANDING if self.reduces else shape.appearance_width)
+        if self.reduces:
+            self.components = nn.Buffer(torch.zeros(shape.appearance_width, _MOVING + _STANDING))
+        self.centre, self.scale = nn.Buffer(torch.zeros(width)), nn.Buffer(torch.ones(width))
+        self.lstm = HistoricalLSTM(
+            width, shape.classes, hidden=shape.hidden, layers=shape.layers, history=shape.history,
+            tau=shape.tau, dropout=shape.dropout,
+        )  # fmt: skip
+        self.presence = nn.Linear(2 * shape.hidden, 1)
+
+    def forward(self, windows: Tensor) -> Tensor:
+        """Each label's logit, then that of an action peaking at the window's centre."""
+        if self.reduces:
+            reduced = windows[..., self.body_width :] @ self.components
+            windows = torch.cat([windows[..., : self.body_width], reduced], dim=-1)
+        return self.from_reduced(windows)
+
+    def from_reduced(self, windows: Tensor) -> Tensor:
+        _, labels, presence = self.logits(self.normalised(windows))
+        return torch.cat([labels[:, -1], presence], dim=1)
+
+    def logits(self, normalised: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Of the response and of the state at every step, and of presence."""
+        responses = self.lstm.responses(normalised)
+        states = self.lstm.states(responses)
+        presence = self.presence(torch.cat([responses[:, -1], states[:, -1]], dim=1))
+        return self.lstm.response_logits(responses), self.lstm.state_logits(states), presence
+
+    def normalised(self, windows: Tensor) -> Tensor:
+        return (self._split(windows) - self.centre) * self.scale
+
+    def fit_components(self, clips: list[Array]) -> None:
+        """`clips` are times × appearance."""
+        means = np.array([clip.mean(axis=0, dtype=np.float32) for clip in clips])
+        changes = np.concatenate([clip - mean for clip, mean in zip(clips, means, strict=True)])
+        for columns, rows in (
+            (slice(_MOVING), changes),
+            (slice(_MOVING, None), means - means.mean(axis=0)),
+        ):
+            target = self.components[:, columns]
+            sample = torch.from_numpy(rows[spread(len(rows), 8000)]).float()
+            _, _, axes = torch.svd_lowrank(sample, min(target.shape[1], *sample.shape), niter=2)
+            target[:, : axes.shape[1]] = axes
+
+    def fit_scale(self, windows: Tensor) -> None:
+        values = self._split(windows).flatten(0, 1)
+        self.centre.copy_(values.mean(dim=0))
+        spreads = values.std(dim=0).nan_to_num()
+        self.scale.copy_(1 / (spreads + 0.05 * spreads.mean() + 1e-6))
+        if self.reduces:
+            # Half-way to whitening: weak components are heard, but do not shout.
+            for part, weight in (
+                (slice(-_MOVING - _STANDING, -_STANDING), 1.0),
+                (slice(-_STANDING, None), 0.5),
+            ):
+                floor = 0.05 * spreads[self.body_width :].mean() + 1e-6
+                self.scale[part] = (
+                    weight / ((spreads[part] + floor) * (spreads[part].mean() + floor)).sqrt()
+                )
+
+    def _split(self, windows: Tensor) -> Tensor:
+        if not self.reduces:
+            return windows
+        body, moving, standing = windows.split([self.body_width, _MOVING, _STANDING], dim=-1)
+        change = moving - moving.mean(dim=1, keepdim=True)
+        parts = [body] * bool(self.body_width) + [
+            change,
+            standing.mean(dim=1, keepdim=True).expand_as(standing),
+        ]
+        return torch.cat(parts, dim=-1)
