@@ -19,7 +19,7 @@ def mirrored(windows: Array) -> Array:
     """The same movement by a player of the other hand."""
     joints = joints_of(windows)[..., _OTHER_SIDE, :] * np.array([-1, 1, 1, -1, 1, 1], np.float32)
     return np.concatenate(
-        [joints.reshape(*windows.shape[:-1], -1), windows[..., POSE_WIDTH:]], axis=-1
+        [joints.reshape(*windows.shape[:-1], POSE_WIDTH), windows[..., POSE_WIDTH:]], axis=-1
     )
 
 

@@ -13,7 +13,7 @@ from cutdown.evaluation.summary_data import Dataset, RatedVideo
 from cutdown.evaluation.summary_metrics import f_score, machine_summary
 from cutdown.features.runtime import Device, Model, load_model
 from cutdown.summary.cues import CUES
-from cutdown.summary.importance import label_free_scores, learned_scores, model_inputs
+from cutdown.summary.importance import gist_of, label_free_scores, learned_scores, model_inputs
 from cutdown.summary.methods import RESTORATIVE_WEIGHT
 from cutdown.summary.restorative import restorative_scores
 from cutdown.training.importance import fit_importance
@@ -56,10 +56,13 @@ class Fold:
 class Linear:
     """The importance model on some of its inputs."""
 
-    def __init__(self, fold: Fold, columns: slice) -> None:
+    def __init__(self, fold: Fold, columns: slice, *, by_gist: bool = True) -> None:
         videos, self._columns = fold.training, columns
         inputs = [model_inputs(video.features, video.cues)[:, columns] for video in videos]
-        self.fit = fit_importance(inputs, [video.consensus for video in videos])
+        gists = np.array([gist_of(video.features) for video in videos]) * (
+            by_gist and fold.dataset.shared_axes
+        )
+        self.fit = fit_importance(inputs, gists, [video.consensus for video in videos])
 
         # A knapsack's choice depends on the scores' contrast, though their order does not.
         def training_f(steepness: float) -> float:
@@ -74,8 +77,8 @@ class Linear:
 
         self._steepness = max(_STEEPNESSES, key=training_f)
 
-    def predict(self, inputs: Array) -> Array:
-        return np.asarray(inputs[:, self._columns] @ self.fit.weights)
+    def predict(self, inputs: Array, gist: Array) -> Array:
+        return self.fit.model.predict(inputs[:, self._columns], gist)
 
     def __call__(self, video: RatedVideo, bonus: Array | float = 0.0) -> Array:
         scores = learned_scores(self.predict, video.seconds, video.features, video.cues)
@@ -116,7 +119,11 @@ ABLATIONS: Methods = {
         f"cue: {cue}": (partial(label_free, columns=slice(n, n + 1)), False)
         for n, cue in enumerate(CUES)
     },
-    "auto, cues only": (lambda fold, seed: Linear(fold, _CUES), False),
+    "auto, cues only": (lambda fold, seed: Linear(fold, _CUES, by_gist=False), False),
     "auto, features only": (lambda fold, seed: Linear(fold, _FEATURES), False),
+    "auto, one model for all gists": (
+        lambda fold, seed: Linear(fold, slice(None), by_gist=False),
+        False,
+    ),
     "auto + reconstructor": (_with_reconstructor, True),
 }

@@ -1,4 +1,4 @@
-"""The backbone's features and the picture's qualities, at chosen frames."""
+"""The backbone's features and the picture's sharpness, at chosen frames."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from cutdown import progress
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError
 from cutdown.features.backbone import MOBILENET, canonical, load_backbone
-from cutdown.features.quality import QUALITIES, measure
+from cutdown.features.quality import measure
 from cutdown.features.runtime import Device
 from cutdown.store import cached
 from cutdown.video.reader import Frame, Video, read_in_parallel
@@ -22,12 +22,9 @@ class Samples:
     seconds: Array
     features: Array
     thumbnails: Array
-    qualities: Array
+    sharpness: Array
     damaged: Array
     """The times of frames that were asked for and could not be decoded."""
-
-    def quality(self, name: str) -> Array:
-        return self.qualities[:, QUALITIES.index(name)]
 
 
 def read_samples(
@@ -45,7 +42,7 @@ def read_samples(
 def _compute(video: Video, frames: Array, name: str, device: Device) -> dict[str, Array]:
     backbone, source = load_backbone(name, device), video.source
 
-    def describe(batch: Iterator[Frame]) -> list[tuple[float, Array, Array, Array]]:
+    def describe(batch: Iterator[Frame]) -> list[tuple[float, Array, Array, float]]:
         rows = []
         for frame in batch:
             if not frame.picture.is_corrupt:
@@ -62,6 +59,6 @@ def _compute(video: Video, frames: Array, name: str, device: Device) -> dict[str
     if not rows:
         raise CutdownError(f"{source.path}: no picture can be decoded; the file is damaged")
     columns = zip(*sorted(rows, key=lambda row: row[0]), strict=True)
-    names = ("seconds", "features", "thumbnails", "qualities")
+    names = ("seconds", "features", "thumbnails", "sharpness")
     arrays = {name: np.array(column) for name, column in zip(names, columns, strict=True)}
     return arrays | {"damaged": np.setdiff1d(video.index.seconds[frames], arrays["seconds"])}

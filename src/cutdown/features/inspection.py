@@ -37,20 +37,35 @@ def inspect(reader: Reader, first: int, stop: int) -> Findings:
     seconds, pictures = map(np.array, zip(*frames, strict=True))
     rows = pictures.reshape(len(frames), _SIDE // 3, 3, _SIDE, 3).sum(axis=2, dtype=np.int16)
     coarse = (rows[:, :, 0::3] + rows[:, :, 1::3] + rows[:, :, 2::3]) // 9
-    changes = np.abs(np.diff(coarse, axis=0)).mean(axis=(1, 2, 3))
-    cuts = _stands_out(changes)
+    differences = np.abs(np.diff(coarse, axis=0))
+    changes = differences.mean(axis=(1, 2, 3))
+    lit = max(1, (coarse.max(axis=(0, 3)) > BLACK_LEVEL).sum())  # not counting black bars
+    cuts = _stands_out(changes, (differences.max(axis=3) > 6).sum(axis=(1, 2)) / lit)
     rate = 1 / (video.index.frame_seconds * step)
     shaking = _shaking(pictures[..., 1], (changes > 2) & ~cuts, rate)
     black = coarse.max(axis=(1, 2, 3)) < BLACK_LEVEL
     return Findings(seconds[1:][cuts & ~shaking], seconds[black], seconds[1:][shaking])
 
 
-def _stands_out(changes: Array) -> Array:
+def _stands_out(changes: Array, shares: Array) -> Array:
+    """A cut changes most of the picture, or some of one that was still, far more than usual."""
     around = neighbourhoods(np.pad(changes, 4, constant_values=np.nan), 4)[4:-4].copy()
     around[:, 4] = np.nan
     usual = np.sort(np.nan_to_num(around), axis=1)[:, -2]  # the largest may be another cut
     cuts: Array = (changes > 3 * usual + 1.2) | ((changes > 25) & (changes > 1.8 * usual))
-    return cuts
+    return cuts & ((shares > 0.5) | (usual < 0.5))
+
+
+def _moves_as_one(before: Array, after: Array, shift: tuple[int, int]) -> bool:
+    """Whether a shift explains the change all over the picture, as the camera's own does."""
+    left, was = (
+        np.abs(grey.astype(np.int16) - after)[12:-12, 12:-12]
+        .reshape(4, 18, 4, 18)
+        .mean(axis=(1, 3))
+        for grey in (np.roll(before, shift, (0, 1)), before)
+    )
+    better, worse = (left < 0.8 * was - 0.3).sum(), (left > 1.5 * was + 2).sum()
+    return bool(better >= 11 or (better >= 6 and not worse))
 
 
 def _shaking(greys: Array, moved: Array, rate: float) -> Array:
@@ -60,10 +75,7 @@ def _shaking(greys: Array, moved: Array, rate: float) -> Array:
     shifts = np.zeros((len(moved), 2))
     for at, (earlier, later) in enumerate(pairwise(map(spectrum, greys))):
         if moved[at] and any(shift := shift_between(earlier, later)):
-            before, after = greys[at].astype(np.int16), greys[at + 1]
-            aligned = np.roll(before, shift, (0, 1))
-            left, was = (np.abs(g - after)[12:-12, 12:-12].mean() for g in (aligned, before))
-            shifts[at] = shift if left < 0.7 * was else 0  # else things moved, not the camera
+            shifts[at] = shift if _moves_as_one(greys[at], greys[at + 1], shift) else 0
     width = min(len(shifts), round(0.4 * rate))
     path, down, right = (
         np.convolve(values, np.ones(width), "valid") for values in (np.hypot(*shifts.T), *shifts.T)

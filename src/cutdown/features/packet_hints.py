@@ -26,5 +26,8 @@ def likely_cuts(index: Index) -> Array:
         next_key = keys[np.minimum(keys.searchsorted(firsts[predicted]), len(keys) - 1)]
         spikes = (sizes > _SPIKE * usual) & (sizes > 0.3 * index.sizes[index.packet_of[next_key]])
     spiking = np.column_stack([firsts, lasts])[predicted][spikes]
+    # Spikes in a row are the encoder refreshing its references, not a film's cuts.
+    times = index.seconds[spiking[:, 1]]
+    spiking = spiking[times.searchsorted(times + 1.2) - times.searchsorted(times - 1.2) < 3]
     frames = np.concatenate([np.column_stack([early, early]), spiking])
     return index.seconds[frames[np.argsort(frames[:, 0])]]

@@ -5,13 +5,14 @@ import numpy as np
 from cutdown.arrays import Array
 
 THUMBNAIL_SIDE = 32
-QUALITIES = ("brightness", "contrast", "sharpness", "detail", "saturation")
+_NOISE_BEND = 2.5
+"""What rounding and compression alone leave in a smooth picture."""
 _VISIBLE_CHANGE = 10
 """Grey levels by which a thumbnail's cell must change to count: above noise and compression."""
 
 
-def measure(picture: Array) -> tuple[Array, Array]:
-    """A grey thumbnail, and the `QUALITIES` in order, of a square RGB picture."""
+def measure(picture: Array) -> tuple[Array, float]:
+    """A grey thumbnail of a square RGB picture, and its sharpness: near 0.4, or 0.1 if blurred."""
     red, green, blue = (picture[..., channel].astype(np.float32) for channel in range(3))
     grey = 0.299 * red + 0.587 * green + 0.114 * blue
     cell = len(grey) // THUMBNAIL_SIDE
@@ -23,10 +24,8 @@ def measure(picture: Array) -> tuple[Array, Array]:
     inner = grey[len(grey) // 6 : -len(grey) // 6, len(grey) // 6 : -len(grey) // 6]
     bend = [_energy(g[2:] + g[:-2] - 2 * g[1:-1]) for g in (inner, inner.T)]
     slope = [_energy(g[4:] - g[:-4]) for g in (inner, inner.T)]
-    sharpness = (sum(bend) / (sum(slope) + 1)) ** 0.5
-    saturation = (np.abs(red - green) + np.abs(blue - green))[::4].mean()
-    qualities = [grey.mean(), grey.std(), sharpness, sum(bend) ** 0.5, saturation]
-    return thumbnail.round().astype(np.uint8), np.array(qualities, np.float32)
+    sharpness = (max(0, sum(bend) - _NOISE_BEND) / (sum(slope) + 1)) ** 0.5
+    return thumbnail.round().astype(np.uint8), sharpness
 
 
 def changed_share(thumbnails: Array, others: Array) -> Array:

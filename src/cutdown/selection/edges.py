@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutdown.arrays import Array
+from cutdown.cut import Clip
 from cutdown.video.index import HELD_SECONDS, Index
 from cutdown.video.reader import Video
 from cutdown.video.source import COPIED_CODECS
@@ -41,6 +42,14 @@ def can_copy(video: Video) -> bool:
 def as_stored(seconds: float) -> float:
     """Rounded down to a microsecond, so that a start keeps its frame and an end leaves it out."""
     return math.floor(seconds * 1e6 + 1e-2) / 1e6
+
+
+def within_budget(clips: list[Clip], budget: float) -> list[Clip]:
+    """Take back the microseconds that rounding can add. No frame is lost by that."""
+    if sum(clip.duration_seconds for clip in clips) > budget:
+        for clip in clips:
+            clip.end_seconds = round(clip.end_seconds - 2e-6, 6)
+    return clips
 
 
 def _inside_held_frames(index: Index, stops: Array) -> Array:

@@ -28,6 +28,8 @@ class Likeness:
         self.thumbnails = _joined([f.samples.thumbnails for f in footage])
         # Features hardly tell two slides apart, or two passers-by; thumbnails do.
         self.by_thumbnail = _joined([f.stillness.fixed | f.stillness.still for f in footage])
+        # Before a fixed camera, the same thing happening again is still something happening.
+        self.eventful = _joined([f.stillness.activity > 0.3 for f in footage])
         marks = spread(len(embedded), _LANDMARKS)
         # An empty scene need not be restored.
         weights = _joined([np.where(f.stillness.idle, 0.05, 1) for f in footage])[marks]
@@ -73,10 +75,11 @@ class Coverage:
             return 1.0
         changed = changed_share(likeness.thumbnails[rows], likeness.thumbnails[shown])
         again = (likeness.shots[rows] != likeness.shots[shown]) & ~likeness.by_thumbnail[rows]
-        if np.mean((changed < SAME_PICTURE) | (again & (closest > 0.93))) >= 0.5:
+        repeats = (changed < SAME_PICTURE) | (again & (closest > 0.93))
+        if np.mean(repeats & ~likeness.eventful[rows]) >= 0.5:
             return 0.0
-        familiar = np.clip((closest - 0.5) / 0.4, 0, 1)
-        return float(np.mean(1 - familiar * np.where(again, 0.85, 0.3)))
+        familiar = np.clip((closest - 0.3) / 0.55, 0, 1)
+        return float(np.mean(1 - familiar * np.where(again, 0.85, 0.4)))
 
     def _restored(self, rows: slice) -> Array:
         similarity = (self._likeness.probes[rows] @ self._likeness.landmarks).max(axis=0)

@@ -72,6 +72,9 @@ class Editor:
                 if self.room > (1 - FULL) * self.budget or not with_idle:
                     self._choose(with_idle)
                     self._lengthen()
+            if self.room > (1 - FULL) * self.budget and self._make_room():
+                self._choose(with_idle=True)
+                self._lengthen()
             if self.room < self.budget:
                 return
 
@@ -128,7 +131,8 @@ class Editor:
         def value(pick: Pick, worth: float) -> float:
             rows = self.likeness.rows(*pick)
             novelty = self._coverage.novelty(rows)
-            return novelty and worth * novelty + scale * self._coverage.gain(rows)
+            # A dull scene, such as an end card, is less worth covering however long it lasts.
+            return novelty and novelty * (worth + scale * worth**0.5 * self._coverage.gain(rows))
 
         def appraise(offer: int) -> float:
             if self.room < least or not (pick := self._shape(*offers[offer], least)):
@@ -196,6 +200,19 @@ class Editor:
         self.taken[footage] = merge([*self.taken[footage], (start, end)])
         self.room -= total_seconds(self.taken[footage]) - before
         self._coverage.add(self.likeness.rows(*pick))
+
+    def _make_room(self) -> bool:
+        """Shorten a clip that fills its shot, if that turns a remainder into room for one more."""
+        short = LEAST_CLIP_SECONDS + 0.1 - self.room
+        for footage, start, end in sorted(self.picks(), key=lambda pick: pick.start - pick.end):
+            kept = [high for low, high in footage.keep if low < end and high > start]
+            least = max([start + LEAST_CLIP_SECONDS, *kept])
+            earlier = shaping.best_end(footage, self._edges[footage], end, least, end - short)
+            if short > 0 and earlier:
+                self.taken[footage][self.taken[footage].index((start, end))] = (start, earlier)
+                self.room += end - earlier
+                return True
+        return False
 
     def _lengthen(self) -> None:
         """Spend what is left on the clips already chosen: within their shots, then beyond."""

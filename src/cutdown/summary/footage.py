@@ -76,12 +76,15 @@ class Footage:
     @cached_property
     def _junk_samples(self) -> dict[Junk, Array]:
         cells = self.samples.thumbnails.reshape(len(self.weights), -1)
-        brightest, sharpness = cells.max(axis=1), self.samples.quality("sharpness")
-        blank = brightest - cells.min(axis=1) < 6
+        brightest, contrast, sharpness = (
+            cells.max(axis=1),
+            np.ptp(cells, axis=1),
+            self.samples.sharpness,
+        )
         blurred = sharpness < min(_BLURRED, 0.55 * float(np.percentile(sharpness, 80)))
         # A plain picture is not a blurred one: a slide may have no edge near its middle.
-        blurred &= np.ptp(self.samples.thumbnails[:, 6:-6, 6:-6], axis=(1, 2)) > 12
-        return {"black": brightest < BLACK_LEVEL, "poor": blank | blurred}
+        blurred &= np.ptp(self.samples.thumbnails[:, 6:-6, 6:-6], axis=(1, 2)) > contrast / 8
+        return {"black": brightest < BLACK_LEVEL, "poor": (contrast < 6) | blurred}
 
     def gap_of(self, seconds: Array) -> Array:
         return np.maximum(self.samples.seconds.searchsorted(seconds - 1e-6) - 1, 0)

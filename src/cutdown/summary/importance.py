@@ -6,6 +6,9 @@ import numpy as np
 
 from cutdown.arrays import Array, smooth, spread, standardize, unit_rows
 
+Predictor = Callable[[Array, Array], Array]
+"""From `model_inputs` and `gist_of` to scores."""
+
 _SMOOTHING_SECONDS = 3.0
 _CUE_SCALE = 0.08
 """Puts the cues on the features' scale, so that one ridge penalty suits both."""
@@ -25,11 +28,15 @@ def _softened(features: Array) -> Array:
     return unit_rows(np.sign(values) * np.sqrt(np.abs(values)))
 
 
-def learned_scores(
-    predict: Callable[[Array], Array], seconds: Array, features: Array, cues: Array
-) -> Array:
+def gist_of(features: Array) -> Array:
+    """What the video as a whole looks like."""
+    return np.asarray(_softened(features[spread(len(features), 1024)]).mean(axis=0))
+
+
+def learned_scores(predict: Predictor, seconds: Array, features: Array, cues: Array) -> Array:
     blocks = np.array_split(np.arange(len(seconds)), -(-len(seconds) // 4096))
-    scores = np.concatenate([predict(model_inputs(features, cues, rows)) for rows in blocks])
+    gist = gist_of(features)
+    scores = np.concatenate([predict(model_inputs(features, cues, rows), gist) for rows in blocks])
     return standardize(smooth(seconds, scores, _SMOOTHING_SECONDS))
 
 

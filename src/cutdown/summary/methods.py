@@ -1,6 +1,5 @@
 """The two methods, each of which turns a video's samples into what every sample is worth."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,7 +15,7 @@ from cutdown.selection.knapsack import knapsack
 from cutdown.summary.cues import cues, ranks
 from cutdown.summary.embedding import embed, shot_starts
 from cutdown.summary.hearing import bursts
-from cutdown.summary.importance import learned_scores
+from cutdown.summary.importance import Predictor, learned_scores
 from cutdown.summary.kts import segment_ids, segment_means
 from cutdown.summary.restorative import restorative_scores
 from cutdown.summary.still_camera import Stillness
@@ -29,9 +28,9 @@ RESTORATIVE_WEIGHT = 0.25
 
 @dataclass(frozen=True)
 class Auto:
-    predict: Callable[[Array], Array]
+    predict: Predictor
     reconstructor: Model | None = None
-    coverage_weight: float = 2.5
+    coverage_weight: float = 4.0
     backbone = MOBILENET
 
     def weigh(self, samples: Samples, still: Stillness, power: Array, share: float) -> Array:
@@ -86,4 +85,4 @@ def load_method(name: MethodName, model: PathLike | None, device: Device) -> Met
     if reconstructor:
         reconstructor.require_features(MOBILENET)
     importance = load_model(SHIPPED / "importance.onnx", "importance")
-    return Auto(lambda inputs: importance.run(input=inputs)[0][:, 0], reconstructor)
+    return Auto(lambda inputs, gist: importance.run(inputs=inputs, gist=gist)[0], reconstructor)

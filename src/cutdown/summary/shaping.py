@@ -58,6 +58,6 @@ def best_end(
         into_shot = np.where(passed > 0, ends - footage.cuts[passed - 1, 1], np.inf)
         ahead = footage.cuts[np.minimum(passed, len(footage.cuts) - 1), 0] - ends
         cost[np.abs(ahead) < 0.02] -= 0.7
-        cost[into_shot < SLIVER_SECONDS] = np.inf
+        cost[(into_shot < SLIVER_SECONDS) & (np.abs(ahead) > 0.05)] = np.inf  # unless whole
     best = int(cost.argmin())
     return float(ends[best]) if cost[best] < np.inf else None

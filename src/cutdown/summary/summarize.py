@@ -12,7 +12,7 @@ from cutdown.features.loudness import read_power
 from cutdown.features.runtime import Device, providers
 from cutdown.features.sampling import sample_frames
 from cutdown.files import PathLike
-from cutdown.selection.edges import as_stored, can_copy
+from cutdown.selection.edges import as_stored, can_copy, within_budget
 from cutdown.summary.coverage import Likeness
 from cutdown.summary.editor import FULL, Editor, Pick
 from cutdown.summary.footage import Footage
@@ -107,7 +107,7 @@ def summarize_videos(
         others = editor.runners_up(min(_MOST_RUNNERS_UP, max(3, len(chosen))))
     others.sort(key=lambda pick: (footage.index(pick.footage), pick.start))
     return Cut(
-        clips=[_clip(pick, top) for pick in chosen],
+        clips=within_budget([_clip(pick, top) for pick in chosen], budget),
         sources=[describe(video) for video in videos],
         importance=[_curve(f, top) for f in footage],
         candidates=[_clip(pick, top) for pick in others],
@@ -120,8 +120,7 @@ def _edit(footage: list[Footage], budget: float, duration: float, coverage_weigh
     with Inspector(footage, budget / duration) as inspector:
 
         def edit(copy: bool) -> Editor:
-            # A few microseconds are held back for rounding.
-            editor = Editor(footage, likeness, inspector, budget - 1e-5, coverage_weight, copy)
+            editor = Editor(footage, likeness, inspector, budget, coverage_weight, copy)
             editor.edit()
             return editor
 

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from cutdown.action.body import BODY_WIDTH
 from cutdown.arrays import Array, spread
 from cutdown.training.historical_lstm import HistoricalLSTM, History
+from cutdown.training.shortcut import Shortcut
 
 _MOVING, _STANDING = 256, 64
 """Components kept of how appearance changes within a clip, and of its mean."""
@@ -26,6 +27,8 @@ class Shape:
     dropout: float = 0.3
     reduces: bool = True
     """Whether appearance is split into change and mean, each cut to its main components."""
+    shortcut: bool = True
+    """Whether a model of reduced appearance alone also has a `Shortcut`."""
 
 
 class ActionNetwork(nn.Module):
@@ -42,17 +45,15 @@ class ActionNetwork(nn.Module):
             tau=shape.tau, dropout=shape.dropout,
         )  # fmt: skip
         self.presence = nn.Linear(2 * shape.hidden, 1)
+        has_shortcut = shape.shortcut and self.reduces and not shape.has_pose
+        self.shortcut = Shortcut(shape.appearance_width, shape.classes) if has_shortcut else None
 
     def forward(self, windows: Tensor) -> Tensor:
         """Each label's logit, then that of an action peaking at the window's centre."""
-        if self.reduces:
-            reduced = windows[..., self.body_width :] @ self.components
-            windows = torch.cat([windows[..., : self.body_width], reduced], dim=-1)
-        return self.from_reduced(windows)
-
-    def from_reduced(self, windows: Tensor) -> Tensor:
-        _, labels, presence = self.logits(self.normalised(windows))
-        return torch.cat([labels[:, -1], presence], dim=1)
+        values = self.normalised(self._reduced(windows))
+        _, states, presence = self.logits(values)
+        labels = states[:, -1] + self.shortcut(windows, values) if self.shortcut else states[:, -1]
+        return torch.cat([labels, presence], dim=1)
 
     def logits(self, normalised: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Of the response and of the state at every step, and of presence."""
@@ -62,6 +63,7 @@ class ActionNetwork(nn.Module):
         return self.lstm.response_logits(responses), self.lstm.state_logits(states), presence
 
     def normalised(self, windows: Tensor) -> Tensor:
+        """From windows whose appearance is already reduced."""
         return (self._split(windows) - self.centre) * self.scale
 
     def fit_components(self, clips: list[Array]) -> None:
@@ -74,8 +76,14 @@ class ActionNetwork(nn.Module):
         ):
             target = self.components[:, columns]
             sample = torch.from_numpy(rows[spread(len(rows), 8000)]).float()
-            _, _, axes = torch.svd_lowrank(sample, min(target.shape[1], *sample.shape), niter=2)
-            target[:, : axes.shape[1]] = axes
+            sizes = sample.square().mean(dim=0).sqrt()
+            sizes += 0.02 * sizes.mean() + 1e-6
+            _, _, axes = torch.svd_lowrank(sample / sizes, min(target.shape[1], *sample.shape))
+            target[:, : axes.shape[1]] = axes / sizes[:, None]
+
+    def fit_shortcut(self, windows: Tensor, answers: Tensor) -> None:
+        assert self.shortcut
+        self.shortcut.fit(windows, self.normalised(self._reduced(windows)), answers)
 
     def fit_scale(self, windows: Tensor) -> None:
         values = self._split(windows).flatten(0, 1)
@@ -93,11 +101,19 @@ class ActionNetwork(nn.Module):
                     weight / ((spreads[part] + floor) * (spreads[part].mean() + floor)).sqrt()
                 )
 
+    def _reduced(self, windows: Tensor) -> Tensor:
+        if not self.reduces:
+            return windows
+        reduced = windows[..., self.body_width :] @ self.components
+        return torch.cat([windows[..., : self.body_width], reduced], dim=-1)
+
     def _split(self, windows: Tensor) -> Tensor:
         if not self.reduces:
             return windows
         body, moving, standing = windows.split([self.body_width, _MOVING, _STANDING], dim=-1)
         change = moving - moving.mean(dim=1, keepdim=True)
+        # How things change says more than how much, so a large change is only somewhat larger.
+        change = change / (change.square().mean(dim=-1, keepdim=True) + 0.05).sqrt()
         parts = [body] * bool(self.body_width) + [
             change,
             standing.mean(dim=1, keepdim=True).expand_as(standing),

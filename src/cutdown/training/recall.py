@@ -45,11 +45,11 @@ class Memory:
         return cls(network, window_seconds, np.array(sketches, np.float32))
 
     def grown(self, classes: int) -> ActionNetwork:
-        """A copy of the network with room for more labels."""
-        network = ActionNetwork(replace(self.network.shape, classes=classes))
-        fresh = network.state_dict()
-        for name, known in self.network.state_dict().items():
-            fresh[name][: len(known)] = known
+        """A copy with room for more labels. A shortcut cannot be rehearsed, so it is dropped."""
+        network = ActionNetwork(replace(self.network.shape, classes=classes, shortcut=False))
+        known = self.network.state_dict()
+        for name, fresh in network.state_dict().items():
+            fresh[: len(known[name])] = known[name]
         return network
 
     def mixed_in(

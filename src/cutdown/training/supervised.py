@@ -87,6 +87,10 @@ def fit_actions(
     sampler = Sampler(clips, background, has_pose, window_seconds, random)
     if not base:
         network.fit_scale(torch.from_numpy(sampler.actions(spread(len(clips), 1000), plain=True)))
+    if network.shortcut:
+        whole = Sampler(lessons.clips, (), has_pose, window_seconds, random)
+        plain = whole.actions(np.arange(len(clips)), plain=True)
+        network.fit_shortcut(torch.from_numpy(plain), torch.from_numpy(lessons.answers))
     place = torch_device(device)
     network.to(place).train()
     optimizer = (

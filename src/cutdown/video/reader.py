@@ -26,6 +26,9 @@ from cutdown.video.source import MOST_PIXELS, Source, demux, open_container, pro
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
+# Their decoders can be told, packet by packet, to pass over a frame that no other needs.
+_SKIPPING_CODECS = ("h264", "hevc", "mpeg2video")
+
 
 @dataclass(frozen=True, eq=False)
 class Video:
@@ -170,14 +173,13 @@ class Reader:
         )
         if decoder.is_open:
             decoder.flush_buffers()
+        skips = self.video.source.codec in _SKIPPING_CODECS and not index.untimed
         counted = int(index.frame_of[first])
         for number, packet in chain(self.packets(first, stop), [(-1, None)]):
             stop_if_abandoned()
             if packet is not None:
                 packet.pts, packet.dts = int(index.frame_of[number]), None
-                decoder.skip_frame = (
-                    "DEFAULT" if index.untimed or packet.pts in waiting else "NONREF"
-                )
+                decoder.skip_frame = "NONREF" if skips and packet.pts not in waiting else "DEFAULT"
             try:
                 pictures = decoder.decode(packet)
             except av.FFmpegError:

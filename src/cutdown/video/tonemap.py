@@ -34,10 +34,8 @@ def _table(transfer: int) -> "Color3DLUT":
     signal = np.stack([red, green, blue], axis=-1)
     nits = _pq_nits(signal) if transfer == PQ else _hlg_nits(signal)
     light = np.maximum(nits @ _BT2020_TO_709.T / _REFERENCE_WHITE_NITS, 1e-9)
-    # Highlights roll off by the brightest channel, which keeps their hue.
-    peak = light.max(axis=-1, keepdims=True)
-    over = np.maximum(peak - _KNEE, 0)
-    light *= (np.minimum(peak, _KNEE) + (1 - _KNEE) * over / (over + 1 - _KNEE)) / peak
+    over = np.maximum(light - _KNEE, 0)  # highlights roll off, where they would clip
+    light = np.minimum(light, _KNEE) + (1 - _KNEE) * over / (over + 1 - _KNEE)
     srgb = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
     return Color3DLUT(_POINTS, srgb.astype(np.float32))
 

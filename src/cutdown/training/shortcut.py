@@ -1,0 +1,61 @@
+"""A linear path from a clip's pooled appearance straight to its logits, beside the LSTM.
+
+An LSTM trained on a few thousand clips cannot use the many weak directions of a backbone's
+features. Ridge regression can, in closed form, so the two err differently and their sum beats both.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_PAIRED = 96
+"""The leading components whose products, at one step and the next, are pooled too."""
+_PENALTY = 0.3
+_GAIN = 12.0
+"""Turns ridge's 0-to-1 outputs into logits."""
+
+
+class Shortcut(nn.Module):
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.sizes = [width, width, 4 * width, _PAIRED**2, _PAIRED**2]
+        self.scales = nn.Buffer(torch.ones(2, width))
+        self.centre = nn.Buffer(torch.zeros(sum(self.sizes)))
+        self.weights = nn.Buffer(torch.zeros(sum(self.sizes), classes))
+
+    def forward(self, appearance: Tensor, components: Tensor) -> Tensor:
+        """Both are windows × steps × features: the backbone's, and those that the LSTM gets."""
+        return self._balanced(self._pooled(appearance, components)) @ self.weights
+
+    def fit(self, appearance: Tensor, components: Tensor, answers: Tensor) -> None:
+        for scale, spread in zip(
+            self.scales, (appearance.mean(1).std(0), appearance.var(1).mean(0).sqrt()), strict=True
+        ):
+            spread = spread.nan_to_num()
+            scale.copy_(1 / (spread + 0.02 * spread.mean() + 1e-6))
+        pooled = self._pooled(appearance, components)
+        self.centre.copy_(pooled.mean(dim=0))
+        inputs, classes = self._balanced(pooled), self.weights.shape[1]
+        kernel = inputs @ inputs.T + _PENALTY * torch.eye(len(inputs))
+        duals = torch.linalg.solve(
+            kernel, functional.one_hot(answers, classes).float() - 1 / classes
+        )
+        self.weights.copy_(_GAIN * inputs.T @ duals)
+
+    def _pooled(self, appearance: Tensor, components: Tensor) -> Tensor:
+        mean = appearance.mean(dim=1, keepdim=True)
+        change = (appearance - mean) * self.scales[1]
+        leading = functional.normalize(components[..., :_PAIRED], dim=-1)
+        parts = (
+            mean * self.scales[0],
+            change.square().mean(dim=1).sqrt(),
+            change.unflatten(1, (4, -1)).mean(dim=2),
+            leading.mT @ leading,
+            leading[:, 1:].mT @ leading[:, :-1],
+        )
+        return torch.cat([part.flatten(1) for part in parts], dim=1)
+
+    def _balanced(self, pooled: Tensor) -> Tensor:
+        """Each kind of statistic gets unit length, whatever its size."""
+        parts = (pooled - self.centre).split(self.sizes, dim=1)
+        return torch.cat([functional.normalize(part, dim=1) for part in parts], dim=1)

@@ -1,0 +1,211 @@
+"""Damage, interruptions and hostile files lose nothing, and read nothing else."""
+
+import io
+import os
+import shutil
+import signal
+import struct
+import subprocess
+import sys
+import time
+import urllib.request
+import zipfile
+
+import av
+import numpy as np
+import pytest
+
+import cutdown
+from cutdown import CutdownError, store
+from cutdown.features import backbone, pose_models
+from cutdown.features.runtime import SHIPPED, load_model
+from footage import frames_of, overlap, scene, write_clock, write_scenes
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+
+
+def start(*arguments, **options):
+    return subprocess.Popen(
+        [sys.executable, "-m", "cutdown", *map(str, arguments)],
+        stderr=subprocess.PIPE,
+        text=True,
+        **options,
+    )
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv"])
+def test_a_truncated_recording_gives_what_can_be_read(trip, tmp_path, caplog, suffix):
+    (whole,) = cutdown.Cut([cutdown.Clip(trip, 0, 40)]).render(tmp_path / f"whole.{suffix}")
+    whole.write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
+    (outcome,) = cutdown.process("summarize", whole, length="8s")
+    assert "-0:40.0 (damaged or cut short)" in caplog.text
+    assert len(frames_of(outcome.written[0])[1]) >= 0.9 * 8 * 25
+
+
+def test_a_damaged_stretch_is_named_and_avoided(trip, caplog):
+    with av.open(trip) as container:
+        packets = [
+            p for p in container.demux(video=0) if p.size and 12.4 <= p.pts * p.time_base < 23
+        ]
+    with trip.open("r+b") as file:
+        for packet in packets:
+            file.seek(packet.pos)
+            file.write(np.random.default_rng(0).bytes(packet.size))
+    (outcome,) = cutdown.process("summarize", trip, length="20s")
+    assert "could not read 0:12.4-0:23.0" in caplog.text
+    assert overlap(outcome.cut, 12.4, 23) == 0
+    assert len(frames_of(outcome.written[0])[1]) >= 0.9 * 20 * 25
+
+
+@posix
+@pytest.mark.parametrize("sign", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_an_interrupted_run_leaves_no_partial_output(trip, tmp_path, sign):
+    old = tmp_path / "trip.summary.mp4"
+    old.write_text("an earlier summary")
+    arguments = ("summarize", trip, "--length", "100%", "--height", "100", "--force")
+    process = start(*arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while not list(tmp_path.glob(".*.mp4.*.part")) and process.poll() is None:
+        time.sleep(0.002)
+    process.send_signal(getattr(signal, sign))
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode != 0
+    assert old.read_text() == "an earlier summary"
+    assert sorted(tmp_path.glob("[!.]*" if sign == "SIGKILL" else "*")) == [trip, old]
+    for draft in tmp_path.glob(".*"):
+        os.utime(draft, (1, 1))
+    assert start(*arguments).wait() == 0
+    assert not list(tmp_path.glob(".*"))
+
+
+@posix
+def test_a_full_disk_is_one_line_and_leaves_nothing(run, trip, tmp_path):
+    import resource
+
+    cutdown.summarize(trip)
+    result = run(
+        "summarize",
+        trip,
+        "--length",
+        "100%",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000,) * 2),
+    )
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert "trip.summary.mp4: cannot be written" in result.stderr
+    assert list(tmp_path.iterdir()) == [trip]
+
+
+def test_a_read_only_folder_is_refused_before_any_work(trip, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
+    with pytest.raises(CutdownError, match="cannot write in"):
+        cutdown.process("summarize", trip)
+
+
+def test_two_runs_at_once_both_finish(trip, tmp_path):
+    environment = os.environ | {"CUTDOWN_HOME": str(tmp_path / "new home")}
+    runs = [start("summarize", trip, "--force", env=environment) for _ in range(2)]
+    assert [process.wait() for process in runs] == [0, 0]
+    cut = cutdown.Cut.load(tmp_path / "trip.summary.json")
+    assert len(frames_of(tmp_path / "trip.summary.mp4")[1]) == round(25 * cut.duration_seconds)
+
+
+def test_damaged_cache_entries_and_weights_are_made_again(run, trip, tmp_path):
+    environment = {"CUTDOWN_HOME": str(tmp_path / "home")}
+    results = []
+    for damage in (
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:-3000] + bytes(99) + data[-2901:],
+        bytes,
+    ):
+        results.append(run("summarize", trip, "--json", "--force", env=environment).stdout)
+        for path in (tmp_path / "home").glob("*/*"):
+            path.write_bytes(damage(path.read_bytes()))
+    assert results[0]
+    assert results == [results[0]] * 3
+
+
+def test_a_damaged_model_file_is_refused(tmp_path):
+    data = bytearray((SHIPPED / "rs-sum.onnx").read_bytes())
+    data[len(data) // 2] ^= 1
+    for name, content in (("flipped", data), ("short", data[:9999])):
+        (tmp_path / name).write_bytes(content)
+        with pytest.raises(CutdownError, match=f"{name}: .*damaged"):
+            load_model(tmp_path / name)
+
+
+def test_the_cache_keeps_to_its_limit_and_drops_the_least_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUTDOWN_HOME", str(tmp_path))
+    monkeypatch.setenv("CUTDOWN_CACHE_MB", "1")
+    made = []
+    for key in "abacab":
+        store.cached((key,), lambda key=key: made.append(key) or {"x": np.zeros(50_000)})
+        time.sleep(0.02)
+    assert made == list("abcb")
+    assert sum(path.stat().st_size for path in store.features_folder().iterdir()) < 2**20
+
+
+def test_weights_that_cannot_be_downloaded_can_be_added_by_hand(run, trip, tmp_path):
+    offline = {
+        "CUTDOWN_HOME": str(tmp_path / "home"),
+        "HF_HUB_CACHE": str(tmp_path / "hub"),
+        "HF_HUB_OFFLINE": "1",
+    }
+    result = run("summarize", trip, env=offline)
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert "cutdown models add" in result.stderr
+    shutil.copy(backbone._download(backbone.MOBILENET), tmp_path / "model.safetensors")
+    assert run("models", "add", "model.safetensors", env=offline).returncode == 0
+    assert run("summarize", trip, env=offline).returncode == 0
+
+
+def test_an_interrupted_pose_download_installs_nothing(pose, tmp_path, monkeypatch):
+    bundle = io.BytesIO()
+    with zipfile.ZipFile(bundle, "w") as archive:
+        for name, model in zip(
+            ("pose_detector.tflite", "pose_landmarks_detector.tflite"),
+            pose_models.load(),
+            strict=True,
+        ):
+            archive.writestr(name, model)
+    monkeypatch.setenv("CUTDOWN_HOME", str(tmp_path))
+    replies = [bundle.getvalue(), bundle.getvalue()[:4_000_000]]
+    monkeypatch.setattr(urllib.request, "urlopen", lambda *_, **__: io.BytesIO(replies.pop()))
+    with pytest.raises(CutdownError, match=r"pip download .* cutdown models add"):
+        pose_models.load()
+    assert not pose_models.installed_path().exists()
+    pose_models.load()
+    assert pose_models.installed_path().exists()
+
+
+@pytest.mark.parametrize("name", ["list.mp4", "list.m3u8"])
+@pytest.mark.parametrize(
+    "playlist",
+    [
+        "ffconcat version 1.0\nfile private.ts\n",
+        "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\nprivate.ts\n#EXT-X-ENDLIST\n",
+    ],
+    ids=["concat", "hls"],
+)
+def test_a_playlist_cannot_pose_as_a_video(tmp_path, name, playlist):
+    write_clock(tmp_path / "private.ts", 2)
+    (tmp_path / name).write_text(playlist)
+    with pytest.raises(CutdownError, match="is not a video file"):
+        cutdown.summarize(tmp_path / name)
+
+
+@posix
+def test_input_past_the_limits_is_refused_in_little_memory(run, tmp_path):
+    import resource
+
+    (tmp_path / "huge.y4m").write_bytes(b"YUV4MPEG2 W16000 H16000 F25:1 C420\nFRAME\n" + bytes(999))
+    data = bytearray(write_scenes(tmp_path / "long.mkv", [(scene(0), 1)]).read_bytes())
+    struct.pack_into(
+        ">d", data, data.index(b"\x44\x89\x88") + 3, 49 * 3600e3
+    )  # Matroska's duration
+    (tmp_path / "long.mkv").write_bytes(data)
+    for name in ("huge.y4m", "long.mkv"):
+        result = run(
+            "summarize",
+            name,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (600 << 20,) * 2),
+        )
+        assert (result.returncode, "limit" in result.stderr) == (1, True), result.stderr
