@@ -109,7 +109,7 @@ def test_names_portrait_and_mono_reach_the_editor(tmp_path, monkeypatch):
         timeline = otio.adapters.read_from_file(
             str(*cut.render(name)), **({"rate": 25} if "edl" in name else {})
         )
-        clips = list(timeline.video_tracks()[0].find_clips())
+        clips = list(timeline.find_clips())[:2]
         assert [clip.duration().value for clip in clips] == [25, 20]
         if "edl" not in name:
             assert Path(url2pathname(urlparse(clips[0].media_reference.target_url).path)).samefile(

@@ -4,9 +4,9 @@ import numpy as np
 
 from cutdown.action.tracks import POSE_WIDTH, Track
 from cutdown.arrays import Array, smooth, unit_rows
-from cutdown.features.blazepose import HIPS, JOINTS, SHOULDERS, WRISTS
+from cutdown.features.blazepose import JOINTS, OTHER_SIDE, WRISTS
+from cutdown.features.facing import across_body
 
-_OTHER_SIDE = np.array([0, *(j + 1 if j % 2 else j - 1 for j in range(1, len(JOINTS)))])
 BODY_WIDTH = 3 * 3 * len(JOINTS)
 
 
@@ -17,7 +17,7 @@ def joints_of(windows: Array) -> Array:
 
 def mirrored(windows: Array) -> Array:
     """The same movement by a player of the other hand."""
-    joints = joints_of(windows)[..., _OTHER_SIDE, :] * np.array([-1, 1, 1, -1, 1, 1], np.float32)
+    joints = joints_of(windows)[..., OTHER_SIDE, :] * np.array([-1, 1, 1, -1, 1, 1], np.float32)
     return np.concatenate(
         [joints.reshape(*windows.shape[:-1], POSE_WIDTH), windows[..., POSE_WIDTH:]], axis=-1
     )
@@ -32,10 +32,7 @@ def network_inputs(windows: Array, has_pose: bool) -> Array:
     if not has_pose:
         return windows
     points = joints_of(windows)[..., :3]
-    across = sum(
-        points[:, :, pair.start] - points[:, :, pair.start + 1] for pair in (HIPS, SHOULDERS)
-    )
-    across = np.asarray(across)[..., [0, 2]]
+    across = across_body(points)
     steady = _facing(points, across.mean(axis=1, keepdims=True))
     parts = [_facing(points, across), steady, np.gradient(steady, axis=1)]
     body = np.concatenate(parts, axis=-1).reshape(*windows.shape[:2], BODY_WIDTH)

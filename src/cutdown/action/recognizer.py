@@ -12,6 +12,10 @@ from cutdown.arrays import Array
 from cutdown.features.runtime import SHIPPED, Device, load_model
 from cutdown.files import PathLike
 
+WINDOW_SHARE = 0.8
+"""A window's span, as a share of the training clips' length."""
+_RIGHT_HANDED_ODDS = 2.2
+"""The natural logarithm of nine to one."""
 _SLOWDOWNS = (1, 2, 4, 8)
 _WINDOWS_AT_ONCE = 128
 
@@ -22,7 +26,7 @@ class Scan(NamedTuple):
     centres: Array
     span: float
     labels: Array
-    """The logit of each label."""
+    """Logits of labels × hands: right and left with pose, else one."""
     presence: Array
     """The logit that an action peaks at the window's centre."""
 
@@ -30,7 +34,7 @@ class Scan(NamedTuple):
 @dataclass(frozen=True)
 class Recognizer:
     network: Callable[[Array], Array]
-    """From windows × steps × features to each label's logit, then that of presence."""
+    """From windows × steps × features to the logits of each label by each hand, then that of presence."""
     labels: list[str]
     senses: Senses
     window_seconds: float | None
@@ -44,7 +48,8 @@ class Recognizer:
             windows = mirrored(windows) if left_handed and self.senses.pose else windows
             outputs.append(self.network(network_inputs(windows, self.senses.pose)))
         logits = np.concatenate(outputs)
-        return Scan(centres, span, logits[:, :-1], logits[:, -1])
+        labels = logits[:, :-1].reshape(len(logits), len(self.labels), -1)
+        return Scan(centres, span, labels, logits[:, -1])
 
     def slide(self, track: Track, left_handed: bool) -> Iterator[Scan]:
         """Along the whole track at normal speed, then as if it were slowed 2, 4 and 8 times."""
@@ -59,21 +64,33 @@ class Recognizer:
         """The windows' votes, each weighted by how surely the action peaks there."""
         if self.window_seconds is None:
             whole = self.scan(track, np.array([track.middle]), track.duration, left_handed)
-            return np.asarray(whole.labels[0])
+            return np.asarray(either_hand(whole.labels)[0])
         scans = list(self.slide(track, left_handed))
         if not 0.7 < track.duration * WINDOW_SHARE / self.window_seconds < 1.4:
             centres = np.linspace(track.seconds[0], track.seconds[-1], STEPS)
             scans.append(self.scan(track, centres, WINDOW_SHARE * track.duration, left_handed))
         presence = np.concatenate([scan.presence for scan in scans])
         weights = softmax(-np.logaddexp(0, -presence))
-        return np.asarray(weights @ np.concatenate([scan.labels for scan in scans]))
+        votes = np.tensordot(weights, np.concatenate([scan.labels for scan in scans]), 1)
+        return np.asarray(either_hand(votes[None])[0])
 
     def confidences(self, logits: Array) -> Array:
         return softmax(logits / self.temperature)
 
 
-WINDOW_SHARE = 0.8
-"""A window's span, as a share of the training clips' length."""
+def either_hand(actions: Array) -> Array:
+    """From one player's actions × labels × hands to actions × labels.
+
+    A forehand is much like a left-hander's backhand, so each action's reading takes in what the
+    others say about the player's hand.
+    """
+    if actions.shape[2] == 1:
+        return actions[..., 0]
+    by_hand = np.logaddexp.reduce(actions, axis=1)
+    evidence = np.clip(by_hand[:, 0] - by_hand[:, 1], -2, 2)
+    odds = _RIGHT_HANDED_ODDS + evidence.sum() - evidence
+    priors = -np.logaddexp(0, np.column_stack([-odds, odds]))
+    return np.asarray(np.logaddexp.reduce(actions + priors[:, None], axis=2))
 
 
 def load_recognizer(model: PathLike | None, device: Device = "cpu") -> Recognizer:

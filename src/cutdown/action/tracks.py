@@ -53,6 +53,8 @@ class Senses:
 
     pose: bool
     backbone: str | None
+    coarse: bool = False
+    """Whether to see the player as if from far away, which training does for a second view."""
 
     @classmethod
     def named(cls, name: str) -> "Senses":
@@ -62,6 +64,11 @@ class Senses:
     @property
     def name(self) -> str:
         return "+".join(filter(None, ["pose" * self.pose, self.backbone]))
+
+    @property
+    def hands(self) -> int:
+        """Only joints can be mirrored into a player of the other hand."""
+        return 2 if self.pose else 1
 
     def load_models(self, device: Device) -> None:
         if self.pose:
@@ -75,7 +82,7 @@ class Senses:
         """One track for each stretch in which the same person, if any is needed, stays in view."""
         seconds, takes, parts = video.index.seconds[frames], np.zeros(len(frames)), []
         if self.pose:
-            poses = read_poses(video, frames, player, cache=cache)
+            poses = read_poses(video, frames, player, coarse=self.coarse, cache=cache)
             seconds, takes, parts = (
                 poses.seconds,
                 poses.takes,

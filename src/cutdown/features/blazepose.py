@@ -17,6 +17,7 @@ from cutdown.video.picture import Cropper
 # The nose, then left and right: shoulder, elbow, wrist, index finger, hip, knee, ankle.
 JOINTS = [0, 11, 12, 13, 14, 15, 16, 19, 20, 23, 24, 25, 26, 27, 28]
 SHOULDERS, WRISTS, HIPS, ANKLES = (slice(at, at + 2) for at in (1, 5, 9, 13))
+OTHER_SIDE = [0, *(j + 1 if j % 2 else j - 1 for j in range(1, len(JOINTS)))]
 _DETECTOR_SIDE, _LANDMARK_SIDE = 224, 256
 
 _mine = threading.local()

@@ -9,6 +9,7 @@ from cutdown import progress
 from cutdown.arrays import Array
 from cutdown.features import pose_models
 from cutdown.features.blazepose import JOINTS
+from cutdown.features.facing import unflipped
 from cutdown.features.tracking import Look, Player, Tracker, look_at
 from cutdown.store import cached
 from cutdown.threads import ahead, cores
@@ -28,13 +29,25 @@ class Poses:
 
 
 def read_poses(
-    video: Video, frames: Array, player: Player = "near", *, cache: bool = True
+    video: Video,
+    frames: Array,
+    player: Player = "near",
+    *,
+    coarse: bool = False,
+    cache: bool = True,
 ) -> Poses:
-    key = ("poses", _CACHE_VERSION, video.source.version, player, frames.tobytes())
-    return Poses(**cached(key, lambda: _compute(video, frames, player), read=cache))
+    key = (
+        "poses",
+        _CACHE_VERSION,
+        video.source.version,
+        player + " coarse" * coarse,
+        frames.tobytes(),
+    )
+    poses = cached(key, lambda: _compute(video, frames, player, coarse), read=cache)
+    return Poses(poses["seconds"], poses["takes"], unflipped(poses["seconds"], poses["joints"]))
 
 
-def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
+def _compute(video: Video, frames: Array, player: Player, coarse: bool) -> dict[str, Array]:
     pose_models.load()
     source = video.source
     seconds, takes = np.zeros(len(frames)), np.zeros(len(frames), np.int32)
@@ -47,7 +60,7 @@ def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
             with Reader(video, rough=True, threads=threads) as reader:
                 for frame in reader.frames(frames):
                     advance(1)
-                    yield look_at(frame, source)
+                    yield look_at(frame, source, coarse)
 
         count = 0
         for sighting in Tracker(source.size, player).follow(

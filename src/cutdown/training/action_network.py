@@ -20,6 +20,7 @@ class Shape:
     has_pose: bool
     appearance_width: int
     classes: int
+    """Labels × hands."""
     hidden: int = 128
     layers: int = 1
     history: History = "cumulative"

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from cutdown.action.body import joints_of, mirrored, network_inputs, quickest_moment
+from cutdown.action.body import hand_speed, joints_of, mirrored, network_inputs, quickest_moment
 from cutdown.action.recognizer import WINDOW_SHARE
 from cutdown.action.tracks import POSE_WIDTH, STEPS, Track, window_times
 from cutdown.arrays import Array
-
-_LEFT_HANDED_SHARE = 0.2
 
 
 class Sampler:
@@ -22,7 +20,11 @@ class Sampler:
         window_seconds: float | None,
         random: np.random.Generator,
     ) -> None:
-        self._clips, self._background, self._has_pose = clips, background, has_pose
+        self._clips, self._has_pose = clips, has_pose
+        # Quick hands are what gets mistaken for an action, so those moments are drawn most.
+        self._moments = [(track, time) for track in background for time in track.seconds.tolist()]
+        speeds = [hand_speed(t) if has_pose else np.ones(len(t.seconds)) for t in background]
+        self._liveliness = np.cumsum(np.concatenate([np.zeros(0), *speeds]).clip(0.15, 1.5) ** 2)
         self._window_seconds, self._random = window_seconds, random
         self._durations = np.array([clip.duration for clip in clips])
         centred = has_pose and window_seconds
@@ -31,8 +33,8 @@ class Sampler:
         # A clip that is still anyway must not also teach that stillness is no action.
         self._moving = np.flatnonzero(movement >= 0.2 * movement.mean())
 
-    def actions(self, numbers: Array, *, plain: bool = False) -> Array:
-        """One window of each of these clips, centred on its action."""
+    def actions(self, numbers: Array, hands: Array, *, plain: bool = False) -> Array:
+        """One window of each of these clips, centred on its action; mirrored where its hand is 1."""
         draw, count = self._random.uniform, len(numbers)
         spans = self._durations[numbers] * (WINDOW_SHARE if self._window_seconds else 1)
         times = window_times(self._peaks[numbers], spans)
@@ -42,7 +44,7 @@ class Sampler:
             )
             centres = self._peaks[numbers] + spans * stretch * draw(-0.1, 0.1, count)
             times = self._warped(window_times(centres, spans * stretch))
-        return self._inputs([self._clips[n] for n in numbers], times, plain)
+        return self._inputs([self._clips[n] for n in numbers], times, hands, plain)
 
     def others(self, count: int) -> Array:
         """Windows with no action at their centre: off the peak, frozen, reversed or elsewhere."""
@@ -58,26 +60,27 @@ class Sampler:
             * np.where(frozen, draw(0, 0.15, count), 1 - 2 * backwards)
         )
         times = window_times(self._peaks[numbers] + away, spans)
-        if self._background:
+        if self._moments:
             assert self._window_seconds
-            lengths = np.array([track.duration for track in self._background]) ** 0.7
             rows = np.flatnonzero(kinds > 0.55)
             for row, pick in zip(
                 rows,
-                self._random.choice(len(lengths), len(rows), p=lengths / lengths.sum()),
+                self._liveliness.searchsorted(draw(0, self._liveliness[-1], len(rows))),
                 strict=True,
             ):
-                track = tracks[row] = self._background[pick]
+                tracks[row], centre = self._moments[pick]
                 span = self._window_seconds * 2 ** max(0, draw(-1.5, 3.2))
-                times[row] = window_times(draw(track.seconds[0], track.seconds[-1], 1), span)[0]
-        return self._inputs(tracks, self._warped(times), plain=False)
+                times[row] = window_times(centre + span * draw(-0.1, 0.1, 1), span)[0]
+        return self._inputs(
+            tracks, self._warped(times), self._random.integers(2, size=count), plain=False
+        )
 
     def _warped(self, times: Array) -> Array:
         """Quicker before the centre and slower after it, or the reverse."""
         skew = self._random.uniform(-0.25, 0.25, (len(times), 1))
         return np.asarray(times + skew * np.abs(times - times.mean(axis=1, keepdims=True)))
 
-    def _inputs(self, tracks: list[Track], times: Array, plain: bool) -> Array:
+    def _inputs(self, tracks: list[Track], times: Array, hands: Array, plain: bool) -> Array:
         # Past its ends a clip is held or bounced, so that neither hints at where the action is.
         bounce = (self._random.random(len(tracks)) < 0.6) & bool(self._window_seconds) & (not plain)
         windows = np.stack(
@@ -90,8 +93,8 @@ class Sampler:
             windows[..., :POSE_WIDTH] = self._disturbed(joints_of(windows)).reshape(
                 len(windows), STEPS, -1
             )
-            flip = self._random.random(len(windows)) < _LEFT_HANDED_SHARE
-            windows[flip] = mirrored(windows[flip])
+        if self._has_pose:
+            windows[hands > 0] = mirrored(windows[hands > 0])
         return network_inputs(windows, self._has_pose)
 
     def _disturbed(self, joints: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -45,17 +46,25 @@ def gather(
     clips: list[LabelledClip], senses: Senses, known: list[str], device: Device, cache: bool
 ) -> tuple[Lessons, list[LabelledClip]]:
     """The lessons, and the clips that gave them. `known` labels keep their numbers."""
-    tracks, used = [], []
+
+    def read(video: Video) -> list[Track | None]:
+        ways = [senses, replace(senses, coarse=True)][: 1 + senses.pose]
+        return [way.read_clip(video, "near", device, cache) for way in ways]
+
+    tracks, views, used = [], [], []
     paths = [clip.path for clip in clips]
-    found = for_each_clip(
-        paths, senses, lambda video: senses.read_clip(video, "near", device, cache), device
-    )
-    for clip, track in zip(clips, found, strict=True):
-        if isinstance(track, Track):
-            tracks.append(track)
-            used.append(clip)
+    for clip, found in zip(clips, for_each_clip(paths, senses, read, device), strict=True):
+        if isinstance(found, CutdownError):
+            log.warning("Skipped %s", found)
+        elif not (track := found[0]):
+            log.warning("Skipped %s: no player found", clip.path)
         else:
-            log.warning("Skipped %s", track or f"{clip.path}: no player found")
+            tracks.append(track)
+            views += [
+                view if view and view.duration > 0.9 * track.duration else track
+                for view in found[1:]
+            ]
+            used.append(clip)
     numbers = {label.casefold(): number for number, label in enumerate(known)}
     labels = known + sorted({clip.label for clip in used if clip.label.casefold() not in numbers})
     numbers = {label.casefold(): number for number, label in enumerate(labels)}
@@ -64,7 +73,11 @@ def gather(
             f"{paths[0].parent}: training needs usable clips of at least two labels; found {len({c.label for c in used})}"
         )
     return Lessons(
-        tracks, np.array([numbers[clip.label.casefold()] for clip in used]), labels, senses
+        tracks,
+        np.array([numbers[clip.label.casefold()] for clip in used]),
+        labels,
+        senses,
+        second_views=views,
     ), used
 
 

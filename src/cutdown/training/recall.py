@@ -22,7 +22,7 @@ class Memory:
     network: ActionNetwork
     window_seconds: float | None
     sketches: Array
-    """(Labels, then no action) × (the mean, then the directions) × steps × features."""
+    """(Each label by each hand, then no action) × (the mean, then the directions) × steps × features."""
 
     @classmethod
     def of(
@@ -34,10 +34,14 @@ class Memory:
         base: "Memory | None",
         random: np.random.Generator,
     ) -> "Memory":
-        sketches = []
+        sketches, hands = [], 1 + network.shape.has_pose
         for label in [*range(network.shape.classes), -1]:
-            own = np.flatnonzero(answers == label)
-            windows = [sampler.actions(random.choice(own, _DRAWS))] if len(own) else []
+            own = np.flatnonzero(answers == label // hands)
+            windows = (
+                [sampler.actions(random.choice(own, _DRAWS), np.full(_DRAWS, label % hands))]
+                if len(own)
+                else []
+            )
             windows += [sampler.others(_DRAWS)] if label < 0 else []
             if base and label < len(base.sketches) - 1:
                 windows.append(base._recalled(np.full(_DRAWS, label), random))

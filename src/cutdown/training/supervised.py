@@ -61,9 +61,14 @@ class Lessons:
     labels: list[str]
     senses: Senses
     background: Sequence[Track] = ()
+    second_views: Sequence[Track] = ()
+    """Each clip again, with the pose model's errors on a distant player; or none."""
 
     def only(self, numbers: Array) -> "Lessons":
-        return replace(self, clips=[self.clips[n] for n in numbers], answers=self.answers[numbers])
+        clips, views = (
+            [part[n] for n in numbers if part] for part in (self.clips, self.second_views)
+        )
+        return replace(self, clips=clips, second_views=views, answers=self.answers[numbers])
 
 
 @dataclass(frozen=True)
@@ -77,19 +82,25 @@ def fit_actions(
     lessons: Lessons, recipe: Recipe, device: Device = "auto", base: Memory | None = None
 ) -> Learned:
     torch.manual_seed(recipe.seed)
+    hands, steps = lessons.senses.hands, recipe.steps(len(lessons.clips))
+    if lessons.second_views and not recipe.as_paper:
+        both = [*lessons.clips, *lessons.second_views]
+        lessons = replace(lessons, clips=both, answers=np.tile(lessons.answers, 2))
     random, has_pose = np.random.default_rng(recipe.seed), lessons.senses.pose
     window = WINDOW_SHARE * float(np.median([clip.duration for clip in lessons.clips]))
     window_seconds = base.window_seconds if base else max(0.2, window) if recipe.spots else None
-    network = base.grown(len(lessons.labels)) if base else _new_network(lessons, recipe)
+    network = base.grown(len(lessons.labels) * hands) if base else _new_network(lessons, recipe)
     clips, background = (
         [_reduced(network, t) for t in part] for part in (lessons.clips, lessons.background)
     )
     sampler = Sampler(clips, background, has_pose, window_seconds, random)
     if not base:
-        network.fit_scale(torch.from_numpy(sampler.actions(spread(len(clips), 1000), plain=True)))
+        some = np.tile(spread(len(clips), 1000), hands)
+        sides = np.arange(len(some)) * hands // len(some)
+        network.fit_scale(torch.from_numpy(sampler.actions(some, sides, plain=True)))
     if network.shortcut:
         whole = Sampler(lessons.clips, (), has_pose, window_seconds, random)
-        plain = whole.actions(np.arange(len(clips)), plain=True)
+        plain = whole.actions(np.arange(len(clips)), np.zeros(len(clips)), plain=True)
         network.fit_shortcut(torch.from_numpy(plain), torch.from_numpy(lessons.answers))
     place = torch_device(device)
     network.to(place).train()
@@ -100,7 +111,7 @@ def fit_actions(
     )
     # Rare labels are drawn as often as common ones.
     chances = 1 / np.bincount(lessons.answers)[lessons.answers]
-    steps, size = recipe.steps(len(clips)), recipe.batch_size
+    size = recipe.batch_size
     with progress.stage("Training", steps) as advance:
         for step in range(steps):
             schedule = (
@@ -112,10 +123,9 @@ def fit_actions(
             numbers = random.choice(
                 len(clips), size // 2 if base else size, p=chances / chances.sum()
             )
-            actions, answers = (
-                sampler.actions(numbers, plain=recipe.as_paper),
-                lessons.answers[numbers],
-            )
+            sides = random.integers(hands, size=len(numbers))
+            actions = sampler.actions(numbers, sides, plain=recipe.as_paper)
+            answers = lessons.answers[numbers] * hands + sides
             others = sampler.others(len(numbers)) if window_seconds else actions[:0]
             if base:
                 actions, answers, others = base.mixed_in(actions, answers, others, random)
@@ -174,7 +184,11 @@ def _loss(
 def _new_network(lessons: Lessons, recipe: Recipe) -> ActionNetwork:
     first = POSE_WIDTH * lessons.senses.pose
     width = lessons.clips[0].values.shape[1] - first
-    network = ActionNetwork(Shape(lessons.senses.pose, width, len(lessons.labels), **recipe.shape))
+    network = ActionNetwork(
+        Shape(
+            lessons.senses.pose, width, len(lessons.labels) * lessons.senses.hands, **recipe.shape
+        )
+    )
     if network.reduces:
         network.fit_components([clip.values[:, first:] for clip in lessons.clips])
     return network

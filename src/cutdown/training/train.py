@@ -86,9 +86,11 @@ def train(
         listed, senses, extended.card["labels"] if extended else [], device, cache
     )
     if left_handed and senses.pose:
-        lessons = replace(
-            lessons, clips=[Track(c.seconds, mirrored(c.values)) for c in lessons.clips]
+        own, views = (
+            [Track(t.seconds, mirrored(t.values)) for t in part]
+            for part in (lessons.clips, lessons.second_views)
         )
+        lessons = replace(lessons, clips=own, second_views=views)
     if idle := as_paths(background):
         lessons = replace(
             lessons, background=background_tracks(find_videos(idle), senses, device, cache)
