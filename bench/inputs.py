@@ -52,3 +52,23 @@ def make(name: str, footage: Path, folder: Path) -> Path:
     once.unlink()
     sound.unlink()
     return whole.rename(path)
+
+
+def make_tennis(name: str, rally: Path, folder: Path) -> Path:
+    """60 s of the broadcast rally as a camera's 1080p30; in `half-dead`, the second half is still."""
+    path = folder / f"{name}.mp4"
+    if not path.exists():
+        freeze = "trim=end=30,tpad=stop_mode=clone:stop_duration=30," * (name == "half-dead")
+        graph = f"{freeze}scale=1920:1080,fps=30,noise=alls=3:allf=t"
+        ffmpeg(
+            "-i",
+            rally,
+            "-t",
+            60,
+            "-vf",
+            graph,
+            *RECIPES["camera-h264"][3].split(),
+            folder / "part.mp4",
+        )
+        (folder / "part.mp4").rename(path)
+    return path

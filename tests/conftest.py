@@ -4,10 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import footage
 import pytest
 from hypothesis import settings
 
-import footage
 from cutdown.features import pose_models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

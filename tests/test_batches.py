@@ -5,16 +5,17 @@ import json
 import multiprocessing
 import os
 import shutil
+import socket
 import threading
 import time
 from pathlib import Path
 
 import av
 import pytest
+from footage import frames_of, scene, was_copied, write_scenes
 
 import cutdown
 from cutdown.video.collection import natural_order
-from footage import frames_of, scene, was_copied, write_scenes
 
 
 @pytest.fixture
@@ -99,13 +100,14 @@ def test_two_ray_nodes_give_the_local_results_though_a_worker_is_killed(
     library, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # keeps Ray on loopback
     ray = pytest.importorskip("ray")
     import psutil
     from ray.cluster_utils import Cluster
 
     settings = {"length": "60%", "height": 100}
     local = cutdown.process("summarize", library, out_dir=tmp_path / "local", jobs=1, **settings)
-    node = {"num_cpus": 1, "object_store_memory": 100 << 20, "node_ip_address": "127.0.0.1"}
+    node = {"num_cpus": 1, "object_store_memory": 100 << 20}
     cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
     killed = []
 
@@ -121,6 +123,7 @@ def test_two_ray_nodes_give_the_local_results_though_a_worker_is_killed(
             time.sleep(0.02)
 
     try:
+        assert cluster.address.startswith("127.0.0.1:")
         cluster.add_node(**node)
         threading.Thread(target=kill_a_busy_worker, daemon=True).start()
         spread = cutdown.process(
@@ -134,3 +137,12 @@ def test_two_ray_nodes_give_the_local_results_though_a_worker_is_killed(
     for ours, theirs in zip(local, spread, strict=True):
         if ours.written:
             assert frames_of(ours.written[0])[0] == pytest.approx(frames_of(theirs.written[0])[0])
+
+
+def test_ray_starts_by_itself_and_a_dead_address_is_one_line(run, trip):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = run("summarize", trip, "--ray", f"127.0.0.1:{closed.getsockname()[1]}", timeout=60)
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    result = run("summarize", "--ray", trip, "--json", timeout=180)
+    assert json.loads(result.stdout) == cutdown.summarize(trip).to_dict(trip.parent)

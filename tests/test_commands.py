@@ -8,11 +8,11 @@ import sys
 import av
 import numpy as np
 import pytest
+from footage import frames_of
 
 import cutdown
 from cutdown.cli.main import _with_ray_address
 from cutdown.features import appearance, loudness
-from footage import frames_of
 
 
 def test_demo(run, tmp_path):

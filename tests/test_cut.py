@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
+from footage import numbers_of
 
 from cutdown import Clip, Cut, CutdownError, Event, summarize
-from footage import numbers_of
 
 
 def write_cut(path, clips, **more):

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from footage import flat, noise, overlap, scene, slide, steady, was_copied, write, write_scenes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cutdown
 from cutdown.summary import inspector
-from footage import flat, noise, overlap, scene, slide, steady, was_copied, write, write_scenes
 
 
 def test_summary_is_copied_from_keyframes(trip, tmp_path):

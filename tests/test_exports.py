@@ -12,11 +12,11 @@ import av
 import numpy as np
 import opentimelineio as otio
 import pytest
+from footage import barcode, write_clock
 from PIL import Image
 
 from cutdown import Clip, Cut
 from cutdown.export.timeline import standard_rate
-from footage import barcode, write_clock
 
 NTSC, FILM = Fraction(30000, 1001), Fraction(24000, 1001)
 NASTY = '=1+1 <b>&"x"</b> --> {\\an8}\n\x07end'

@@ -14,12 +14,12 @@ import zipfile
 import av
 import numpy as np
 import pytest
+from footage import frames_of, overlap, scene, write_clock, write_scenes
 
 import cutdown
 from cutdown import CutdownError, store
 from cutdown.features import backbone, pose_models
 from cutdown.features.runtime import SHIPPED, load_model
-from footage import frames_of, overlap, scene, write_clock, write_scenes
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 

@@ -6,16 +6,6 @@ import shutil
 import av
 import numpy as np
 import pytest
-from PIL import Image
-
-import cutdown
-from cutdown import Clip, Cut
-from cutdown.export.playlist import Sources, resolve
-from cutdown.export.stills import stills
-from cutdown.video.picture import Cropper
-from cutdown.video.reader import Reader, open_video
-from cutdown.video.source import HLG, PQ
-from cutdown.video.tonemap import tone_map
 from footage import (
     barcode,
     frames_of,
@@ -26,6 +16,16 @@ from footage import (
     was_copied,
     write_clock,
 )
+from PIL import Image
+
+import cutdown
+from cutdown import Clip, Cut
+from cutdown.export.playlist import Sources, resolve
+from cutdown.export.stills import stills
+from cutdown.video.picture import Cropper
+from cutdown.video.reader import Reader, open_video
+from cutdown.video.source import HLG, PQ
+from cutdown.video.tonemap import tone_map
 
 X265 = {"x265-params": "keyint=25:open-gop=0:log-level=none", "preset": "ultrafast"}
 KINDS = {

@@ -3,11 +3,11 @@
 import shutil
 
 import pytest
+from footage import numbers_of, write_clock
 from playwright.sync_api import expect, sync_playwright
 
 import cutdown
 from cutdown import Clip, Cut, Event
-from footage import numbers_of, write_clock
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 

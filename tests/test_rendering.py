@@ -3,15 +3,24 @@
 import av
 import numpy as np
 import pytest
+from footage import (
+    SAMPLE_RATE,
+    barcode,
+    frames_of,
+    noise,
+    numbers_of,
+    read_barcode,
+    sound_error,
+    sound_of,
+    was_copied,
+    write_clock,
+)  # fmt: skip
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cutdown import Clip, Cut, Event
 from cutdown.selection.edges import as_stored, edges_of
 from cutdown.video.reader import open_video
-from footage import (
-    SAMPLE_RATE, barcode, frames_of, noise, numbers_of, read_barcode, sound_error, sound_of, was_copied, write_clock,
-)  # fmt: skip
 
 
 def check_exact(cut, output, times):

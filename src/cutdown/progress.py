@@ -19,7 +19,7 @@ def show_bars() -> None:
 
 
 @contextmanager
-def stage(description: str, total: float) -> Iterator[Callable[[float], None]]:
+def stage(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances this stage's bar by some of `total`."""
     if not _wanted:
         yield lambda amount: None

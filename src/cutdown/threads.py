@@ -62,11 +62,18 @@ def map_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
 def ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item, None, None]:
     """Run a generator in its own thread, up to `depth` items ahead of its consumer."""
     done: Any = object()
+    running = threading.Lock()  # Ctrl-C can leave a pool unaware of its worker
+
+    def advance() -> Item:
+        with running:
+            return next(items, done)
+
     try:
         with pool(1) as executor:
-            waiting = deque(executor.submit(next, items, done) for _ in range(depth))
+            waiting = deque(executor.submit(advance) for _ in range(depth))
             while (item := waiting.popleft().result()) is not done:
-                waiting.append(executor.submit(next, items, done))
+                waiting.append(executor.submit(advance))
                 yield item
     finally:
-        items.close()
+        with running:
+            items.close()

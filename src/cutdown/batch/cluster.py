@@ -2,7 +2,9 @@
 
 import logging
 import os
+import socket
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from cutdown.batch.job import Job, Outcome, attempt
 from cutdown.errors import CutdownError, cause, require_extra
@@ -15,18 +17,24 @@ def run_on_ray(jobs: list[Job], address: str) -> Iterator[Outcome]:
     """Outcomes as they come. Ray runs a job again, on any node, if its worker dies."""
     require_extra("ray", "--ray")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if address == LOCAL:
+        # Ray runs code for whoever reaches it. On any system, this keeps ours on loopback.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     import ray
 
     ours = not ray.is_initialized()
     if ours:
-        # A Ray of our own runs code for whoever reaches it, so it stays on loopback.
-        local = (
-            {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-            if address == LOCAL
-            else {}
-        )
         try:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)  # type: ignore[arg-type]
+            if (place := urlsplit(f"//{address.removeprefix('ray://')}")).port:
+                # Ray itself would keep trying a wrong address for many minutes.
+                socket.create_connection((place.hostname, place.port), timeout=10).close()
+            dashboard = False if address == LOCAL else None
+            ray.init(
+                address,
+                include_dashboard=dashboard,
+                logging_level=logging.ERROR,
+                log_to_driver=False,
+            )
         except (OSError, ValueError, RuntimeError) as error:
             raise CutdownError(f"Ray at {address} cannot be reached: {cause(error)}") from error
     task = ray.remote(num_cpus=1, max_retries=3)(_on_one_core)

@@ -13,6 +13,7 @@ from pathlib import Path
 import av
 import numpy as np
 
+from cutdown import progress
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, cause, require_extra
 from cutdown.features.runtime import METADATA_KEY, SHIPPED, Device, is_sealed, open_session, seal
@@ -116,10 +117,9 @@ def _download(name: str) -> Path:
 
     if isinstance(local := try_to_load_from_cache(f"timm/{name}", "model.safetensors"), str):
         return Path(local)
-    log.info("Downloading timm/%s from Hugging Face (once)", name)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        with disable_progress_bars():
+        with progress.stage(f"Downloading timm/{name}"), disable_progress_bars():
             return Path(hf_hub_download(f"timm/{name}", "model.safetensors"))
     except Exception as error:  # the hub's client raises its transport's errors too
         raise CutdownError(

@@ -1,7 +1,6 @@
 """Getting MediaPipe's two BlazePose models (Apache-2.0), by download or from a file."""
 
 import io
-import logging
 import threading
 import zipfile
 import zlib
@@ -9,11 +8,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from cutdown import progress
 from cutdown.errors import CutdownError, cause
 from cutdown.files import atomic
 from cutdown.store import models_folder
-
-log = logging.getLogger(__name__)
 
 URL = (
     "https://storage.googleapis.com/mediapipe-models/pose_landmarker/"
@@ -51,9 +49,8 @@ def _load(path: Path) -> tuple[bytes, bytes]:
     from http.client import HTTPException
     from urllib.request import urlopen
 
-    log.info("Downloading MediaPipe's pose models (9 MB, once)")
     try:
-        with urlopen(URL, timeout=20) as response:
+        with progress.stage("Downloading the pose models"), urlopen(URL, timeout=20) as response:
             return _keep(_members(io.BytesIO(response.read(_MOST_BYTES))), URL)
     except (HTTPException, *_ZIP_FAULTS) as error:
         raise CutdownError(
@@ -90,11 +87,11 @@ def _keep(found: dict[str, bytes], origin: str) -> tuple[bytes, bytes]:
 
     try:
         detector, landmarks = (
-            next(found[n] for n in names if n in found) for names in (_DETECTOR, _LANDMARKS)
+            found.get(task) or found[wheel] for task, wheel in (_DETECTOR, _LANDMARKS)
         )
         for model in (detector, landmarks):
             Interpreter(model_content=model)
-    except (StopIteration, ValueError) as error:
+    except (KeyError, ValueError) as error:
         raise CutdownError(f"{origin}: does not hold both BlazePose models, whole") from error
     landmarks = _without_unused_heads(landmarks)
     with atomic(installed_path()) as draft, zipfile.ZipFile(draft, "w") as archive:

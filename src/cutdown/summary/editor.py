@@ -67,7 +67,7 @@ class Editor:
 
     def edit(self) -> None:
         self._take_kept()
-        for self.lowered in range(len(_STANDARDS)):  # noqa: B020
+        for self.lowered in range(len(_STANDARDS)):
             for with_idle in (False, True):
                 if self.room > (1 - FULL) * self.budget or not with_idle:
                     self._choose(with_idle)
@@ -175,7 +175,7 @@ class Editor:
         footage, start, end = pick
         polish = 0.6 ** int(footage.interrupts(np.array([start, end])).sum())
         if shaping.next_cut(footage, start)[0] < end - _EPSILON:
-            polish *= 0.7
+            polish *= 0.5
         taken = self.taken[footage]
         at = bisect(taken, (start, math.inf))
         gaps = [start - taken[at - 1][1] if at else 0, taken[at][0] - end if taken[at:] else 0]
@@ -237,10 +237,10 @@ class Editor:
             if later is None or not (
                 within_shot or self._coverage.novelty(self.likeness.rows(footage, end, later))
             ):
-                return
+                return None
             interrupts = footage.interrupts(np.array([end, later]))
             if interrupts[1] > interrupts[0] and self.room < (1 - FULL) * self.budget:
-                return
+                return None
             if not self.inspector.finds_fault(footage, end, later):
                 return self._take(Pick(footage, end, later))
 
@@ -254,7 +254,7 @@ class Editor:
             bounds = max(low, start - self.room) - _EPSILON, start - 1e-3
             options = starts[slice(*starts.searchsorted(bounds))]
             if not len(options):
-                return
+                return None
             earlier = float(options[(options + 2 * footage.interrupts(options)).argmin()])
             if not self.inspector.finds_fault(footage, earlier, start):
                 return self._take(Pick(footage, earlier, start))

@@ -21,7 +21,9 @@ class Shape:
     appearance_width: int
     classes: int
     """Labels × hands."""
-    hidden: int = 128
+    members: int = 3
+    """Networks that start differently and are averaged, as few clips make any one of them a gamble."""
+    hidden: int = 64
     layers: int = 1
     history: History = "cumulative"
     tau: int = 3
@@ -30,6 +32,23 @@ class Shape:
     """Whether appearance is split into change and mean, each cut to its main components."""
     shortcut: bool = True
     """Whether a model of reduced appearance alone also has a `Shortcut`."""
+
+
+class Member(nn.Module):
+    def __init__(self, width: int, shape: Shape) -> None:
+        super().__init__()
+        self.lstm = HistoricalLSTM(
+            width, shape.classes, hidden=shape.hidden, layers=shape.layers, history=shape.history,
+            tau=shape.tau, dropout=shape.dropout,
+        )  # fmt: skip
+        self.presence = nn.Linear(2 * shape.hidden, 1)
+
+    def forward(self, normalised: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits of the response and of the state at every step, and of presence."""
+        responses = self.lstm.responses(normalised)
+        states = self.lstm.states(responses)
+        presence = self.presence(torch.cat([responses[:, -1], states[:, -1]], dim=1))
+        return self.lstm.response_logits(responses), self.lstm.state_logits(states), presence
 
 
 class ActionNetwork(nn.Module):
@@ -41,27 +60,20 @@ class ActionNetwork(nn.Module):
         if self.reduces:
             self.components = nn.Buffer(torch.zeros(shape.appearance_width, _MOVING + _STANDING))
         self.centre, self.scale = nn.Buffer(torch.zeros(width)), nn.Buffer(torch.ones(width))
-        self.lstm = HistoricalLSTM(
-            width, shape.classes, hidden=shape.hidden, layers=shape.layers, history=shape.history,
-            tau=shape.tau, dropout=shape.dropout,
-        )  # fmt: skip
-        self.presence = nn.Linear(2 * shape.hidden, 1)
+        self.members = nn.ModuleList(Member(width, shape) for _ in range(shape.members))
         has_shortcut = shape.shortcut and self.reduces and not shape.has_pose
         self.shortcut = Shortcut(shape.appearance_width, shape.classes) if has_shortcut else None
 
     def forward(self, windows: Tensor) -> Tensor:
         """Each label's logit, then that of an action peaking at the window's centre."""
         values = self.normalised(self._reduced(windows))
-        _, states, presence = self.logits(values)
-        labels = states[:, -1] + self.shortcut(windows, values) if self.shortcut else states[:, -1]
+        _, states, presences = zip(*(member(values) for member in self.members), strict=True)
+        labels, presence = (
+            torch.stack(states).mean(dim=0)[:, -1],
+            torch.stack(presences).mean(dim=0),
+        )
+        labels = labels + self.shortcut(windows, values) if self.shortcut else labels
         return torch.cat([labels, presence], dim=1)
-
-    def logits(self, normalised: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Of the response and of the state at every step, and of presence."""
-        responses = self.lstm.responses(normalised)
-        states = self.lstm.states(responses)
-        presence = self.presence(torch.cat([responses[:, -1], states[:, -1]], dim=1))
-        return self.lstm.response_logits(responses), self.lstm.state_logits(states), presence
 
     def normalised(self, windows: Tensor) -> Tensor:
         """From windows whose appearance is already reduced."""

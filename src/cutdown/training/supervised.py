@@ -45,7 +45,7 @@ class Recipe:
 PRESETS = {
     "default": Recipe(),
     "paper": Recipe(
-        {"hidden": 30, "layers": 5, "history": "convex", "dropout": 0.5, "reduces": False},
+        {"members": 1, "hidden": 30, "layers": 5, "history": "convex", "dropout": 0.5, "reduces": False},
         as_paper=True, batch_size=32, learning_rate=1e-3, input_dropout=0, mixing=0,
     ),
 }  # fmt: skip
@@ -132,7 +132,7 @@ def fit_actions(
             inputs = torch.from_numpy(np.concatenate([actions, others])).to(place)
             optimizer.zero_grad()
             _loss(network, inputs, torch.from_numpy(answers).to(place), recipe, random).backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0 * network.shape.members**0.5)
             optimizer.step()
             advance(1)
     network.cpu().eval()
@@ -168,17 +168,19 @@ def _loss(
             torch.cat([blended, values[count:]]),
             torch.lerp(targets.roll(1, 0), targets, shares),
         )
-    # A dropped input stays dropped for the whole window.
-    values = values * functional.dropout(torch.ones_like(values[:, :1]), recipe.input_dropout)
-    responses, states, presence = network.logits(values)
-    every_step = targets[:, None].expand_as(states[:count]).flatten(0, 1)
-    loss = functional.cross_entropy(states[:count, -1], targets)
-    for logits in (responses, states):  # a loss at every step gives ε its meaning
-        loss = loss + 0.25 * functional.cross_entropy(logits[:count].flatten(0, 1), every_step)
-    if len(values) > count:
-        present = (torch.arange(len(values), device=values.device) < count).float()
-        loss = loss + 2 * functional.binary_cross_entropy_with_logits(presence[:, 0], present)
-    return loss
+    present = (torch.arange(len(values), device=values.device) < count).float()
+    every_step = targets.repeat_interleave(values.shape[1], dim=0)
+    losses = []
+    for member in network.members:
+        # A dropped input stays dropped for the whole window.
+        kept = functional.dropout(torch.ones_like(values[:, :1]), recipe.input_dropout)
+        responses, states, presence = member(values * kept)
+        losses.append(functional.cross_entropy(states[:count, -1], targets))
+        for logits in (responses, states):  # a loss at every step gives ε its meaning
+            losses.append(0.25 * functional.cross_entropy(logits[:count].flatten(0, 1), every_step))
+        if len(values) > count:
+            losses.append(2 * functional.binary_cross_entropy_with_logits(presence[:, 0], present))
+    return torch.stack(losses).sum()
 
 
 def _new_network(lessons: Lessons, recipe: Recipe) -> ActionNetwork:

@@ -17,8 +17,7 @@ from cutdown.video.reader import Video, open_video
 log = logging.getLogger(__name__)
 
 VIDEO_SUFFIXES = frozenset(
-    ".3gp .asf .avi .dv .flv .m2t .m2ts .m4v .mkv .mod .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts "
-    ".vob .webm .wmv".split()
+    [".3gp", ".asf", ".avi", ".dv", ".flv", ".m2t", ".m2ts", ".m4v", ".mkv", ".mod", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv"]
 )
 _SIDE_FILES = (".lrv", ".lrf", ".thm")
 _OWN_OUTPUT = re.compile(r".*\.(summary|reel)\.\w+", re.IGNORECASE)
