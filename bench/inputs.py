@@ -55,7 +55,7 @@ def make(name: str, footage: Path, folder: Path) -> Path:
 
 
 def make_tennis(name: str, rally: Path, folder: Path) -> Path:
-    """60 s of the broadcast rally as a camera's 1080p30; in `half-dead`, the second half is still."""
+    """60 s of the rally as a camera's 1080p30; in `half-dead`, the second half is still."""
     path = folder / f"{name}.mp4"
     if not path.exists():
         freeze = "trim=end=30,tpad=stop_mode=clone:stop_duration=30," * (name == "half-dead")

@@ -1,7 +1,8 @@
-"""The restorative score beside a plain loop over Algorithm 1, on one core: python bench/restorative.py"""
+"""The restorative score beside a plain loop over Algorithm 1, and KTS, on one core."""
 
 import os
 import timeit
+from functools import partial
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from cutdown.features.runtime import load_model
 from cutdown.summary.kts import change_points
-from cutdown.summary.restorative import MASKED, PAPER_ROUNDS, restorative_scores
+from cutdown.summary.restorative import MASKED, PAPER_ROUNDS, ROUNDS, restorative_scores
 from cutdown.summary.splits import segments
 from cutdown.threads import limit_cores
 
@@ -42,11 +43,10 @@ def plain_loop() -> np.ndarray:
 
 
 limit_cores(1)
-plain, ours = (
-    min(timeit.repeat(job, number=1, repeat=3))
-    for job in (plain_loop, lambda: restorative_scores(model, features))
-)
-print(f"Plain loop {plain:.2f} s, Cutdown {ours:.3f} s: {plain / ours:.1f} times cheaper")
+plain = min(timeit.repeat(plain_loop, number=1, repeat=3))
+for rounds in (PAPER_ROUNDS, ROUNDS):
+    ours = min(timeit.repeat(partial(restorative_scores, model, features, rounds=rounds), number=1))
+    print(f"{rounds} rounds: {plain / ours:.1f} times cheaper than the plain loop's {plain:.2f} s")
 for hours in (1, 10):
     shots = np.repeat(random.normal(0, 0.1, (hours * 720, 64)), 10, axis=0)
     seconds = timeit.timeit(

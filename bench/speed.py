@@ -1,4 +1,4 @@
-"""Times every job beside its peer or limit: python bench/speed.py DATA WORK [--peers PYTHON] [WORD...]
+"""Times every job beside its peer or its limit.
 
 Commands are timed as whole processes with an empty feature cache; "warm" runs again with it full;
 "library" is the same work inside a program that has already imported Cutdown. WORDs pick rows.
@@ -19,6 +19,7 @@ from pathlib import Path
 import inputs
 
 from cutdown import store
+from cutdown.export.render import SUFFIXES
 from cutdown.report import Table
 
 CUTDOWN = (sys.executable, "-m", "cutdown")
@@ -79,7 +80,8 @@ def summaries(data: Path, peers: str | None) -> Iterator[Case]:
             "--force",
             *options,
         )
-        call = f"cutdown.process('summarize', '{path}', method='{method}', output='out/summary.mp4', force=True)"
+        call = f"cutdown.process('summarize', '{path}', method='{method}', force=True, "
+        call += "output='out/summary.mp4')"
         bare = partial(decode, path, seconds, seconds <= 600)
         return Case(
             " ".join(["summarize", name, *[method] * (method != "auto"), *options]),
@@ -125,7 +127,7 @@ def renders(data: Path) -> Iterator[Case]:
         for at in range(5, 600, 27)
     ]
     Path("cut.json").write_text(json.dumps({"format_version": 1, "clips": clips}))
-    for suffix in ["mp4", "mov", "mkv", "html", "jpg", "otio", "fcpxml", "xml", "edl", "srt", "vtt", "csv"]:
+    for suffix in (suffix[1:] for suffix in SUFFIXES):
         call = f"cutdown.Cut.load('cut.json').render('out/cut.{suffix}', force=True)"
         arguments = ("render", "cut.json", "-o", f"out/cut.{suffix}", "--force")
         yield Case(f"render .{suffix}", arguments, "decode", partial(decode, path, 600, True), call)
@@ -213,7 +215,7 @@ def measure(case: Case) -> dict:
         row["warm"] = run(*CUTDOWN, *case.arguments)[0] / peer if case.warm else None
         if case.call:
             shutil.rmtree(store.features_folder(), ignore_errors=True)
-            imports = "import time, cutdown, onnxruntime; cutdown.process, cutdown.summarize, cutdown.spot"
+            imports = "import time, onnxruntime, cutdown; cutdown.process, cutdown.summarize"
             program = (
                 f"{imports}; t = time.perf_counter(); {case.call}; print(time.perf_counter() - t)"
             )

@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import av
@@ -129,7 +130,7 @@ def test_a_reel_plays_nothing_twice_and_keeps_its_budget(clock_video, peaks, bud
     passages = into_rallies(events) if rallies else [[event] for event in events]
     reel = Reel(open_video(clock_video), passages, rallies=rallies, slow=slow)
     clips = [clip for clip in reel.clips(passages) if clip.speed == 1]
-    assert all(a.end_seconds <= b.start_seconds for a, b in zip(clips, clips[1:], strict=False))
+    assert all(a.end_seconds <= b.start_seconds for a, b in pairwise(clips))
     assert all(any(c.start_seconds <= peak < c.end_seconds for c in clips) for peak in peaks)
     assert sum(clip.duration_seconds for clip in reel.clips(reel.best_within(budget))) <= budget
 

@@ -56,7 +56,7 @@ def test_lazy_choice_always_takes_the_greatest_gain(offers):
     covered = set()
     for offer in best_first(len(offers), lambda n: len(offers[n] - covered)):
         assert len(offers[offer] - covered) == max(len(other - covered) for other in offers)
-        covered |= offers[offer]
+        covered.update(offers[offer])
     assert covered == set().union(*offers)
 
 

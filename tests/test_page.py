@@ -41,7 +41,8 @@ def saved(page, folder):
 
 def until(page, condition):
     page.evaluate(
-        f"() => new Promise((done, fail) => {{ setInterval(() => ({condition}) && done(), 20); setTimeout(fail, 20000); }})"
+        f"() => new Promise((done, fail) => {{ setInterval(() => ({condition}) && done(), 20); "
+        "setTimeout(fail, 20000); })"
     )
 
 

@@ -97,10 +97,10 @@ def test_batched_scores_equal_a_plain_loop_over_algorithm_1():
             loss = restoration_loss(torch.tensor(original), torch.tensor(restored[0])).mean()
             counter[segment[visible]] += 1
             importance[segment[visible]] += torch.sigmoid(-loss).item()
-    scores = restorative_scores(model, features)
+    scores = restorative_scores(model, features, rounds=30)
     assert scores == pytest.approx(importance / counter, abs=2e-6)
     assert np.ptp(scores) > 1e-4
-    assert (scores == restorative_scores(model, features)).all()
+    assert (scores == restorative_scores(model, features, rounds=30)).all()
 
 
 def test_training_learns_and_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):

@@ -151,10 +151,9 @@ class Cut:
         force: bool = False,
     ) -> list[Path]:
         """Write `output` in the format that its suffix names, and one file a clip under `clips`."""
-        from cutdown.export.render import VideoOptions, render_cut
+        from cutdown.export.render import render_cut
 
-        options = VideoOptions(height, burn_labels, keep_location)
-        return render_cut(self, output, clips, options, force=force)
+        return render_cut(self, output, clips, height, burn_labels, keep_location, force=force)
 
 
 def _locate(name: Path, folder: Path) -> Path:

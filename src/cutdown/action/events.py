@@ -14,10 +14,10 @@ from cutdown.arrays import Array, neighbourhoods, sigmoid
 from cutdown.cut import Event
 
 LEAST_PRESENCE = 0.65
-_LEAST_SLOWED_PRESENCE = 0.9
+_LEAST_SLOWED_PRESENCE = 0.85
 _APART_SPANS = 0.7
 """Two peaks nearer than this share of a window are one action."""
-_SLOW_HAND = 2.0
+_SLOW_HAND = 1.4
 """Metres a second. A player whose hands stay slower than this may have been filmed slowed."""
 
 
@@ -53,7 +53,8 @@ def find_events(
 def _candidates(recognizer: Recognizer, track: Track, left_handed: bool) -> list[_Peak]:
     """In the order in which they may claim their time.
 
-    Clear slow motion comes first, as each part of its one swing can pass for a swing.
+    Clear slow motion comes first, the slowest before the rest, as each part of its one swing can
+    pass for a swing.
     """
     window = recognizer.window_seconds
     if not window or track.duration < 0.6 * window:
@@ -68,7 +69,7 @@ def _candidates(recognizer: Recognizer, track: Track, left_handed: bool) -> list
                 around = speed[np.abs(track.seconds - peak.seconds) <= peak.span / 2]
                 if np.percentile(around, 90) > _SLOW_HAND:
                     continue
-                rank = 0
+                rank = -slowdown
             ranked.append((rank, -peak.presence, peak))
     return [peak for *_, peak in sorted(ranked, key=lambda entry: entry[:2])]
 

@@ -34,7 +34,7 @@ class Scan(NamedTuple):
 @dataclass(frozen=True)
 class Recognizer:
     network: Callable[[Array], Array]
-    """From windows × steps × features to the logits of each label by each hand, then that of presence."""
+    """From windows × steps × features to the logits of labels × hands, then of presence."""
     labels: list[str]
     senses: Senses
     window_seconds: float | None

@@ -73,9 +73,7 @@ def known_labels(recognizer: Recognizer, only: Iterable[str] | str) -> set[str]:
     asked = [only] if isinstance(only, str) else list(only)
     for label in asked:
         if loosely(label) not in known:
-            raise UsageError(
-                f"--only {label!r} is not one of this model's labels: {', '.join(recognizer.labels)}"
-            )
+            raise UsageError(f"--only {label!r} is not a label; use {', '.join(recognizer.labels)}")
     return {known[loosely(label)] for label in asked} or set(recognizer.labels)
 
 

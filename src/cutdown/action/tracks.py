@@ -53,8 +53,6 @@ class Senses:
 
     pose: bool
     backbone: str | None
-    coarse: bool = False
-    """Whether to see the player as if from far away, which training does for a second view."""
 
     @classmethod
     def named(cls, name: str) -> "Senses":
@@ -82,7 +80,7 @@ class Senses:
         """One track for each stretch in which the same person, if any is needed, stays in view."""
         seconds, takes, parts = video.index.seconds[frames], np.zeros(len(frames)), []
         if self.pose:
-            poses = read_poses(video, frames, player, coarse=self.coarse, cache=cache)
+            poses = read_poses(video, frames, player, cache=cache)
             seconds, takes, parts = (
                 poses.seconds,
                 poses.takes,

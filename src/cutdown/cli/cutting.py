@@ -172,5 +172,6 @@ def _describe(outcome: "Outcome") -> str:
         return "No actions found, so the cut is empty."
     counts = ", ".join(f"{count} {label}" for label, count in cut.counts().items())
     whole = clock(sum(info.duration_seconds or 0 for info in cut.sources))
-    clips = f"{len(cut.clips)} clip{'s' * (len(cut.clips) != 1)}, {clock(cut.duration_seconds)} of {whole}"
+    clips = f"{len(cut.clips)} clip{'s' * (len(cut.clips) != 1)}"
+    clips += f", {clock(cut.duration_seconds)} of {whole}"
     return f"Found {len(cut.events)}: {counts}. {clips}" if counts else clips

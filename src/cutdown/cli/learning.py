@@ -82,7 +82,7 @@ def train(
     else:
         print(trained.report)
     o.say(
-        f"Wrote {' and '.join(str(path) for path in (trained.model, trained.confusion_picture) if path)}"
+        f"Wrote {' and '.join(map(str, filter(None, (trained.model, trained.confusion_picture))))}"
     )
 
 
@@ -123,9 +123,7 @@ def pretrain(
     )  # fmt: skip
     if as_json:
         o.print_json(asdict(result))
-    o.say(
-        f"Wrote {output}: {result.videos} videos, loss {result.losses[0]:.3f} to {result.losses[-1]:.3f}"
-    )
+    o.say(f"Wrote {output}: {result.videos} videos, final loss {result.losses[-1]:.3f}")
 
 
 def benchmark(

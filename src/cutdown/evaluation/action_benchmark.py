@@ -84,8 +84,8 @@ def benchmark_actions(
                 row |= {title: float(np.mean(scores)), f"sd, {title}": float(np.std(scores))}
                 advance(1)
     notes = [
-        "Accuracy: the mean over folds, with its deviation. lstm and tau have the paper's sizes and",
-        "settings, in the convex reading. linear is ridge regression on features pooled by quarter.",
+        "Accuracy: the mean over folds. lstm and tau have the paper's sizes and settings, in the",
+        "convex reading. linear is ridge regression on features pooled by quarter.",
     ]
     if name in PAPER_FIGURES:
         notes.append(

@@ -65,7 +65,7 @@ def grade_cuts(
             }
         )
     notes = [
-        "People's score: the mean rating of the chosen seconds. Coverage: each frame's cosine to the",
+        "People's score: the chosen seconds' mean rating. Coverage: each frame's cosine to the",
         "chosen frame most like it, averaged. ±: 95% interval of the difference from even spacing.",
     ]
     return Table("The cuts that summarize makes, on held-out videos", rows, notes)

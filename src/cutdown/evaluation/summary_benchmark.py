@@ -192,7 +192,10 @@ def _caveats(dataset: Dataset) -> list[str]:
         if own_ratings
         else "people's mean score, as the file has no one's own"
     )
-    per_video = "Each video's features have their own axes: auto uses only distances within a video, and rs-sum cannot learn across them."
+    per_video = (
+        "Each video's features have their own axes: auto uses only distances within a video,\n"
+        "and rs-sum cannot learn across them."
+    )
     return [f"τ and ρ are against {against}.", *[per_video] * (not dataset.shared_axes)]
 
 

@@ -15,7 +15,7 @@ from cutdown.features.runtime import Device, Model, load_model
 from cutdown.summary.cues import CUES
 from cutdown.summary.importance import gist_of, label_free_scores, learned_scores, model_inputs
 from cutdown.summary.methods import RESTORATIVE_WEIGHT
-from cutdown.summary.restorative import restorative_scores
+from cutdown.summary.restorative import PAPER_ROUNDS, restorative_scores
 from cutdown.training.importance import fit_importance
 from cutdown.training.self_supervised import Recipe, fit_reconstructor, save_reconstructor
 
@@ -88,7 +88,7 @@ class Linear:
 def rs_sum(fold: Fold, seed: int, masked_share: float = 0.85) -> Scorer:
     model = fold.reconstructor(seed)
     return lambda video: restorative_scores(
-        model, video.features, masked_share=masked_share, seed=seed
+        model, video.features, rounds=PAPER_ROUNDS, masked_share=masked_share, seed=seed
     )
 
 

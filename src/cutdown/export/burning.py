@@ -17,7 +17,9 @@ def burn(picture: av.VideoFrame, text: str) -> None:
     deep = picture.format.components[0].bits > 8
     for number, plane in enumerate(picture.planes):
         step = 2 if number else 1
-        rows = np.frombuffer(plane, np.uint16 if deep else np.uint8).reshape(plane.height, -1)
+        rows = np.frombuffer(memoryview(plane), np.uint16 if deep else np.uint8).reshape(
+            plane.height, -1
+        )
         top, left = (picture.height - margin - len(mask)) // step, margin // step
         plate = rows[top:, left:][: len(mask) // step, : mask.shape[1] // step]
         # In HDR, 75% of the signal is paper white.
@@ -32,4 +34,4 @@ def _lettering(text: str, size: int) -> Array:
     font, text = ImageFont.load_default(size), text[:200]
     image = Image.new("L", ((int(font.getlength(text)) + size) // 2 * 2, size * 3 // 4 * 2))
     ImageDraw.Draw(image).text((size // 2, image.height // 2), text, 255, font, anchor="lm")
-    return np.asarray(image) / 255
+    return np.asarray(np.divide(np.asarray(image), 255))

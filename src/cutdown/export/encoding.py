@@ -82,7 +82,8 @@ def _add_stream(
     colour, rate = canvas.colour, first.video.frame_rate
     options = {"crf": _QUALITY, "forced-idr": "1"}
     if colour.bits > 8:
-        settings = f"log-level=none:open-gop=0:pools={cores()}{_mastering(first.video.source.mastering_display)}"
+        settings = f"log-level=none:open-gop=0:pools={cores()}"
+        settings += _mastering(first.video.source.mastering_display)
         name, options = "libx265", options | {"preset": "superfast", "x265-params": settings}
     else:
         # At equal quality the quicker preset only makes a larger file.

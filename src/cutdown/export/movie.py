@@ -1,4 +1,4 @@
-"""Writes a video file: picture, every sound track, labels as chapters and subtitles, and the date."""
+"""Writes a video file: picture, every sound track, labels as chapters and subtitles."""
 
 import heapq
 from collections.abc import Iterator
@@ -28,7 +28,8 @@ _MILLISECOND = Fraction(1, 1000)
 # FFmpeg's subtitle encoders take their style from an ASS header.
 _SUBTITLE_STYLE = (
     b"[Script Info]\nScriptType: v4.00+\n\n[V4+ Styles]\n"
-    b"Format: Name, Fontname, Fontsize, PrimaryColour, Alignment\nStyle: Default,Arial,16,&Hffffff,2\n"
+    b"Format: Name, Fontname, Fontsize, PrimaryColour, Alignment\n"
+    b"Style: Default,Arial,16,&Hffffff,2\n"
 )
 
 

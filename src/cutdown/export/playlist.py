@@ -114,7 +114,7 @@ def unbroken(pieces: list[Piece]) -> list[Piece]:
 
 def frame_stamps(pieces: list[Piece], ticks_per_second: int) -> Array:
     """Every output frame's timestamp, then the end of the last; each at least 1 ms on."""
-    times = []
+    times: list[Array | list[float]] = []
     for piece in pieces:
         shown = piece.video.index.seconds[piece.first + 1 : piece.stop]
         times += [[piece.offset], piece.offset + (shown - piece.start) / piece.clip.speed]

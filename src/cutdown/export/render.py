@@ -29,8 +29,16 @@ _RESERVED_NAMES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNOREC
 
 
 def render_cut(
-    cut: Cut, output: PathLike | None, clips: PathLike | None, options: VideoOptions, *, force: bool
+    cut: Cut,
+    output: PathLike | None,
+    clips: PathLike | None,
+    height: int | None,
+    burn_labels: bool,
+    keep_location: bool,
+    *,
+    force: bool,
 ) -> list[Path]:
+    options = VideoOptions(height, burn_labels, keep_location)
     if output is None and clips is None:
         raise UsageError("name an output with -o, or a folder with --clips")
     outputs = [Path(output)] if output is not None else []

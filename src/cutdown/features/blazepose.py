@@ -1,4 +1,4 @@
-"""Runs BlazePose: a detector that proposes where people are, and a model that finds their joints."""
+"""Runs BlazePose: a detector proposes where people are, and a model finds their joints."""
 
 import math
 import os

@@ -43,4 +43,5 @@ def _compute(video: Video) -> Array:
                 powers.append(np.square(whole.reshape(-1, step)).mean(axis=1))
         return np.concatenate(powers)
 
-    return np.nan_to_num(np.concatenate(list(map_threads(part, range(0, steps, _PART_STEPS)))))
+    parts = list(map_threads(part, range(0, steps, _PART_STEPS)))
+    return np.asarray(np.nan_to_num(np.concatenate(parts)))

@@ -30,4 +30,4 @@ def likely_cuts(index: Index) -> Array:
     times = index.seconds[spiking[:, 1]]
     spiking = spiking[times.searchsorted(times + 1.2) - times.searchsorted(times - 1.2) < 3]
     frames = np.concatenate([np.column_stack([early, early]), spiking])
-    return index.seconds[frames[np.argsort(frames[:, 0])]]
+    return np.asarray(index.seconds[frames[np.argsort(frames[:, 0])]])

@@ -33,21 +33,20 @@ def read_poses(
     frames: Array,
     player: Player = "near",
     *,
-    coarse: bool = False,
     cache: bool = True,
 ) -> Poses:
     key = (
         "poses",
         _CACHE_VERSION,
         video.source.version,
-        player + " coarse" * coarse,
+        player,
         frames.tobytes(),
     )
-    poses = cached(key, lambda: _compute(video, frames, player, coarse), read=cache)
+    poses = cached(key, lambda: _compute(video, frames, player), read=cache)
     return Poses(poses["seconds"], poses["takes"], unflipped(poses["seconds"], poses["joints"]))
 
 
-def _compute(video: Video, frames: Array, player: Player, coarse: bool) -> dict[str, Array]:
+def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
     pose_models.load()
     source = video.source
     seconds, takes = np.zeros(len(frames)), np.zeros(len(frames), np.int32)
@@ -60,7 +59,7 @@ def _compute(video: Video, frames: Array, player: Player, coarse: bool) -> dict[
             with Reader(video, rough=True, threads=threads) as reader:
                 for frame in reader.frames(frames):
                     advance(1)
-                    yield look_at(frame, source, coarse)
+                    yield look_at(frame, source)
 
         count = 0
         for sighting in Tracker(source.size, player).follow(

@@ -41,10 +41,10 @@ class Sighting(NamedTuple):
     joints: Array
 
 
-def look_at(frame: Frame, source: Source, coarse: bool) -> Look:
+def look_at(frame: Frame, source: Source) -> Look:
     width, height = fit(source.size, (256, 256))
     grey = to_grey(frame.picture, source, (max(8, width // 2 * 2), max(8, height)))
-    return Look(frame.seconds, Cropper(frame.picture, source, coarse=coarse), grey)
+    return Look(frame.seconds, Cropper(frame.picture, source), grey)
 
 
 class Tracker:

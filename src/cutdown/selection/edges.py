@@ -19,11 +19,13 @@ class Edges:
 
     def start_before(self, seconds: float) -> float:
         """The last start at or before a time, or else the first."""
-        return float(self.starts[max(0, self.starts.searchsorted(seconds + 1e-6) - 1)])
+        return float(self.starts[max(0, int(self.starts.searchsorted(seconds + 1e-6)) - 1)])
 
     def end_after(self, seconds: float) -> float:
         """The first end at or after a time, or else the last."""
-        return float(self.ends[min(len(self.ends) - 1, self.ends.searchsorted(seconds - 1e-6))])
+        return float(
+            self.ends[min(len(self.ends) - 1, int(self.ends.searchsorted(seconds - 1e-6)))]
+        )
 
 
 def edges_of(video: Video, *, copy: bool) -> Edges:

@@ -171,7 +171,7 @@ class Editor:
         return pick.footage.worth(pick.start, pick.end) * self._polish(pick)
 
     def _polish(self, pick: Pick) -> float:
-        """Below 1 for a cut in mid-phrase, a change of shot inside, or a jump from the last clip."""
+        """Below 1 for a cut in mid-phrase, a change of shot inside, or a jump cut."""
         footage, start, end = pick
         polish = 0.6 ** int(footage.interrupts(np.array([start, end])).sum())
         if shaping.next_cut(footage, start)[0] < end - _EPSILON:

@@ -9,12 +9,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cutdown.arrays import Array, sigmoid, unit_rows
+from cutdown.arrays import Array, sigmoid
 from cutdown.features.runtime import Model
 from cutdown.summary.splits import segments
 from cutdown.threads import map_threads
 
 PAPER_ROUNDS = 30
+ROUNDS = 14
+"""Two whole deals, in which every frame is seen twice; the paper's 30 draws miss some."""
 MASKED_SHARE = 0.85
 MASKED = -1
 
@@ -23,7 +25,7 @@ def restorative_scores(
     model: Model,
     features: Array,
     *,
-    rounds: int = PAPER_ROUNDS,
+    rounds: int = ROUNDS,
     masked_share: float = MASKED_SHARE,
     seed: int = 0,
 ) -> Array:
@@ -62,16 +64,24 @@ def restoration_losses(model: Model, frames: Array, visible: Array) -> Array:
     counts = np.ones(slots.shape, np.float32)
     counts[:, -1] = len(frames) - shown
     (restored,) = model.run(frames=frames, slots=slots, counts=counts)
-    fills, directions = restored[:, -1], unit_rows(frames)
-    cosines = unit_rows(fills) @ directions.T
-    distances = np.empty_like(cosines)
+    own, fills = restored[:, :-1], restored[:, -1]
+    ones = np.ones(frames.shape[1], np.float32)
+    products, lengths = fills @ frames.T, np.sqrt(np.vecdot(restored, restored))
     # |a − b| = 2 max(a, b) − a − b takes one pass over the features, and they stay in cache.
-    larger, ones = np.empty_like(frames), np.ones(frames.shape[1], np.float32)
-    sums = frames @ ones
-    for row, (fill, seen, own) in enumerate(zip(fills, visible, restored[:, :-1], strict=True)):
-        distances[row] = 2 * (np.maximum(frames, fill, out=larger) @ ones) - sums - fill @ ones
-        distances[row, seen] = np.abs(frames[seen] - own) @ ones
-        norms = np.sqrt(np.vecdot(own, own)) + 1e-9
-        cosines[row, seen] = np.vecdot(directions[seen], own) / norms
-    losses: Array = (1 - cosines + distances / frames.shape[1]).mean(axis=1)
-    return losses
+    larger, maxima = np.empty((32, len(ones)), np.float32), np.empty_like(products)
+    for first in range(0, len(frames), len(larger)):
+        some = frames[first : first + len(larger)]
+        for row, fill in enumerate(fills):
+            maxima[row, first : first + len(some)] = (
+                np.maximum(some, fill, out=larger[: len(some)]) @ ones
+            )
+    for row, seen in enumerate(visible):
+        originals = frames[seen]
+        products[row, seen] = np.vecdot(originals, own[row])
+        maxima[row, seen] = np.maximum(originals, own[row], out=originals) @ ones
+    slot_of = np.full(products.shape, shown)
+    np.put_along_axis(slot_of, visible, np.arange(shown), axis=1)
+    lengths, sums = (np.take_along_axis(v, slot_of, axis=1) for v in (lengths, restored @ ones))
+    cosines = products / (lengths * np.sqrt(np.vecdot(frames, frames)) + 1e-9)
+    distances = (2 * maxima - sums - frames @ ones) / len(ones)
+    return np.asarray((1 - cosines + distances).mean(axis=1))

@@ -13,7 +13,7 @@ def sequential(count: int, length: int, shifts: np.random.Generator | None = Non
     if shifts is not None:
         starts += shifts.integers(-(length // 2), length // 2 + 1, len(starts))
     starts = np.clip(starts, 0, max(0, count - length))
-    return [np.arange(start, min(count, start + length)) for start in starts]
+    return [np.arange(start, min(count, start + length)) for start in starts.tolist()]
 
 
 def dilated(count: int, length: int) -> list[Array]:

@@ -25,7 +25,8 @@ def save_actions(
     network, recognizer = learned.network, learned.recognizer
     card = model_card(
         "recognizer", recognizer.senses.name, provenance, labels=recognizer.labels,
-        window_seconds=recognizer.window_seconds, temperature=temperature, shape=asdict(network.shape),
+        window_seconds=recognizer.window_seconds, temperature=temperature,
+        shape=asdict(network.shape),
     )  # fmt: skip
     example = torch.zeros(3, STEPS, network.body_width + network.shape.appearance_width)
     # Unoptimised, the graph keeps each weight under its own name.

@@ -22,7 +22,7 @@ class Shape:
     classes: int
     """Labels × hands."""
     members: int = 3
-    """Networks that start differently and are averaged, as few clips make any one of them a gamble."""
+    """Networks that start differently and are averaged: few clips make any one a gamble."""
     hidden: int = 64
     layers: int = 1
     history: History = "cumulative"
@@ -72,15 +72,19 @@ class ActionNetwork(nn.Module):
             torch.stack(states).mean(dim=0)[:, -1],
             torch.stack(presences).mean(dim=0),
         )
-        labels = labels + self.shortcut(windows, values) if self.shortcut else labels
+        labels = labels + self.shortcut(_softened(windows), values) if self.shortcut else labels
         return torch.cat([labels, presence], dim=1)
 
     def normalised(self, windows: Tensor) -> Tensor:
         """From windows whose appearance is already reduced."""
         return (self._split(windows) - self.centre) * self.scale
 
+    def project(self, appearance: Tensor) -> Tensor:
+        return _softened(appearance) @ self.components
+
     def fit_components(self, clips: list[Array]) -> None:
         """`clips` are times × appearance."""
+        clips = [_softened(torch.from_numpy(clip).float()).numpy() for clip in clips]
         means = np.array([clip.mean(axis=0, dtype=np.float32) for clip in clips])
         changes = np.concatenate([clip - mean for clip, mean in zip(clips, means, strict=True)])
         for columns, rows in (
@@ -96,7 +100,7 @@ class ActionNetwork(nn.Module):
 
     def fit_shortcut(self, windows: Tensor, answers: Tensor) -> None:
         assert self.shortcut
-        self.shortcut.fit(windows, self.normalised(self._reduced(windows)), answers)
+        self.shortcut.fit(_softened(windows), self.normalised(self._reduced(windows)), answers)
 
     def fit_scale(self, windows: Tensor) -> None:
         values = self._split(windows).flatten(0, 1)
@@ -117,7 +121,7 @@ class ActionNetwork(nn.Module):
     def _reduced(self, windows: Tensor) -> Tensor:
         if not self.reduces:
             return windows
-        reduced = windows[..., self.body_width :] @ self.components
+        reduced = self.project(windows[..., self.body_width :])
         return torch.cat([windows[..., : self.body_width], reduced], dim=-1)
 
     def _split(self, windows: Tensor) -> Tensor:
@@ -132,3 +136,8 @@ class ActionNetwork(nn.Module):
             standing.mean(dim=1, keepdim=True).expand_as(standing),
         ]
         return torch.cat(parts, dim=-1)
+
+
+def _softened(appearance: Tensor) -> Tensor:
+    """A square root keeps a few strong features from drowning the rest."""
+    return appearance.sign() * appearance.abs().sqrt()

@@ -34,7 +34,7 @@ class Sampler:
         self._moving = np.flatnonzero(movement >= 0.2 * movement.mean())
 
     def actions(self, numbers: Array, hands: Array, *, plain: bool = False) -> Array:
-        """One window of each of these clips, centred on its action; mirrored where its hand is 1."""
+        """One window of each clip, centred on its action; mirrored where its hand is 1."""
         draw, count = self._random.uniform, len(numbers)
         spans = self._durations[numbers] * (WINDOW_SHARE if self._window_seconds else 1)
         times = window_times(self._peaks[numbers], spans)

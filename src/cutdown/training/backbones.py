@@ -1,5 +1,7 @@
 """Exports timm's networks, and GoogLeNet, as graphs from bytes of RGB to features."""
 
+from typing import Any, cast
+
 import onnx
 import timm
 import torch
@@ -46,7 +48,7 @@ def _from_timm(name: str, pretrained: bool) -> tuple[nn.Module, int]:
         network = timm.create_model(name, pretrained=pretrained, num_classes=0)
     except Exception as error:  # an unknown name, or any failure of the download
         raise CutdownError(f"the backbone {name} cannot be loaded: {cause(error)}") from error
-    config = timm.data.resolve_model_data_config(network)  # type: ignore[attr-defined]
+    config = dict(cast(dict[str, Any], network.pretrained_cfg))
     if name == INCEPTION:  # the scaling that Inception was trained with
         config["mean"] = config["std"] = (0.5, 0.5, 0.5)
     return _FromBytes(network, config["mean"], config["std"]), config["input_size"][1]

@@ -55,7 +55,8 @@ def to_onnx(
     model = program.model_proto
     # The exporter notes each node's stack trace, with this machine's paths.
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.initializer, *graph.input, *graph.output):
+    parts: list[Any] = [model, graph, *graph.node, *graph.initializer, *graph.input, *graph.output]
+    for part in parts:
         del part.metadata_props[:]
     del graph.value_info[:]
     model.ir_version = 10

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -47,37 +46,29 @@ def gather(
 ) -> tuple[Lessons, list[LabelledClip]]:
     """The lessons, and the clips that gave them. `known` labels keep their numbers."""
 
-    def read(video: Video) -> list[Track | None]:
-        ways = [senses, replace(senses, coarse=True)][: 1 + senses.pose]
-        return [way.read_clip(video, "near", device, cache) for way in ways]
+    def read(video: Video) -> Track | None:
+        return senses.read_clip(video, "near", device, cache)
 
-    tracks, views, used = [], [], []
+    tracks, used = [], []
     paths = [clip.path for clip in clips]
     for clip, found in zip(clips, for_each_clip(paths, senses, read, device), strict=True):
         if isinstance(found, CutdownError):
             log.warning("Skipped %s", found)
-        elif not (track := found[0]):
+        elif not found:
             log.warning("Skipped %s: no player found", clip.path)
         else:
-            tracks.append(track)
-            views += [
-                view if view and view.duration > 0.9 * track.duration else track
-                for view in found[1:]
-            ]
+            tracks.append(found)
             used.append(clip)
     numbers = {label.casefold(): number for number, label in enumerate(known)}
     labels = known + sorted({clip.label for clip in used if clip.label.casefold() not in numbers})
     numbers = {label.casefold(): number for number, label in enumerate(labels)}
     if len(labels) < 2 or not used:
-        raise CutdownError(
-            f"{paths[0].parent}: training needs usable clips of at least two labels; found {len({c.label for c in used})}"
-        )
+        raise CutdownError(f"{paths[0].parent}: training needs usable clips of at least two labels")
     return Lessons(
         tracks,
         np.array([numbers[clip.label.casefold()] for clip in used]),
         labels,
         senses,
-        second_views=views,
     ), used
 
 

@@ -22,7 +22,7 @@ class Memory:
     network: ActionNetwork
     window_seconds: float | None
     sketches: Array
-    """(Each label by each hand, then no action) × (the mean, then the directions) × steps × features."""
+    """(Labels × hands, then no action) × (the mean, then the directions) × steps × features."""
 
     @classmethod
     def of(

@@ -32,7 +32,9 @@ class Reconstructor(nn.Module):
         `slots` (segments × slots) gives the frame that each slot shows, or -1 for a masked one.
         `counts` says how many frames each slot stands for; 0 is padding.
         """
-        return self.decode(self.encode(frames, slots, counts))
+        return self.decode(self.encode(frames, slots, counts).flatten(0, 1)).unflatten(
+            0, slots.shape
+        )
 
     def encode(self, frames: Tensor, slots: Tensor, counts: Tensor) -> Tensor:
         table = torch.cat([self.compress(frames - self.centre), self.mask])
@@ -48,8 +50,7 @@ class Reconstructor(nn.Module):
         return encoded
 
     def decode(self, encoded: Tensor) -> Tensor:
-        frames: Tensor = self.expand(encoded) + self.centre
-        return frames
+        return functional.linear(encoded, self.expand.weight, self.expand.bias + self.centre)
 
 
 def restoration_loss(original: Tensor, restored: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from cutdown.arrays import Array, spread, unit_rows
 from cutdown.video.picture import to_rgb
 from cutdown.video.reader import Reader, Video
 
-_SAME_SCENE = 0.25
+_SAME_SCENE = 0.35
 _LEVELS = 6
 
 

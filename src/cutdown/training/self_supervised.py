@@ -28,7 +28,7 @@ from cutdown.training.schedule import set_rate, warm_cosine
 
 log = logging.getLogger(__name__)
 
-_HAS_BFLOAT16 = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """Where the processor has it, it nearly triples the speed of the paper's recipe."""
 _SEGMENTS_AT_ONCE = 16
 """A batch is summed in parts this size, which stay in the processor's cache."""

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 _PAIRED = 96
-"""The leading components whose products, at one step and the next, are pooled too."""
-_PENALTY = 0.3
+"""The leading components whose products, at one step and at those just after, are pooled too."""
+_PENALTY = 0.5
 _GAIN = 12.0
 """Turns ridge's 0-to-1 outputs into logits."""
 
@@ -18,7 +18,7 @@ _GAIN = 12.0
 class Shortcut(nn.Module):
     def __init__(self, width: int, classes: int) -> None:
         super().__init__()
-        self.sizes = [width, width, 4 * width, _PAIRED**2, _PAIRED**2]
+        self.sizes = [width, width, 4 * width, *[_PAIRED**2] * 3]
         self.scales = nn.Buffer(torch.ones(2, width))
         self.centre = nn.Buffer(torch.zeros(sum(self.sizes)))
         self.weights = nn.Buffer(torch.zeros(sum(self.sizes), classes))
@@ -52,6 +52,7 @@ class Shortcut(nn.Module):
             change.unflatten(1, (4, -1)).mean(dim=2),
             leading.mT @ leading,
             leading[:, 1:].mT @ leading[:, :-1],
+            leading[:, 4:].mT @ (leading[:, :-4] + leading[:, 1:-3] + leading[:, 2:-2]),
         )
         return torch.cat([part.flatten(1) for part in parts], dim=1)
 

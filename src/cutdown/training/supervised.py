@@ -39,13 +39,14 @@ class Recipe:
     def steps(self, clips: int) -> int:
         if self.epochs:
             return -(-self.epochs * clips // self.batch_size)
-        return int(np.clip(250 * clips // self.batch_size, 200, 1200))
+        return int(np.clip(250 * clips // self.batch_size, 200, 800))
 
 
 PRESETS = {
     "default": Recipe(),
     "paper": Recipe(
-        {"members": 1, "hidden": 30, "layers": 5, "history": "convex", "dropout": 0.5, "reduces": False},
+        {"members": 1, "hidden": 30, "layers": 5, "history": "convex",
+         "dropout": 0.5, "reduces": False},
         as_paper=True, batch_size=32, learning_rate=1e-3, input_dropout=0, mixing=0,
     ),
 }  # fmt: skip
@@ -61,14 +62,9 @@ class Lessons:
     labels: list[str]
     senses: Senses
     background: Sequence[Track] = ()
-    second_views: Sequence[Track] = ()
-    """Each clip again, with the pose model's errors on a distant player; or none."""
 
     def only(self, numbers: Array) -> "Lessons":
-        clips, views = (
-            [part[n] for n in numbers if part] for part in (self.clips, self.second_views)
-        )
-        return replace(self, clips=clips, second_views=views, answers=self.answers[numbers])
+        return replace(self, clips=[self.clips[n] for n in numbers], answers=self.answers[numbers])
 
 
 @dataclass(frozen=True)
@@ -83,9 +79,6 @@ def fit_actions(
 ) -> Learned:
     torch.manual_seed(recipe.seed)
     hands, steps = lessons.senses.hands, recipe.steps(len(lessons.clips))
-    if lessons.second_views and not recipe.as_paper:
-        both = [*lessons.clips, *lessons.second_views]
-        lessons = replace(lessons, clips=both, answers=np.tile(lessons.answers, 2))
     random, has_pose = np.random.default_rng(recipe.seed), lessons.senses.pose
     window = WINDOW_SHARE * float(np.median([clip.duration for clip in lessons.clips]))
     window_seconds = base.window_seconds if base else max(0.2, window) if recipe.spots else None
@@ -197,9 +190,9 @@ def _new_network(lessons: Lessons, recipe: Recipe) -> ActionNetwork:
 
 
 def _reduced(network: ActionNetwork, track: Track) -> Track:
-    """The projection is linear and fixed, so it is done once for each track, not for each window."""
+    """The projection is fixed, so it is done once for each track, not for each window."""
     values = track.values.astype(np.float32)
     if network.reduces:
         joints, appearance = np.hsplit(values, [POSE_WIDTH * network.shape.has_pose])
-        values = np.hstack([joints, appearance @ network.components.numpy()])
+        values = np.hstack([joints, network.project(torch.from_numpy(appearance)).numpy()])
     return Track(track.seconds, values)

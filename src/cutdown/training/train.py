@@ -86,11 +86,9 @@ def train(
         listed, senses, extended.card["labels"] if extended else [], device, cache
     )
     if left_handed and senses.pose:
-        own, views = (
-            [Track(t.seconds, mirrored(t.values)) for t in part]
-            for part in (lessons.clips, lessons.second_views)
+        lessons = replace(
+            lessons, clips=[Track(t.seconds, mirrored(t.values)) for t in lessons.clips]
         )
-        lessons = replace(lessons, clips=own, second_views=views)
     if idle := as_paths(background):
         lessons = replace(
             lessons, background=background_tracks(find_videos(idle), senses, device, cache)
@@ -129,7 +127,8 @@ def _validate(lessons: Lessons, groups: Array, learner: Learner) -> tuple[str, A
     """
     titles = (
         f"Accuracy with whole groups held out ({len(set(groups.tolist()))} groups)",
-        "Accuracy on held-out clips of the SAME scenes, as too few labels were filmed in two; expect less elsewhere",
+        "Accuracy on held-out clips of the SAME scenes, as too few labels were filmed in two; "
+        "expect less elsewhere",
     )
     answers = lessons.answers
     for title, grouping in zip(titles, (groups, None), strict=True):

@@ -39,7 +39,7 @@ def held_out_logits(lessons: Lessons, fold: Fold, learner: Learner) -> Array:
 
 
 def fit_temperature(logits: Array, answers: Array) -> float:
-    """The scale at which held-out confidences match accuracy. A few clips cannot prove certainty."""
+    """The scale at which held-out confidences match accuracy. Few clips prove no certainty."""
     doubt = 1 / (len(answers) + 2)
     targets = np.eye(logits.shape[1])[answers] * (1 - doubt) + doubt / logits.shape[1]
 

@@ -16,9 +16,10 @@ from cutdown.video.reader import Video, open_video
 
 log = logging.getLogger(__name__)
 
-VIDEO_SUFFIXES = frozenset(
-    [".3gp", ".asf", ".avi", ".dv", ".flv", ".m2t", ".m2ts", ".m4v", ".mkv", ".mod", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv"]
-)
+VIDEO_SUFFIXES = (
+    ".3gp", ".asf", ".avi", ".dv", ".flv", ".m2t", ".m2ts", ".m4v", ".mkv", ".mod", ".mov", ".mp4",
+    ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv",
+)  # fmt: skip
 _SIDE_FILES = (".lrv", ".lrf", ".thm")
 _OWN_OUTPUT = re.compile(r".*\.(summary|reel)\.\w+", re.IGNORECASE)
 # GoPro puts the chapter before the recording's number: GX010042, GX020042; GOPR0042, GP010042.

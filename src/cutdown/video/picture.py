@@ -63,9 +63,8 @@ def fit(size: tuple[int, int], box: tuple[int, int]) -> tuple[int, int]:
 class Cropper:
     """Cuts turned squares out of one frame. Places are in pixels of the picture as shown."""
 
-    def __init__(self, frame: av.VideoFrame, source: Source, *, coarse: bool = False) -> None:
-        """`coarse` crops have as little detail as those of a player far from the camera."""
-        self._frame, self._source, self._coarse = frame, source, coarse
+    def __init__(self, frame: av.VideoFrame, source: Source) -> None:
+        self._frame, self._source = frame, source
 
     @cached_property
     def _stored(self) -> "Image":
@@ -97,7 +96,5 @@ class Cropper:
             stored.ravel().tolist(),
             Image.Resampling.BILINEAR,
         )
-        if self._coarse:
-            crop = crop.reduce(4).resize(crop.size, Image.Resampling.BILINEAR)
         rgb = np.asarray(crop.convert("RGB"))
         return tone_map(rgb, self._source.colour.transfer) if self._source.colour.is_hdr else rgb
