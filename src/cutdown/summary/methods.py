@@ -43,7 +43,8 @@ class Auto:
                 restorative_scores(self.reconstructor, features)
             )
         rank = ranks(scores)
-        weights = np.where(still.fixed, still.activity * (0.6 + 0.4 * rank) + 0.05 * rank, rank)
+        before_fixed_camera = still.activity * (0.6 + 0.4 * rank) + 0.05 * rank
+        weights = np.where(still.fixed, before_fixed_camera, rank * (1 - 0.5 * still.still))
         return np.asarray(0.02 + weights + 1.5 * bursts(power, seconds))
 
 

@@ -115,7 +115,8 @@ def _columns(path: Path, above: list[Row], first: list[str]) -> list[int | None]
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    visible = "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def _one_spelling(words: list[str]) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar, cast
@@ -52,13 +51,27 @@ class Frame(NamedTuple):
     picture: av.VideoFrame
 
 
+# Rendering follows analysis, and should not have to read the whole file again for its index.
+_MOST_REMEMBERED_FRAMES = 1_000_000
+_recent: dict[tuple[Path, int, int, int], Video] = {}
+_remembering = threading.Lock()
+
+
 def open_video(path: PathLike) -> Video:
     status = check_input(Path(path))
-    return _open_unchanged(absolute(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    key = (absolute(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    video = _recent.get(key) or _open(key[0])
+    with _remembering:
+        _recent[key] = video
+        while (
+            len(_recent) > 1
+            and sum(len(v.index.seconds) + 1000 for v in _recent.values()) > _MOST_REMEMBERED_FRAMES
+        ):
+            del _recent[next(iter(_recent))]
+    return video
 
 
-@lru_cache(maxsize=16)
-def _open_unchanged(path: Path, *version: int) -> Video:
+def _open(path: Path) -> Video:
     source = probe(path)
     index = read_index(source)
     lost = list(index.unreadable)
