@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from sklearn.linear_model import RidgeCV
@@ -18,6 +19,7 @@ from cutdown.evaluation.action_data import load_actions
 from cutdown.features.runtime import Device
 from cutdown.files import PathLike
 from cutdown.report import Cell, Table
+from cutdown.training.historical_lstm import History
 from cutdown.training.supervised import PRESETS, Lessons, Recipe, fit_actions
 from cutdown.training.validation import Learner, held_out_logits
 
@@ -55,9 +57,10 @@ def benchmark_actions(
             lambda clip: np.bincount(lessons.answers, minlength=len(lessons.labels))
         ),
     }
+    # One network with no shortcut, so that only the reading differs.
     readings = {
-        f"default, {history}": varied(default, history=history)
-        for history in ("none", "printed", "convex")
+        history: varied(default, history=history, members=1, shortcut=False)
+        for history in get_args(History)
     }
     readings["tau=3, printed"] = varied(paper, history="printed")
     if unknown := set(methods) - (learners | readings).keys():

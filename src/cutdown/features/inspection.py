@@ -15,6 +15,7 @@ _SIDE = 96
 _SHAKE_SHARE = 0.011
 """Back-and-forth travel per frame at 30 fps, as a share of the picture, that is hard to watch."""
 _SHAKE_LEAST_RATE = 9
+_LONGEST_SHIFT = 4
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ def _shaking(greys: Array, moved: Array, rate: float) -> Array:
     for at, (earlier, later) in enumerate(pairwise(map(spectrum, greys))):
         if moved[at] and any(shift := shift_between(earlier, later)):
             shifts[at] = shift if _moves_as_one(greys[at], greys[at + 1], shift) else 0
+    # One wild estimate, as a repeating pattern can give, must not pass for a shake.
+    shifts /= np.maximum(1, np.hypot(*shifts.T) / _LONGEST_SHIFT)[:, None]
     width = min(len(shifts), round(0.4 * rate))
     path, down, right = (
         np.convolve(values, np.ones(width), "valid") for values in (np.hypot(*shifts.T), *shifts.T)

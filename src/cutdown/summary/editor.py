@@ -87,7 +87,7 @@ class Editor:
 
     def runners_up(self, most: int) -> list[Pick]:
         """What would have been chosen next. This spends the editor."""
-        self.room = math.inf
+        self.room = 2 * most * self._clip_seconds
         extra = []
         for _, pick in zip(range(most), self._best_picks(with_idle=True), strict=False):
             self._take(pick)
@@ -155,8 +155,7 @@ class Editor:
         if limit <= start:
             return None
         # Clips share out the room evenly, so that no unusable remainder is left.
-        clips = max(1.0, min(self.room // 2.1, np.round(self.room / self._clip_seconds)))
-        length = self.room / clips if self.room < math.inf else self._clip_seconds
+        length = self.room / max(1, min(self.room // 2.1, round(self.room / self._clip_seconds)))
         if footage.stillness.still[footage.rows(start, start + length)].all():
             length = min(length, LEAST_CLIP_SECONDS)
         wanted = start + length

@@ -27,6 +27,9 @@ class Inspector(ExitStack):
         self._allowance = np.inf if self.thorough else _ALLOWANCE_PIXELS + _ALLOWANCE_SHARE * pixels
         self._seen = {f: np.zeros(len(f.video.index.seconds), bool) for f in footage}
         self._reader: Reader | None = None
+        if pixels < _THOROUGH_PIXELS:  # so little that no guess need stand
+            for each in footage:
+                self.finds_fault(each, 0, each.video.index.duration_seconds)
 
     def finds_fault(self, footage: Footage, start: float, end: float) -> bool:
         """Look at a clip. True if that changed what is known, so the clip needs new thought."""

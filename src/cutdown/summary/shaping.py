@@ -56,8 +56,8 @@ def best_end(
     if len(footage.cuts):
         passed = footage.cuts[:, 0].searchsorted(ends - _EPSILON)
         into_shot = np.where(passed > 0, ends - footage.cuts[passed - 1, 1], np.inf)
-        ahead = footage.cuts[np.minimum(passed, len(footage.cuts) - 1), 0] - ends
-        cost[np.abs(ahead) < 0.02] -= 0.7
-        cost[(into_shot < SLIVER_SECONDS) & (np.abs(ahead) > 0.05)] = np.inf  # unless whole
+        ahead = np.append(footage.cuts[:, 0], np.inf)[passed] - ends
+        cost[ahead < 0.02] -= 0.7
+        cost[(into_shot < SLIVER_SECONDS) & (ahead > 0.05)] = np.inf  # unless whole
     best = int(cost.argmin())
     return float(ends[best]) if cost[best] < np.inf else None

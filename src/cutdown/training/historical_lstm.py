@@ -1,4 +1,4 @@
-"""The Historical LSTM (Cai and Tang): stacked peephole cells under a historical state.
+"""The Historical LSTM (Cai et al.): stacked peephole cells under a historical state.
 
 Equation numbers are the paper's. Its loss ε needs the true label, which prediction must not see,
 so ε here is the entropy of the prediction, in training too.
