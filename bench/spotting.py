@@ -83,7 +83,7 @@ def score(name: str, events: list[tuple[float, str]], marks: list[tuple[float, s
     for seconds, label in marks:
         gap, found = min(((abs(peak - seconds), own) for peak, own in events), default=(9, ""))
         hits += [found.startswith(label) if "rally" in name else found == label] * (
-            gap <= TOLERANCE_SECONDS
+            bool(gap <= TOLERANCE_SECONDS)
         )
     f1 = 2 * len(hits) / (len(events) + len(marks))
     right = float(np.mean(hits)) if hits else None

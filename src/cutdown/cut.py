@@ -183,6 +183,7 @@ def _parse(text: str) -> Cut:
     except (ValueError, RecursionError) as error:
         raise CutdownError(f"is not valid JSON: {error}") from error
     version = data.get("format_version") if isinstance(data, dict) else None
+    version = int(version) if isinstance(version, str) and version.isdecimal() else version
     if not isinstance(version, int | float) or version < 1:
         raise CutdownError('is not a cut file: it needs "format_version": 1 and "clips"')
     if version > FORMAT_VERSION:

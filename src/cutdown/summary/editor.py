@@ -110,13 +110,22 @@ class Editor:
                 self._extend_end(pick, short, within_shot=True)
 
     def _choose(self, with_idle: bool) -> None:
-        for pick in self._best_picks(with_idle):
-            if not self.inspector.finds_fault(*pick):
+        for offered in self._best_picks(with_idle):
+            # Looking is costly, so a clip that can be mended is kept, unless that spoils it.
+            pick: Pick | None = offered
+            least_worth = 0.6 * self._worth(offered)
+            while pick and self.inspector.finds_fault(*pick):
+                pick = self._shape(pick.footage, pick.start)
+                pick = pick if pick and self._worth(pick) >= least_worth else None
+            if pick:
                 self._take(pick)
 
+    @property
+    def _least_seconds(self) -> float:
+        return min(_STANDARDS[self.lowered].least_seconds, FULL * self.budget)
+
     def _best_picks(self, with_idle: bool) -> Iterator[Pick]:
-        least = min(_STANDARDS[self.lowered].least_seconds, FULL * self.budget)
-        if self.room < least:
+        if self.room < self._least_seconds:
             return
         offers = [
             (footage, start)
@@ -135,7 +144,7 @@ class Editor:
             return novelty and novelty * (worth + scale * worth**0.5 * self._coverage.gain(rows))
 
         def appraise(offer: int) -> float:
-            if self.room < least or not (pick := self._shape(*offers[offer], least)):
+            if self.room < self._least_seconds or not (pick := self._shape(*offers[offer])):
                 return 0
             shaped[offer] = pick
             return value(pick, pick.footage.worth(pick.start, pick.end)) * self._polish(pick)
@@ -143,9 +152,10 @@ class Editor:
         for offer in best_first(len(offers), appraise):
             yield shaped[offer]
 
-    def _shape(self, footage: Footage, start: float, least: float) -> Pick | None:
+    def _shape(self, footage: Footage, start: float) -> Pick | None:
         """The best clip that starts here, or just after a sliver."""
         edges, strict = self._edges[footage], self.lowered < len(_STANDARDS) - 1
+        least = self._least_seconds
         if strict and shaping.opens_on_sliver(footage, start):
             at = edges.starts.searchsorted(shaping.next_cut(footage, start)[1] - _EPSILON)
             if at == len(edges.starts) or shaping.opens_on_sliver(footage, edges.starts[at]):
@@ -215,10 +225,12 @@ class Editor:
 
     def _lengthen(self) -> None:
         """Spend what is left on the clips already chosen: within their shots, then beyond."""
+        # The last few per cent are not worth decoding a large video for.
+        spare = 0.02 if self.inspector.thorough else 0.06
         for step in ("share", "end", "start", "beyond"):
             picks = sorted(self.picks(), key=self._worth, reverse=True)
             for done, pick in enumerate(picks):
-                if self.room <= (0.02 if step in ("share", "end") else 1 - FULL) * self.budget:
+                if self.room <= (spare if step in ("share", "end") else 1 - FULL) * self.budget:
                     break
                 if step == "start":
                     self._extend_start(pick)

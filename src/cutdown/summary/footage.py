@@ -61,7 +61,7 @@ class Footage:
     @cached_property
     def abrupt(self) -> Array:
         """The gaps that seem to hold a change of shot, or of slide."""
-        changed: Array = self.difference > 0.3 * ~self._still_around
+        changed: Array = self.difference > 0.25 * ~self._still_around
         return changed
 
     @cached_property

@@ -13,7 +13,7 @@ from cutdown.video.reader import Reader
 
 _THOROUGH_PIXELS = 2.5e8
 """A summary this small is looked at whole."""
-_ALLOWANCE_PIXELS, _ALLOWANCE_SHARE = 1.5e8, 0.02
+_ALLOWANCE_PIXELS, _ALLOWANCE_SHARE = 1.5e8, 0.08
 _GLIMPSE_SECONDS = 0.27
 _LONGEST_LOOK_SECONDS = 20
 
@@ -44,26 +44,37 @@ class Inspector(ExitStack):
         if self.thorough:
             changing = np.flatnonzero(footage.difference[first : last + 1] > 0)
             return merge((max(start, times[g]), min(end, times[g + 1])) for g in changing)
-        doubts = []
-        hinted = footage.gap_of(footage.cuts[:, 1])
-        for gap in range(first, last + 1):
-            low, high = max(start, times[gap - first]), min(end, times[gap - first + 1])
-            at_edge = low < start + SLIVER_SECONDS or high > end - SLIVER_SECONDS
-            if at_edge and footage.abrupt[gap] and gap not in hinted:
-                doubts.append(
-                    (low, high if high > end - SLIVER_SECONDS else start + SLIVER_SECONDS)
-                )
+        # A cut in the middle of a clip does no harm, so only its ends are in doubt.
+        ends = (start, min(end, start + SLIVER_SECONDS)), (max(start, end - SLIVER_SECONDS), end)
+        doubts = [
+            (max(low, times[g]), min(high, times[g + 1]))
+            for g in np.flatnonzero(footage.abrupt[first : last + 1])
+            for low, high in ends
+            if low < times[g + 1] and high > times[g]
+        ]
         if footage.difference[first] > 0.03 and not footage.stillness.fixed[first]:
             doubts.append((start, start + _GLIMPSE_SECONDS))
-        return merge(doubts)
+        # Two doubts that are reached from the same keyframe are settled by one decoding.
+        index, joined = footage.video.index, list[Span]()
+        for low, high in merge(doubts):
+            if (
+                joined
+                and index.entry_of[index.frame_at(low)]
+                <= index.packet_of[index.frame_at(joined[-1][1])]
+            ):
+                low = joined.pop()[0]
+            joined.append((low, high))
+        return joined
 
     def _look(self, footage: Footage, start: float, end: float) -> None:
         index, seen = footage.video.index, self._seen[footage]
         first, stop = index.frame_at(start), min(len(seen), index.frame_from(end) + 1)
         longest = max(2, round(_LONGEST_LOOK_SECONDS / index.frame_seconds))
         for low, high in (first + runs(~seen[first:stop])).tolist():
+            if not self.thorough:  # the way from the keyframe is decoded anyway
+                low = max(0, min(low, int(index.frame_of[index.entry_of[low]])))
             # Overlap what was seen before, or a cut on the boundary would be missed.
-            low = max(0, low - 3) if low and seen[low - 1] else low
+            low = max(0, low - 3) if self.thorough and seen[low - 1] else low
             high = min(len(seen), high + 3) if high < stop else high
             cost = (
                 int(index.packet_of[high - 1] - index.entry_of[low])
