@@ -27,7 +27,7 @@ def rows_of(path: Path) -> list[dict[str, str]]:
 
 def background(data: Path) -> list[Path]:
     """The stroke-free footage that models are trained on. False strokes are counted on the rest."""
-    tvsum = [data / "tvsum" / "videos" / f"video_{number}.mp4" for number in range(1, 26)]
+    tvsum = [data / "tvsum" / "videos" / f"video_{number}.mp4" for number in range(1, 51, 2)]
     return [*tvsum, data / "videos" / "people_indoors.mp4"]
 
 
@@ -159,8 +159,8 @@ def main(data: Path, work: Path) -> None:
     )
 
     unseen = {
-        "TVSum 26 to 50, at 2 fps": [
-            data / "tvsum" / "videos" / f"video_{n}.mp4" for n in range(26, 51)
+        "TVSum's even videos, at 2 fps": [
+            data / "tvsum" / "videos" / f"video_{n}.mp4" for n in range(2, 51, 2)
         ],
         "other footage, at full rate": [
             path for path in (data / "videos").iterdir() if path not in background(data)

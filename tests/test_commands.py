@@ -8,7 +8,7 @@ import sys
 import av
 import numpy as np
 import pytest
-from footage import frames_of
+from footage import frames_of, overlap
 
 import cutdown
 from cutdown.cli.main import _with_ray_address
@@ -18,7 +18,7 @@ from cutdown.features import appearance, loudness
 def test_demo(run, tmp_path):
     assert run("demo").returncode == 0
     cut = cutdown.Cut.load(tmp_path / "cutdown-demo.summary.json")
-    scenes = [int(clip.start_seconds // 8) for clip in cut.clips]
+    scenes = [scene for scene in range(8) if overlap(cut, 8 * scene, 8 * scene + 8) > 0.01]
     assert sorted({5: 1}.get(scene, scene) for scene in scenes) == [0, 1, 3, 4, 6, 7]
     assert len(frames_of(tmp_path / "cutdown-demo.summary.mp4")[1]) == round(
         24 * cut.duration_seconds

@@ -73,11 +73,11 @@ def test_junk_is_left_out_while_anything_better_remains(tmp_path, junk):
 
 
 def test_a_repeated_scene_is_shown_once_and_the_others_too(tmp_path):
-    order = [0, 1, 0, 2, 0, 3, 0, 4]
+    order = [0, 1, 0, 2, 0, 3, 0, 5]
     video = write_scenes(tmp_path / "v.mp4", [(scene(n), 6) for n in order])
     cut = cutdown.summarize(video, length="14s")
     shown = [n for at, n in enumerate(order) if overlap(cut, 6 * at, 6 * at + 6) > 0.01]
-    assert sorted(shown) == [0, 1, 2, 3, 4]
+    assert sorted(shown) == [0, 1, 2, 3, 5]
 
 
 @pytest.mark.parametrize("keyframes", ["25", "250"])

@@ -13,7 +13,7 @@ from cutdown.action.tracks import Track
 from cutdown.arrays import Array, neighbourhoods, sigmoid
 from cutdown.cut import Event
 
-LEAST_PRESENCE = 0.65
+LEAST_PRESENCE = 0.7
 _LEAST_SLOWED_PRESENCE = 0.85
 _APART_SPANS = 0.7
 """Two peaks nearer than this share of a window are one action."""
@@ -57,7 +57,7 @@ def _candidates(recognizer: Recognizer, track: Track, left_handed: bool) -> list
     pass for a swing.
     """
     window = recognizer.window_seconds
-    if not window or track.duration < 0.6 * window:
+    if not window or track.duration < 0.9 * window:  # a glimpse of someone is no action
         return []
     speed = hand_speed(track) if recognizer.senses.pose else None
     ranked = []
@@ -67,7 +67,7 @@ def _candidates(recognizer: Recognizer, track: Track, left_handed: bool) -> list
             rank = min(slowdown, 2)
             if slowdown > 2 and speed is not None:
                 around = speed[np.abs(track.seconds - peak.seconds) <= peak.span / 2]
-                if np.percentile(around, 90) > _SLOW_HAND:
+                if not len(around) or np.percentile(around, 90) > _SLOW_HAND:
                     continue
                 rank = -slowdown
             ranked.append((rank, -peak.presence, peak))

@@ -79,7 +79,7 @@ class Coverage:
         if np.mean(repeats & ~likeness.eventful[rows]) >= 0.5:
             return 0.0
         familiar = np.clip((closest - 0.3) / 0.55, 0, 1)
-        return float(np.mean(1 - familiar * np.where(again, 0.85, 0.4)))
+        return float(np.mean(1 - familiar * np.where(again, 0.85, 0.6)))
 
     def _restored(self, rows: slice) -> Array:
         similarity = (self._likeness.probes[rows] @ self._likeness.landmarks).max(axis=0)
