@@ -93,9 +93,7 @@ def summaries(data: Path, peers: str | None) -> Iterator[Case]:
         )
 
     for name in inputs.RECIPES:
-        yield case(
-            name, both=name in ("camera-h264", "phone-10s", "phone-30s", "phone-30s-hdr")
-        )
+        yield case(name, both=name in ("camera-h264", "phone-10s", "phone-30s", "phone-30s-hdr"))
     yield case("camera-h264", method="rs-sum", both=True)
     cut_only = case("camera-h264", "--no-video")
     cut_only.peer, cut_only.peer_seconds = (

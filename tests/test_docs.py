@@ -6,11 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from footage import scene, write_scenes
 from typer.testing import CliRunner
 
 from cutdown.cli.main import app
 from cutdown.training.supervised import Recipe
-from footage import scene, write_scenes
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
