@@ -32,9 +32,7 @@ class Reconstructor(nn.Module):
         `slots` (segments × slots) gives the frame that each slot shows, or -1 for a masked one.
         `counts` says how many frames each slot stands for; 0 is padding.
         """
-        return self.decode(self.encode(frames, slots, counts).flatten(0, 1)).unflatten(
-            0, slots.shape
-        )
+        return self.decode(self.encode(frames, slots, counts))
 
     def encode(self, frames: Tensor, slots: Tensor, counts: Tensor) -> Tensor:
         table = torch.cat([self.compress(frames - self.centre), self.mask])
