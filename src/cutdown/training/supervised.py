@@ -18,7 +18,7 @@ from cutdown.training.action_network import ActionNetwork, Shape
 from cutdown.training.augment import Sampler
 from cutdown.training.export import torch_device
 from cutdown.training.recall import Memory
-from cutdown.training.schedule import set_rate, warm_cosine
+from cutdown.training.schedule import one_thread, set_rate, warm_cosine
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def fit_actions(
     # Rare labels are drawn as often as common ones.
     chances = 1 / np.bincount(lessons.answers)[lessons.answers]
     size = recipe.batch_size
-    with progress.stage("Training", steps) as advance:
+    with progress.stage("Training", steps) as advance, one_thread():
         for step in range(steps):
             schedule = (
                 _PAPER_DECAY ** (step // _PAPER_DECAY_STEPS)
@@ -131,7 +131,7 @@ def fit_actions(
     network.cpu().eval()
 
     def run(inputs: Array) -> Array:
-        with torch.inference_mode():
+        with torch.inference_mode(), one_thread():
             return np.asarray(network(torch.from_numpy(inputs)))
 
     recognizer = Recognizer(run, lessons.labels, lessons.senses, window_seconds)
