@@ -30,7 +30,7 @@ RESTORATIVE_WEIGHT = 0.25
 class Auto:
     predict: Predictor
     reconstructor: Model | None = None
-    coverage_weight: float = 4.0
+    coverage_weight: float = 8.0
     backbone = MOBILENET
 
     def weigh(self, samples: Samples, still: Stillness, power: Array, share: float) -> Array:

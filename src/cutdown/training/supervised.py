@@ -50,6 +50,8 @@ PRESETS = {
         as_paper=True, batch_size=32, learning_rate=1e-3, input_dropout=0, mixing=0,
     ),
 }  # fmt: skip
+_FOR_APPEARANCE: dict[str, Any] = {"history": "convex", "members": 2}
+"""On THETIS the convex reading measures best. It is slower, so fewer networks are averaged."""
 _PAPER_L2, _PAPER_DECAY, _PAPER_DECAY_STEPS = 0.004, 0.96, 100_000
 
 
@@ -179,10 +181,9 @@ def _loss(
 def _new_network(lessons: Lessons, recipe: Recipe) -> ActionNetwork:
     first = POSE_WIDTH * lessons.senses.pose
     width = lessons.clips[0].values.shape[1] - first
+    sizes = recipe.shape if lessons.senses.pose else _FOR_APPEARANCE | recipe.shape
     network = ActionNetwork(
-        Shape(
-            lessons.senses.pose, width, len(lessons.labels) * lessons.senses.hands, **recipe.shape
-        )
+        Shape(lessons.senses.pose, width, len(lessons.labels) * lessons.senses.hands, **sizes)
     )
     if network.reduces:
         network.fit_components([clip.values[:, first:] for clip in lessons.clips])
