@@ -120,9 +120,13 @@ class Footage:
 
     def learn(self, looked_at: Span, cuts: Array, junk: dict[Junk, list[Span]]) -> None:
         """Replace the guesses within a span by what was seen there."""
-        guessed = (self.cuts[:, 0] > looked_at[0]) & (self.cuts[:, 1] < looked_at[1])
-        merged = np.concatenate([self.cuts[~guessed], np.column_stack([cuts, cuts])])
-        self.cuts = np.array(merge(map(tuple, merged.tolist()))).reshape(-1, 2)
+        first = self.cuts[:, 1].searchsorted(looked_at[0])
+        stop = self.cuts[:, 0].searchsorted(looked_at[1], side="right")
+        earlier, near, later = np.split(self.cuts, [first, stop])
+        guessed = (near[:, 0] > looked_at[0]) & (near[:, 1] < looked_at[1])
+        near = np.concatenate([near[~guessed], np.column_stack([cuts, cuts])])
+        near = np.array(merge(map(tuple, near.tolist()))).reshape(-1, 2)
+        self.cuts = np.concatenate([earlier, near, later])
         for kind, spans in junk.items():
             self.found_junk[kind] += spans
         self._refresh()
