@@ -9,6 +9,7 @@ from typing import Any
 
 import onnx
 import torch
+from onnxscript import optimizer
 from torch import Tensor, nn
 
 from cutdown.errors import CutdownError, UsageError
@@ -52,6 +53,11 @@ def to_onnx(
             verbose=False,
         )
     assert program is not None
+    if not optimize:
+        # This makes each convolution's zero bias a constant. Without that, ONNX Runtime can
+        # neither merge the normalisation into it nor use its quick layout: three times slower.
+        optimizer.fold_constants(program.model, onnx_shape_inference=True)
+        optimizer.remove_unused_nodes(program.model)
     model = program.model_proto
     # The exporter notes each node's stack trace, with this machine's paths.
     graph = model.graph
