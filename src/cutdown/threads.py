@@ -5,11 +5,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Tool = TypeVar("Tool")
 
 _share = threading.local()
 
@@ -50,13 +51,34 @@ def stop_if_abandoned() -> None:
         raise CancelledError
 
 
-def map_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], most_workers: int | None = None
+) -> Iterator[Result]:
     items = list(items)
-    if min(len(items), cores()) < 2:
+    workers = min(len(items), cores(), most_workers or cores())
+    if workers < 2:
         yield from map(work, items)
         return
-    with pool(min(len(items), cores())) as executor:
+    with pool(workers) as executor:
         yield from executor.map(work, items)
+
+
+def map_with_tool(
+    open_tool: Callable[[], AbstractContextManager[Tool]],
+    work: Callable[[Tool, Item], Result],
+    items: Iterable[Item],
+    most_workers: int,
+) -> Iterator[Result]:
+    """As `map_threads`, where each worker opens one tool and uses it for all its items."""
+    mine = threading.local()
+    with ExitStack() as tools:
+
+        def with_tool(item: Item) -> Result:
+            if not hasattr(mine, "tool"):
+                mine.tool = tools.enter_context(open_tool())
+            return work(mine.tool, item)
+
+        yield from map_threads(with_tool, items, most_workers)
 
 
 def ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item, None, None]:

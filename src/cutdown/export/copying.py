@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -14,7 +14,7 @@ from cutdown.errors import CutdownError
 from cutdown.export.playlist import Piece
 from cutdown.video.nal import SYNTAX
 from cutdown.video.reader import Reader
-from cutdown.video.source import COPIED_CODECS
+from cutdown.video.source import COPIED_CODECS, open_container
 
 
 def can_copy(pieces: list[Piece], suffix: str) -> bool:
@@ -55,15 +55,17 @@ def _keeps_its_size(pieces: list[Piece]) -> bool:
 def copy_picture(
     output: OutputContainer, pieces: list[Piece], stamps: Array, tick: Fraction
 ) -> Generator["av.Packet[Any]", None, None]:
-    with Reader(pieces[0].video) as reader:
-        stream = output.add_stream_from_template(reader.stream, opaque=True)
-        if aspect := reader.stream.sample_aspect_ratio:
+    source = pieces[0].video.source
+    with open_container(source.path) as container:
+        template = cast(av.VideoStream, container.streams[source.stream_index])
+        stream = output.add_stream_from_template(template, opaque=True)
+        if aspect := template.sample_aspect_ratio:
             stream.codec_context.sample_aspect_ratio = aspect
     stream.time_base = tick
-    if pieces[0].video.source.codec == "hevc" and output.format.name != "matroska":
+    if source.codec == "hevc" and output.format.name != "matroska":
         stream.codec_tag = "hvc1"  # the only tag that Apple's players accept
-    elif pieces[0].video.source.codec == "prores":
-        stream.codec_tag = pieces[0].video.source.prores_tag
+    elif source.codec == "prores":
+        stream.codec_tag = source.prores_tag
     return _packets(stream, pieces, stamps, tick)
 
 

@@ -31,7 +31,8 @@ def encode_sound(
     rate = max(track.sample_rate for track in tracks)
     rate = rate if rate in _RATES else 48000
     layout = _LAYOUTS.get(max(track.channels for track in tracks), "stereo")
-    stream = output.add_stream("aac", rate, {"aac_coder": "fast"}, layout=layout)
+    # At this bit rate, intensity stereo only loses detail.
+    stream = output.add_stream("aac", rate, {"aac_coder": "fast", "aac_is": "0"}, layout=layout)
     stream.bit_rate = _BITS_PER_SAMPLE * rate * stream.channels
     stream.time_base = Fraction(1, rate)
     if tracks[0].language:

@@ -9,7 +9,7 @@ from cutdown import progress
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError
 from cutdown.features.backbone import MOBILENET, canonical, load_backbone
-from cutdown.features.quality import measure
+from cutdown.features.quality import THUMBNAIL_SIDE, measure
 from cutdown.features.runtime import Device
 from cutdown.store import cached
 from cutdown.video.reader import Frame, Video, read_in_parallel
@@ -41,24 +41,34 @@ def read_samples(
 
 def _compute(video: Video, frames: Array, name: str, device: Device) -> dict[str, Array]:
     backbone, source = load_backbone(name, device), video.source
+    features = np.zeros((len(frames), backbone.width), np.float16)
+    thumbnails = np.zeros((len(frames), THUMBNAIL_SIDE, THUMBNAIL_SIDE), np.uint8)
+    sharpness = np.full(len(frames), np.nan)
 
-    def describe(batch: Iterator[Frame]) -> list[tuple[float, Array, Array, float]]:
-        rows = []
+    def describe(batch: Iterator[Frame]) -> int:
+        count = 0
         for frame in batch:
             if not frame.picture.is_corrupt:
-                picture = backbone.picture(frame.picture, source)
-                features = backbone.embed(picture).astype(np.float16)
-                rows.append((frame.seconds, features, *measure(picture)))
-        return rows
+                picture, row = (
+                    backbone.picture(frame.picture, source),
+                    frames.searchsorted(frame.number),
+                )
+                features[row] = backbone.embed(picture)
+                thumbnails[row], sharpness[row] = measure(picture)
+                count += 1
+        return count
 
-    rows = []
     with progress.stage(f"Watching {source.path.name}", len(frames)) as advance:
-        for batch in read_in_parallel(video, frames, describe, rough=True):
-            rows += batch
-            advance(len(batch))
-    if not rows:
+        for count in read_in_parallel(video, frames, describe, rough=True):
+            advance(count)
+    seconds, damaged = video.index.seconds[frames], np.isnan(sharpness)
+    if damaged.all():
         raise CutdownError(f"{source.path}: no picture can be decoded; the file is damaged")
-    columns = zip(*sorted(rows, key=lambda row: row[0]), strict=True)
-    names = ("seconds", "features", "thumbnails", "sharpness")
-    arrays = {name: np.array(column) for name, column in zip(names, columns, strict=True)}
-    return arrays | {"damaged": np.setdiff1d(video.index.seconds[frames], arrays["seconds"])}
+    rows = ~damaged if damaged.any() else slice(None)  # a slice copies nothing
+    return {
+        "seconds": seconds[rows],
+        "features": features[rows],
+        "thumbnails": thumbnails[rows],
+        "sharpness": sharpness[rows],
+        "damaged": seconds[damaged],
+    }

@@ -39,6 +39,7 @@ class Backbone:
         self.name = name
         self._session = open_session(graph, device)
         self.side: int = self._session.get_inputs()[0].shape[1]
+        self.width: int = self._session.get_outputs()[0].shape[1]
 
     def picture(self, frame: av.VideoFrame, source: Source) -> Array:
         if self.name != INCEPTION:

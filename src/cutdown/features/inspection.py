@@ -1,14 +1,15 @@
 """A frame-by-frame look at a short stretch: exact shot changes, black frames and shake."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from cutdown import store
 from cutdown.arrays import Array, neighbourhoods
 from cutdown.features.motion import shift_between, spectrum
 from cutdown.video.picture import to_rgb
-from cutdown.video.reader import Reader
+from cutdown.video.reader import Reader, Video
 
 BLACK_LEVEL = 24
 _SIDE = 96
@@ -16,14 +17,32 @@ _SHAKE_SHARE = 0.011
 """Back-and-forth travel per frame at 30 fps, as a share of the picture, that is hard to watch."""
 _SHAKE_LEAST_RATE = 9
 _LONGEST_SHIFT = 4
+_CACHE_VERSION = 1
 
 
-@dataclass(frozen=True)
-class Findings:
+class Findings(NamedTuple):
     cuts: Array
     """The time of the first frame of each new shot."""
     black: Array
     shaking: Array
+
+
+class Notebook(dict[tuple[int, int], Findings]):
+    """What each stretch of one video's frames showed, kept from run to run."""
+
+    def __init__(self, video: Video, *, cache: bool) -> None:
+        self._key = ("findings", _CACHE_VERSION, video.source.version)
+        if cache and (stored := store.load(self._key)):
+            parts = iter(np.split(stored["seconds"], stored["counts"].cumsum()))
+            for first, stop in stored["stretches"].tolist():
+                self[first, stop] = Findings(*islice(parts, len(Findings._fields)))
+        self._stored = len(self)
+
+    def save(self) -> None:
+        if len(self) > self._stored:
+            parts = [part for findings in self.values() for part in findings]
+            arrays = {"stretches": np.array(list(self)), "counts": np.array([*map(len, parts)])}
+            store.save(self._key, arrays | {"seconds": np.concatenate(parts)})
 
 
 def inspect(reader: Reader, first: int, stop: int) -> Findings:

@@ -4,7 +4,7 @@ import numpy as np
 
 from cutdown.arrays import Array
 from cutdown.store import cached
-from cutdown.threads import map_threads
+from cutdown.threads import map_with_tool
 from cutdown.video.reader import Video
 from cutdown.video.sound import SoundReader
 
@@ -31,17 +31,15 @@ def _compute(video: Video) -> Array:
     step = max(1, round(track.sample_rate * STEP_SECONDS))
     steps = int(video.index.duration_seconds / STEP_SECONDS) + 1
 
-    def part(first: int) -> Array:
+    def part(reader: SoundReader, first: int) -> Array:
         count = min(_PART_STEPS, steps - first) * step
         powers, rest = [], np.zeros(0, np.float32)
-        with SoundReader(video, track) as reader:
-            for block in reader.read(
-                first * STEP_SECONDS, count, round(step / STEP_SECONDS), "mono"
-            ):
-                samples = np.concatenate([rest, block[0]])
-                whole, rest = np.split(samples, [len(samples) // step * step])
-                powers.append(np.square(whole.reshape(-1, step)).mean(axis=1))
+        for block in reader.read(first * STEP_SECONDS, count, round(step / STEP_SECONDS), "mono"):
+            samples = np.concatenate([rest, block[0]])
+            whole, rest = np.split(samples, [len(samples) // step * step])
+            powers.append(np.square(whole.reshape(-1, step)).mean(axis=1))
         return np.concatenate(powers)
 
-    parts = list(map_threads(part, range(0, steps, _PART_STEPS)))
-    return np.asarray(np.nan_to_num(np.concatenate(parts)))
+    firsts = range(0, steps, _PART_STEPS)
+    parts = map_with_tool(lambda: SoundReader(video, track), part, firsts, video.most_readers)
+    return np.asarray(np.nan_to_num(np.concatenate(list(parts))))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutdown.arrays import spread
 from cutdown.selection.edges import Edges, edges_of
 from cutdown.selection.greedy import best_first
 from cutdown.summary import shaping
@@ -84,6 +85,19 @@ class Editor:
     def quality(self) -> float:
         worth = sum(self._worth(pick) * (pick.end - pick.start) for pick in self.picks())
         return worth / self.budget + self.coverage_weight * self._coverage.total
+
+    def unshown_share(self) -> float:
+        """How much of the usable footage is neither in the summary nor a repeat of it."""
+        avoid, news = _STANDARDS[self.lowered].avoid, [0.0]
+        for footage in self.footage:
+            count = len(footage.samples.seconds)
+            seconds = footage.samples.seconds[spread(count, 300)]
+            usable = seconds[footage.blocked(avoid).ravel().searchsorted(seconds + 1e-3) % 2 == 0]
+            news += [
+                self._coverage.novelty(self.likeness.rows(footage, at, at + self._clip_seconds))
+                for at in usable.tolist()
+            ]
+        return float(np.mean(np.array(news) > 0))
 
     def runners_up(self, most: int) -> list[Pick]:
         """What would have been chosen next. This spends the editor."""
@@ -180,11 +194,13 @@ class Editor:
         return pick.footage.worth(pick.start, pick.end) * self._polish(pick)
 
     def _polish(self, pick: Pick) -> float:
-        """Below 1 for a cut in mid-phrase, a change of shot inside, or a jump cut."""
+        """Below 1 for a cut in mid-phrase, a change of shot inside, a jump cut or a doubt."""
         footage, start, end = pick
         polish = 0.6 ** int(footage.interrupts(np.array([start, end])).sum())
         if shaping.next_cut(footage, start)[0] < end - _EPSILON:
             polish *= 0.5
+        if self.inspector.cannot_vouch_for(*pick):
+            polish *= 0.15
         taken = self.taken[footage]
         at = bisect(taken, (start, math.inf))
         gaps = [start - taken[at - 1][1] if at else 0, taken[at][0] - end if taken[at:] else 0]
@@ -253,7 +269,7 @@ class Editor:
             if interrupts[1] > interrupts[0] and self.room < (1 - FULL) * self.budget:
                 return None
             if not self.inspector.finds_fault(footage, end, later):
-                return self._take(Pick(footage, end, later))
+                return self._add_on(Pick(footage, end, later))
 
     def _extend_start(self, pick: Pick) -> None:
         footage, start, _ = pick
@@ -268,4 +284,8 @@ class Editor:
                 return None
             earlier = float(options[(options + 2 * footage.interrupts(options)).argmin()])
             if not self.inspector.finds_fault(footage, earlier, start):
-                return self._take(Pick(footage, earlier, start))
+                return self._add_on(Pick(footage, earlier, start))
+
+    def _add_on(self, extension: Pick) -> None:
+        if self.room > (1 - FULL) * self.budget or not self.inspector.cannot_vouch_for(*extension):
+            self._take(extension)

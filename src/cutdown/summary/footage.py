@@ -39,6 +39,8 @@ class Footage:
         gaps = self.gap_of(hints[:, 1])
         self.cuts: Array = hints[self.difference[gaps] > 0.1 * ~self._still_around[gaps]]
         """Rows of the earliest and the latest time at which each new shot may begin."""
+        self.seen_cuts: set[float] = set()
+        """Those of `cuts` that are no guess."""
         self.found_junk: dict[Junk, list[Span]] = {"unreadable": [], "black": [], "poor": []}
         self.found_junk["unreadable"] += self.video.index.unreadable
         self.found_junk["unreadable"] += [(t - 1, t + 1) for t in self.samples.damaged.tolist()]
@@ -127,6 +129,7 @@ class Footage:
         near = np.concatenate([near[~guessed], np.column_stack([cuts, cuts])])
         near = np.array(merge(map(tuple, near.tolist()))).reshape(-1, 2)
         self.cuts = np.concatenate([earlier, near, later])
+        self.seen_cuts.update(cuts.tolist())
         for kind, spans in junk.items():
             self.found_junk[kind] += spans
         self._refresh()

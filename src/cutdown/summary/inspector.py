@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import numpy as np
 
 from cutdown.arrays import runs
-from cutdown.features.inspection import inspect
+from cutdown.features.inspection import Findings, Notebook, inspect
 from cutdown.summary.footage import Footage, Junk
 from cutdown.summary.shaping import SLIVER_SECONDS
 from cutdown.timespec import Span, merge
@@ -13,45 +13,59 @@ from cutdown.video.reader import Reader
 
 _THOROUGH_PIXELS = 2.5e8
 """A summary this small is looked at whole."""
-_ALLOWANCE_PIXELS, _ALLOWANCE_SHARE = 1.5e8, 0.08
+_ALLOWANCE_PIXELS, _ALLOWANCE_SHARE = 1.5e8, 0.06
 _GLIMPSE_SECONDS = 0.27
 _LONGEST_LOOK_SECONDS = 20
+_EDITED_CUTS = 3
+"""Fewer than this may be flashes in one long take."""
 
 
 class Inspector(ExitStack):
-    def __init__(self, footage: list[Footage], share: float) -> None:
+    def __init__(self, footage: list[Footage], share: float, *, cache: bool) -> None:
         """`share` is how much of the footage the summary will hold."""
         super().__init__()
         pixels = sum(len(f.video.index.seconds) * f.video.pixels_per_frame for f in footage)
         self.thorough = share * pixels < _THOROUGH_PIXELS
         self._allowance = np.inf if self.thorough else _ALLOWANCE_PIXELS + _ALLOWANCE_SHARE * pixels
         self._seen = {f: np.zeros(len(f.video.index.seconds), bool) for f in footage}
+        self._notebooks = {f: Notebook(f.video, cache=cache) for f in footage}
+        for notebook in self._notebooks.values():
+            self.callback(notebook.save)
         self._reader: Reader | None = None
+        self._reading = self.enter_context(ExitStack())
+        self._spent = False
         if pixels < _THOROUGH_PIXELS:  # so little that no guess need stand
             for each in footage:
                 self.finds_fault(each, 0, each.video.index.duration_seconds)
 
     def finds_fault(self, footage: Footage, start: float, end: float) -> bool:
         """Look at a clip. True if that changed what is known, so the clip needs new thought."""
-        before = footage.cuts.tobytes(), sum(map(len, footage.found_junk.values()))
+
+        def known() -> tuple[bytes, int, bool]:
+            return footage.cuts.tobytes(), sum(map(len, footage.found_junk.values())), self._spent
+
+        before = known()
         for span in self._doubts(footage, start, end):
             self._look(footage, *span)
-        return before != (footage.cuts.tobytes(), sum(map(len, footage.found_junk.values())))
+        return known() != before
+
+    def cannot_vouch_for(self, footage: Footage, start: float, end: float) -> bool:
+        """Whether an end of a clip may hide a sliver, in edited film, with no looks left."""
+        if not self._spent or len(footage.seen_cuts) < _EDITED_CUTS:
+            return False
+        index, seen = footage.video.index, self._seen[footage]
+        return any(
+            not seen[index.frame_at(low) : index.frame_from(high)].all()
+            for low, high in _abrupt_ends(footage, start, end)
+        )
 
     def _doubts(self, footage: Footage, start: float, end: float) -> list[Span]:
         first, last = footage.gap_of(np.array([start + 1e-3, end])).tolist()
-        times = np.append(footage.samples.seconds[first : last + 2], end)
         if self.thorough:
+            times = np.append(footage.samples.seconds[first : last + 2], end)
             changing = np.flatnonzero(footage.difference[first : last + 1] > 0)
             return merge((max(start, times[g]), min(end, times[g + 1])) for g in changing)
-        # A cut in the middle of a clip does no harm, so only its ends are in doubt.
-        ends = (start, min(end, start + SLIVER_SECONDS)), (max(start, end - SLIVER_SECONDS), end)
-        doubts = [
-            (max(low, times[g]), min(high, times[g + 1]))
-            for g in np.flatnonzero(footage.abrupt[first : last + 1])
-            for low, high in ends
-            if low < times[g + 1] and high > times[g]
-        ]
+        doubts = _abrupt_ends(footage, start, end)
         if footage.difference[first] > 0.03 and not footage.stillness.fixed[first]:
             doubts.append((start, start + _GLIMPSE_SECONDS))
         # Two doubts that are reached from the same keyframe are settled by one decoding.
@@ -80,6 +94,7 @@ class Inspector(ExitStack):
                 int(index.packet_of[high - 1] - index.entry_of[low])
                 * footage.video.pixels_per_frame
             )
+            self._spent |= cost > self._allowance
             if cost <= self._allowance:
                 self._allowance -= cost
                 seen[low:high] = True
@@ -87,13 +102,32 @@ class Inspector(ExitStack):
                     self._learn(footage, part, min(high, part + longest + 1))
 
     def _learn(self, footage: Footage, first: int, stop: int) -> None:
-        if not self._reader or self._reader.video is not footage.video:
-            self.close()
-            self._reader = self.enter_context(Reader(footage.video, rough=True))
-        index, findings = footage.video.index, inspect(self._reader, first, stop)
+        index, findings = footage.video.index, self._findings(footage, first, stop)
         margin = 0.2 if self.thorough else 2.0  # what was only glimpsed probably goes on
         junk: dict[Junk, list[Span]] = {
             "black": merge((t, t + 1.01 * index.frame_seconds) for t in findings.black.tolist()),
             "poor": merge((t - margin, t + margin) for t in findings.shaking.tolist()),
         }
         footage.learn((index.seconds[first], index.seconds[stop - 1] + 1e-6), findings.cuts, junk)
+
+    def _findings(self, footage: Footage, first: int, stop: int) -> Findings:
+        notebook = self._notebooks[footage]
+        if (first, stop) not in notebook:
+            if not self._reader or self._reader.video is not footage.video:
+                self._reading.close()
+                self._reader = self._reading.enter_context(Reader(footage.video, rough=True))
+            notebook[first, stop] = inspect(self._reader, first, stop)
+        return notebook[first, stop]
+
+
+def _abrupt_ends(footage: Footage, start: float, end: float) -> list[Span]:
+    """Where a cut would leave a sliver. One in the middle of a clip does no harm."""
+    first, last = footage.gap_of(np.array([start + 1e-3, end])).tolist()
+    times = np.append(footage.samples.seconds[first : last + 2], end)
+    ends = (start, min(end, start + SLIVER_SECONDS)), (max(start, end - SLIVER_SECONDS), end)
+    return [
+        (max(low, times[g]), min(high, times[g + 1]))
+        for g in np.flatnonzero(footage.abrupt[first : last + 1])
+        for low, high in ends
+        if low < times[g + 1] and high > times[g]
+    ]

@@ -8,6 +8,8 @@ from cutdown.summary.footage import Footage
 
 SLIVER_SECONDS = 1.0
 """Less than this of a shot, at either end of a clip, is a sliver."""
+_FLASH_SECONDS = 0.4
+"""A whole shot is no sliver, unless it is shorter than this."""
 _SLACK_SECONDS = 1.3
 _EPSILON = 1e-6
 
@@ -37,9 +39,9 @@ def shot_start(footage: Footage, seconds: float) -> float:
 
 
 def opens_on_sliver(footage: Footage, start: float) -> bool:
-    """A whole shot is no sliver, however short."""
-    is_whole = start - shot_start(footage, start) < 0.05
-    return next_cut(footage, start)[0] < start + SLIVER_SECONDS and not is_whole
+    began = shot_start(footage, start)
+    is_whole = start - began < 0.05 and (began == 0 or began in footage.seen_cuts)
+    return next_cut(footage, start)[0] < start + (_FLASH_SECONDS if is_whole else SLIVER_SECONDS)
 
 
 def best_end(
@@ -58,6 +60,6 @@ def best_end(
         into_shot = np.where(passed > 0, ends - footage.cuts[passed - 1, 1], np.inf)
         ahead = np.append(footage.cuts[:, 0], np.inf)[passed] - ends
         cost[ahead < 0.02] -= 0.7
-        cost[(into_shot < SLIVER_SECONDS) & (ahead > 0.05)] = np.inf  # unless whole
+        cost[into_shot < np.where(ahead > 0.05, SLIVER_SECONDS, _FLASH_SECONDS)] = np.inf
     best = int(cost.argmin())
     return float(ends[best]) if cost[best] < np.inf else None

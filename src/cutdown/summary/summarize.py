@@ -102,7 +102,7 @@ def summarize_videos(
         ]
         others = []
     else:
-        editor = _edit(footage, budget, duration, method.coverage_weight)
+        editor = _edit(footage, budget, duration, method.coverage_weight, cache)
         chosen = editor.picks()
         others = editor.runners_up(min(_MOST_RUNNERS_UP, max(3, len(chosen))))
     others.sort(key=lambda pick: (footage.index(pick.footage), pick.start))
@@ -114,10 +114,12 @@ def summarize_videos(
     )
 
 
-def _edit(footage: list[Footage], budget: float, duration: float, coverage_weight: float) -> Editor:
+def _edit(
+    footage: list[Footage], budget: float, duration: float, coverage_weight: float, cache: bool
+) -> Editor:
     """The edit whose packets can be copied, unless a free one is visibly better."""
     likeness = Likeness(footage)
-    with Inspector(footage, budget / duration) as inspector:
+    with Inspector(footage, budget / duration, cache=cache) as inspector:
 
         def edit(copy: bool) -> Editor:
             editor = Editor(footage, likeness, inspector, budget, coverage_weight, copy)
@@ -128,8 +130,11 @@ def _edit(footage: list[Footage], budget: float, duration: float, coverage_weigh
         if not all(map(can_copy, videos)) or len({v.source.packet_format for v in videos}) > 1:
             return edit(copy=False)
         copied = edit(copy=True)
-        complete = copied.room <= (1 - FULL) * budget and not copied.lowered
-        if complete and not inspector.thorough and all(map(_sampled_at_clean_starts, footage)):
+        if (
+            not (copied.lowered or inspector.thorough)
+            and all(map(_sampled_at_clean_starts, footage))
+            and (copied.room <= (1 - FULL) * budget or copied.unshown_share() < 1 - FULL)
+        ):
             return copied  # a free edit would know nothing more
         free = edit(copy=False)
     full_enough = copied.room <= max((1 - FULL) * budget, free.room + 0.01 * budget)

@@ -13,7 +13,7 @@ from cutdown.arrays import Array
 from cutdown.errors import CutdownError
 from cutdown.timespec import Span, merge
 from cutdown.video.nal import SYNTAX, NalReader
-from cutdown.video.source import Source, check_limits, demux, open_container
+from cutdown.video.source import Source, check_limits, demux, reopen
 
 # Typed times have three decimals, and Matroska's have no more.
 TOLERANCE_SECONDS = 0.0006
@@ -125,7 +125,7 @@ def _scan(source: Source) -> tuple[Array, float, bool, bool]:
     nal = NalReader(source.codec, source.extradata) if source.codec in SYNTAX else None
     rows = array("q")
     new_header = False
-    with open_container(source.path) as container:
+    with reopen(source) as container:
         stream = container.streams[source.stream_index]
         for packet in demux(container, stream):
             flags = _HIDDEN * packet.is_discard

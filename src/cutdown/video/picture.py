@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,17 +17,24 @@ from cutdown.video.tonemap import tone_map
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_scalers = threading.local()
+
+class _PerThread(threading.local):
+    """Setting a scaler up costs more than using it, so each thread keeps one for each output."""
+
+    def __init__(self) -> None:
+        self.scalers = defaultdict[object, VideoReformatter](VideoReformatter)
+
+
+_mine = _PerThread()
 
 
 def _convert(
     frame: av.VideoFrame, size: tuple[int, int], pixel_format: str, quick: bool = False
 ) -> av.VideoFrame:
-    # Setting a scaler up costs more than using it, so each thread keeps one for each output.
-    scalers: dict[object, VideoReformatter] = vars(_scalers).setdefault("by_output", {})
+    scalers = _mine.scalers
     if len(scalers) > 16:
         scalers.clear()
-    scaler = scalers.setdefault((size, pixel_format), VideoReformatter())
+    scaler = scalers[size, pixel_format, quick]
     if not frame.format.is_rgb:
         frame.colorspace = colour_of(frame).matrix
     method = Interpolation.FAST_BILINEAR if quick else Interpolation.AREA

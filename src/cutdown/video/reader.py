@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice
@@ -17,16 +17,19 @@ from av.container import InputContainer
 from cutdown.arrays import Array
 from cutdown.cut import SourceInfo
 from cutdown.files import PathLike, absolute, check_input
-from cutdown.threads import cores, map_threads, stop_if_abandoned
+from cutdown.memory import return_large_blocks
+from cutdown.threads import cores, map_with_tool, stop_if_abandoned
 from cutdown.timespec import Span, clock
 from cutdown.video.index import JUMPING_CONTAINERS, NO_STAMP, Index, read_index
-from cutdown.video.source import MOST_PIXELS, Source, demux, open_container, probe
+from cutdown.video.source import MOST_PIXELS, Source, demux, probe, reopen
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 # Their decoders can be told, packet by packet, to pass over a frame that no other needs.
 _SKIPPING_CODECS = ("h264", "hevc", "mpeg2video")
+_MOST_OPEN_FRAMES = 2_400_000
+_LONG_FRAMES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,11 @@ class Video:
     @property
     def pixels_per_frame(self) -> int:
         return self.source.stored_size[0] * self.source.stored_size[1]
+
+    @property
+    def most_readers(self) -> int:
+        """How often the file may be open at once: each time, FFmpeg holds its whole index."""
+        return max(1, _MOST_OPEN_FRAMES // len(self.index.seconds))
 
     @property
     def frame_rate(self) -> Fraction:
@@ -74,6 +82,8 @@ def open_video(path: PathLike) -> Video:
 def _open(path: Path) -> Video:
     source = probe(path)
     index = read_index(source)
+    if len(index.seconds) > _LONG_FRAMES:
+        return_large_blocks()
     lost = list(index.unreadable)
     if source.stated_seconds and source.stated_seconds > index.duration_seconds + 1:
         lost.append((index.duration_seconds, source.stated_seconds))
@@ -113,7 +123,8 @@ class Reader:
     def __init__(self, video: Video, *, rough: bool = False, threads: int | None = None) -> None:
         self.video = video
         self._rough = rough and min(video.source.stored_size) >= 720
-        self._threads = threads or cores()
+        # Each thread often waits for another's frame, so it takes more than one to fill a core.
+        self._threads = threads or (min(16, cores() + 2) if cores() > 1 else 1)
         self._open()
 
     def __enter__(self) -> Self:
@@ -123,7 +134,7 @@ class Reader:
         self._container.close()
 
     def _open(self) -> None:
-        self._container = open_container(self.video.source.path)
+        self._container = reopen(self.video.source)
         self.stream = cast(av.VideoStream, self._container.streams[self.video.source.stream_index])
         decoder = self.stream.codec_context
         decoder.thread_count, decoder.thread_type = self._threads, av.codec.context.ThreadType.AUTO
@@ -210,13 +221,9 @@ def read_in_parallel(
     batch = max(1, min(8, len(numbers) // (2 * cores())))
     starts = np.unique(entries.searchsorted(entries[::batch]))
     batches = np.split(numbers, starts[1:])
-    threads = max(1, cores() // len(batches))
-    mine = threading.local()
-    with ExitStack() as readers:
-
-        def read(wanted: Array) -> Result:
-            if not hasattr(mine, "reader"):
-                mine.reader = readers.enter_context(Reader(video, rough=rough, threads=threads))
-            return work(mine.reader.frames(wanted))
-
-        yield from map_threads(read, batches)
+    return map_with_tool(
+        lambda: Reader(video, rough=rough),
+        lambda reader, wanted: work(reader.frames(wanted)),
+        batches,
+        video.most_readers,
+    )

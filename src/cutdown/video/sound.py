@@ -12,7 +12,7 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.video.index import JUMPING_CONTAINERS
 from cutdown.video.reader import Video, seek
-from cutdown.video.source import SoundTrack, demux, open_container
+from cutdown.video.source import SoundTrack, demux, reopen
 
 # Decoders need a run-up, and sound may be stored this far from its picture.
 _RUN_UP_SECONDS = 0.3
@@ -23,7 +23,7 @@ _BLOCK_SAMPLES = 32768
 class SoundReader:
     def __init__(self, video: Video, track: SoundTrack) -> None:
         self.video, self._track = video, track
-        self._container = open_container(video.source.path)
+        self._container = reopen(video.source)
         self._used = False
 
     def __enter__(self) -> Self:
@@ -58,7 +58,7 @@ class SoundReader:
         sought = packet_before > 0 and seek(self._container, self.video, packet_before)
         if self._used and not sought:
             self._container.close()
-            self._container = open_container(self.video.source.path)
+            self._container = reopen(self.video.source)
         self._used = True
         stream = cast(av.AudioStream, self._container.streams[self._track.stream_index])
         decoder, tick = stream.codec_context, float(stream.time_base or 1)

@@ -100,13 +100,13 @@ class Source:
         )
 
 
-def open_container(path: Path) -> InputContainer:
+def open_container(path: Path, **decoder_options: str) -> InputContainer:
     guards = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
     try:
         return av.open(
             str(path.absolute()),
             container_options=guards,
-            options={"max_pixels": str(MOST_PIXELS)},
+            options={"max_pixels": str(MOST_PIXELS), **decoder_options},
             metadata_errors="replace",
         )
     except OSError as error:
@@ -115,6 +115,11 @@ def open_container(path: Path) -> InputContainer:
         raise CutdownError(
             f"{path}: is not a video file, or its header is missing or damaged"
         ) from error
+
+
+def reopen(source: Source) -> InputContainer:
+    """For packets alone. FFmpeg's trial decoding is slow, and adds nothing to an MP4's header."""
+    return open_container(source.path, **{"skip_frame": "all"} if source.container == "mov" else {})
 
 
 def demux(container: InputContainer, stream: Stream) -> Iterator["av.Packet[Any]"]:
