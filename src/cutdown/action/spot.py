@@ -106,7 +106,7 @@ def _all_events(
     count = -(-int(index.duration_seconds + 1) // _PART_SECONDS)
     bounds = np.linspace(0, index.duration_seconds, count + count % 2 * (count > 1) + 1).tolist()
     events: list[Event] = []
-    with pool(min(len(bounds) - 1, cores(), _MOST_PARTS_AT_ONCE)) as workers:
+    with pool(min(len(bounds) - 1, cores(), _MOST_PARTS_AT_ONCE, video.most_readers)) as workers:
         for part in workers.map(search, pairwise(bounds)):
             last = events[-1].peak_seconds if events else -math.inf
             events += [event for event in part if event.peak_seconds > last + window / 2]

@@ -10,12 +10,13 @@ from cutdown.arrays import Array
 from cutdown.features import pose_models
 from cutdown.features.blazepose import JOINTS
 from cutdown.features.facing import unflipped
-from cutdown.features.tracking import Look, Player, Tracker, look_at
+from cutdown.features.tracking import BLOCK_FRAMES, Look, Player, Tracker, look_at
 from cutdown.store import cached
-from cutdown.threads import ahead, cores
-from cutdown.video.reader import Reader, Video
+from cutdown.threads import ahead
+from cutdown.video.reader import Reader, Video, decoder_threads
 
 _CACHE_VERSION = 1
+_MOST_WAITING_PIXELS = 4e7
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +30,9 @@ class Poses:
 
 
 def read_poses(
-    video: Video,
-    frames: Array,
-    player: Player = "near",
-    *,
-    cache: bool = True,
+    video: Video, frames: Array, player: Player = "near", *, cache: bool = True
 ) -> Poses:
-    key = (
-        "poses",
-        _CACHE_VERSION,
-        video.source.version,
-        player,
-        frames.tobytes(),
-    )
+    key = ("poses", _CACHE_VERSION, video.source.version, player, frames.tobytes())
     poses = cached(key, lambda: _compute(video, frames, player), read=cache)
     return Poses(poses["seconds"], poses["takes"], unflipped(poses["seconds"], poses["joints"]))
 
@@ -52,7 +43,9 @@ def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
     seconds, takes = np.zeros(len(frames)), np.zeros(len(frames), np.int32)
     joints = np.zeros((len(frames), len(JOINTS), 6), np.float16)
     units = np.array([1, 1, 1, source.size[1], source.size[1], 1])
-    threads = cores()
+    threads = decoder_threads()
+    # The tracker takes a block of frames at a time, and the decoder should not wait meanwhile.
+    depth = int(np.clip(_MOST_WAITING_PIXELS / video.pixels_per_frame, 4, 2 * BLOCK_FRAMES))
     with progress.stage(f"Following the player in {source.path.name}", len(frames)) as advance:
 
         def looks() -> Generator[Look, None, None]:
@@ -63,7 +56,7 @@ def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
 
         count = 0
         for sighting in Tracker(source.size, player).follow(
-            ahead(looks(), 6) if threads > 1 else looks()
+            ahead(looks(), depth) if threads > 1 else looks()
         ):
             seconds[count], takes[count] = sighting.seconds, sighting.take
             joints[count] = sighting.joints / units

@@ -20,7 +20,7 @@ from cutdown.video.source import Source
 
 Player = Literal["near", "far", "left", "right"]
 
-_BLOCK_FRAMES = 10
+BLOCK_FRAMES = 10
 _KEEP_PRESENCE, _ACCEPT_PRESENCE = 0.35, 0.8
 _REVIEW_SECONDS = 4.0
 _LOYALTY = 1.5
@@ -178,7 +178,7 @@ def _blocks(looks: Iterable[Look]) -> Iterator[tuple[list[Look], bool]]:
             )
             cut = change > max(22, 2.2 * usual) or look.seconds - block[-1].seconds > 1.1
             usual = 255 if cut else change
-        if cut or len(block) == _BLOCK_FRAMES:
+        if cut or len(block) == BLOCK_FRAMES:
             yield block, after_cut
             block, after_cut = [], cut
         block.append(look)
