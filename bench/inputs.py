@@ -14,6 +14,7 @@ RECIPES = {
     "sparse-h264": ("1920:1080", 270, 600, f"{X264} -b:v 8M -g 300 -sc_threshold 0"),
     "camera-hevc": ("1920:1080", 270, 600, f"{X265}:open-gop=0 -b:v 16M -g 30 -bf 0"),
     "open-hevc": ("1920:1080", 270, 600, f"{X265} -b:v 8M"),
+    "unseen-h264": ("1920:1080", 180, 360, f"{X264} -b:v 16M -g 30 -bf 0"),
     "phone-10s": ("1920:1080", 10, 10, f"{X264} -b:v 16M -g 30 -bf 0"),
     "phone-30s": ("1920:1080", 30, 30, f"{X264} -b:v 16M -g 30 -bf 0"),
     "phone-30s-hdr": ("1920:1080", 30, 30, f"{X265}:open-gop=0 {HLG} -b:v 12M -g 30"),
@@ -25,50 +26,64 @@ RECIPES = {
         for name, seconds in {"6m": 360, "1h": 3600, "2h": 7200, "10h": 36000}.items()
     },
 }
+# name: (whose size and encoder, seconds, when the picture goes still)
+RALLIES = {
+    "play": ("camera-h264", 60, None),
+    "half-dead": ("camera-h264", 60, 30),
+    "play-10s": ("camera-h264", 10, None),
+    "play-4k-hevc": ("4k-hevc", 20, None),
+    "play-360p-1h": ("360p-1h", 3600, None),
+}
 
 
 def ffmpeg(*arguments: object) -> None:
     subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True)
 
 
-def make(name: str, footage: Path, folder: Path) -> Path:
+def make(name: str, data: Path) -> Path:
     """Encode the footage once, then loop its packets to the full length and add sound."""
-    path = folder / f"{name}.mp4"
+    path = Path(f"{name}.mp4")
     if path.exists():
         return path
-    folder.mkdir(parents=True, exist_ok=True)
     size, encoded_seconds, seconds, encoder = RECIPES[name]
-    sources = sorted(footage.iterdir(), key=lambda source: source.suffix != ".webm")
+    sources = sorted((data / "videos").iterdir(), key=lambda source: source.suffix != ".webm")
+    with_sound = sources[0]
+    if name == "unseen-h264":  # footage that no setting of `summarize` was chosen on
+        rally, clips = (data / "tennis" / part for part in ("continuous", "clips"))
+        sources = [*sorted(rally.glob("*.mp4")), *sorted(clips.glob("*/*.mp4"))[::6]]
     scaled = [f"[{i}:v]scale={size},setsar=1,fps=30[v{i}];" for i in range(len(sources))]
     joined = "".join(f"[v{i}]" for i in range(len(sources)))
     graph = f"{''.join(scaled)}{joined}concat=n={len(sources)},noise=alls=3:allf=t"
-    once, sound, whole = (folder / f"part-{part}.mp4" for part in ("once", "sound", "whole"))
+    once, sound = Path("part-once.mp4"), Path("part-sound.mp4")
     inputs = [word for source in sources for word in ("-i", source)]
     encode = ["-an", "-t", encoded_seconds, "-pix_fmt", "yuv420p", *encoder.split()]
     ffmpeg(*inputs, "-filter_complex", graph, *encode, once)
-    ffmpeg("-i", sources[0], "-vn", "-ar", 48000, "-ac", 2, "-c:a", "aac", sound)
-    loop = ["-stream_loop", -1, "-i"]
-    ffmpeg(*loop, once, *loop, sound, "-t", seconds, "-c", "copy", whole)
-    once.unlink()
-    sound.unlink()
-    return whole.rename(path)
-
-
-def make_tennis(name: str, rally: Path, folder: Path) -> Path:
-    """60 s of the rally as a camera's 1080p30; in `half-dead`, the second half is still."""
-    path = folder / f"{name}.mp4"
-    if not path.exists():
-        freeze = "trim=end=30,tpad=stop_mode=clone:stop_duration=30," * (name == "half-dead")
-        graph = f"{freeze}scale=1920:1080,fps=30,noise=alls=3:allf=t"
-        ffmpeg(
-            "-i",
-            rally,
-            "-t",
-            60,
-            "-vf",
-            graph,
-            *RECIPES["camera-h264"][3].split(),
-            folder / "part.mp4",
-        )
-        (folder / "part.mp4").rename(path)
+    ffmpeg("-i", with_sound, "-vn", "-ar", 48000, "-ac", 2, "-c:a", "aac", sound)
+    _loop([once, sound], seconds, path)
     return path
+
+
+def make_rally(name: str, data: Path) -> Path:
+    path, once = Path(f"{name}.mp4"), Path("part-once.mp4")
+    if not path.exists():
+        recipe, seconds, still_after = RALLIES[name]
+        size, *_, encoder = RECIPES[recipe]
+        freeze = f"trim=end={still_after},tpad=stop_mode=clone:stop=-1," if still_after else ""
+        graph = f"{freeze}scale={size},fps=30,noise=alls=3:allf=t"
+        rally = data / "tennis" / "continuous" / "broadcast_rally.mp4"
+        ffmpeg("-i", rally, "-t", min(60, seconds), "-vf", graph, *encoder.split(), once)
+        _loop([once], seconds, path)
+    return path
+
+
+def seconds_of(path: Path) -> float:
+    return RECIPES[path.stem][2] if path.stem in RECIPES else RALLIES[path.stem][1]
+
+
+def _loop(parts: list[Path], seconds: float, path: Path) -> None:
+    whole = Path("part-whole.mp4")
+    looped = [word for part in parts for word in ("-stream_loop", -1, "-i", part)]
+    ffmpeg(*looped, "-t", seconds, "-c", "copy", whole)
+    whole.rename(path)
+    for part in parts:
+        part.unlink()

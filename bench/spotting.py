@@ -111,11 +111,9 @@ def main(data: Path, work: Path) -> None:
     model = train_without({known[row["path"]]["group"] for row in marked}, data, work)
     events, marks = [], []
     for first in range(0, len(marked), CLIPS_A_VIDEO):
-        some, path, offset = (
-            marked[first : first + CLIPS_A_VIDEO],
-            work / f"joined-{first}.mp4",
-            100 * first,
-        )
+        some = marked[first : first + CLIPS_A_VIDEO]
+        path = work / f"joined-{first}.mp4"
+        offset = 100 * first
         starts = join([clips / row["path"] for row in some], data, path)
         events += spotted(path, model, offset)
         marks += [

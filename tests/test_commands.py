@@ -7,12 +7,15 @@ import sys
 
 import av
 import numpy as np
+import onnx
 import pytest
-from footage import frames_of, overlap
+from footage import frames_of, overlap, write_clock
 
 import cutdown
 from cutdown.cli.main import _with_ray_address
-from cutdown.features import appearance, loudness
+from cutdown.features import appearance, backbone, loudness
+from cutdown.features.runtime import SHIPPED
+from cutdown.video.reader import Reader, Video
 
 
 def test_demo(run, tmp_path):
@@ -102,6 +105,40 @@ def test_a_second_run_skips_the_analysis_unless_the_source_changed(trip, monkeyp
     os.utime(trip, (1, 1))
     with pytest.raises(pytest.fail.Exception):
         cutdown.summarize(trip)
+
+
+def test_a_second_run_decodes_nothing_and_gives_the_same_cut(trip, monkeypatch):
+    first = cutdown.summarize(trip)
+    monkeypatch.setattr(Reader, "frames", lambda *_: pytest.fail("decoded"))
+    assert cutdown.summarize(trip) == first
+
+
+def test_a_longer_video_is_not_opened_more_often(tmp_path, monkeypatch):
+    """Each opening reads the file's whole index, which would make the time quadratic."""
+    real_open, counts = av.open, []
+
+    def counting_open(*arguments, **options):
+        counts[-1] += 1
+        return real_open(*arguments, **options)
+
+    videos = [write_clock(tmp_path / f"{seconds}.mp4", seconds) for seconds in (20, 80)]
+    monkeypatch.setattr(av, "open", counting_open)
+    monkeypatch.setattr(loudness, "_PART_STEPS", 100)
+    monkeypatch.setattr(Video, "most_readers", 1)
+    for video in videos:
+        counts.append(0)
+        cutdown.summarize(video)
+    assert counts[0] == counts[1] > 0
+
+
+@pytest.mark.parametrize("name", backbone.SHIPPED_GRAPHS)
+def test_a_backbones_convolutions_have_constant_weights(name):
+    """Otherwise ONNX Runtime cannot merge the normalisation into them."""
+    graph = onnx.load_model_from_string((SHIPPED / f"{name}.graph").read_bytes()).graph
+    constants = {slot.name for slot in graph.initializer}
+    constants |= {node.output[0] for node in graph.node if node.op_type == "Constant"}
+    weights = {name for node in graph.node if node.op_type == "Conv" for name in node.input[1:]}
+    assert weights and weights <= constants
 
 
 def test_using_loads_no_training_library_and_opens_no_socket(trip):

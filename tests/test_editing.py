@@ -60,6 +60,23 @@ def test_no_flash_clips_and_no_slivers(tmp_path, monkeypatch, length, thorough):
         )
 
 
+def test_a_flash_of_a_shot_neither_opens_nor_closes_a_clip(tmp_path):
+    lengths = [2.6, 0.2, 2.4, 0.2, 2.6, 0.2, 2.4]
+    video = write_scenes(tmp_path / "v.mp4", [(scene(n), s) for n, s in enumerate(lengths)])
+    for length in ("3s", "5.6s", "8.3s"):
+        for clip in cutdown.summarize(video, length=length).clips:
+            shown = np.diff(np.cumsum([0, *lengths]).clip(clip.start_seconds, clip.end_seconds))
+            assert shown[shown > 0.01][[0, -1]].min() > 0.4, clip
+
+
+def test_a_large_video_that_runs_out_of_new_scenes_is_still_copied(tmp_path, monkeypatch):
+    monkeypatch.setattr(inspector, "_THOROUGH_PIXELS", 0)
+    video = write_scenes(tmp_path / "v.mp4", [(scene(n % 3), 4.48) for n in range(24)])
+    cut = cutdown.summarize(video, length="60s")
+    assert 9 < cut.duration_seconds < 54
+    assert was_copied(*cut.render(tmp_path / "out.mp4"), video)
+
+
 @pytest.mark.parametrize(
     "junk",
     [flat(0), flat(255), scene(20, blur=5), scene(21, shake=12)],

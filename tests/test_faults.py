@@ -143,6 +143,14 @@ def test_the_cache_keeps_to_its_limit_and_drops_the_least_used(tmp_path, monkeyp
     assert sum(path.stat().st_size for path in store.features_folder().iterdir()) < 2**20
 
 
+def test_many_small_entries_keep_to_the_limit_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUTDOWN_HOME", str(tmp_path))
+    monkeypatch.setenv("CUTDOWN_CACHE_MB", "1")
+    for key in range(250):
+        store.save((key,), {"x": np.zeros(700)})
+        assert sum(path.stat().st_size for path in store.features_folder().iterdir()) <= 2**20
+
+
 def test_weights_that_cannot_be_downloaded_can_be_added_by_hand(run, trip, tmp_path):
     offline = {
         "CUTDOWN_HOME": str(tmp_path / "home"),

@@ -1,5 +1,6 @@
 """The errors that users see. Each message is one line that names the file and the cause."""
 
+from collections.abc import Collection
 from importlib.util import find_spec
 
 EXTRAS = {"train": ("torch", "timm", "h5py", "scipy", "sklearn", "onnxscript"), "ray": ("ray",)}
@@ -11,6 +12,11 @@ class CutdownError(Exception):
 
 class UsageError(CutdownError, ValueError):
     """The call itself is wrong (exit status 2)."""
+
+
+def check_choice(option: str, given: object, choices: Collection[str]) -> None:
+    if given not in choices:
+        raise UsageError(f"{option} {given!r} is not one of {', '.join(choices)}")
 
 
 def require_extra(extra: str, purpose: str) -> None:

@@ -1,15 +1,19 @@
-"""Keeping the process small over many hours of video."""
+"""Has glibc give freed memory back to the system, as other allocators do unasked."""
 
 import ctypes
 import platform
 
 _M_MMAP_THRESHOLD = -3
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def return_large_blocks() -> None:
-    """Have glibc give large blocks back to the system when they are freed, as others do.
+    """From now on. FFmpeg grows a long file's index in steps, and each thread's heap keeps them."""
+    if _glibc:
+        _glibc.mallopt(_M_MMAP_THRESHOLD, 4 << 20)
 
-    FFmpeg grows a long file's index by doubling, and each thread's heap would keep every step.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 4 << 20)
+
+def return_freed() -> None:
+    """Once, before a hungry stage: it cannot use what other threads' heaps hold."""
+    if _glibc:
+        _glibc.malloc_trim(0)

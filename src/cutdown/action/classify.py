@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from cutdown import progress
 from cutdown.action.recognizer import load_recognizer
 from cutdown.action.tracks import Senses
-from cutdown.errors import CutdownError
+from cutdown.errors import CutdownError, check_choice
 from cutdown.features.runtime import Device
 from cutdown.features.tracking import Player
 from cutdown.files import PathLike
@@ -38,6 +38,7 @@ def classify(
     cache: bool = True,
 ) -> list[Prediction]:
     """Name the action in each clip, by default a tennis stroke. One bad clip stops no other."""
+    check_choice("--player", player, get_args(Player))
     recognizer, paths = load_recognizer(model, device), find_videos(clips)
 
     def predict(video: Video) -> tuple[str | None, float]:

@@ -12,7 +12,7 @@ from cutdown.action.recognizer import Recognizer, load_recognizer
 from cutdown.action.reel import Reel, into_rallies
 from cutdown.action.tracks import STEPS
 from cutdown.cut import Cut, Event, Importance
-from cutdown.errors import UsageError
+from cutdown.errors import UsageError, check_choice
 from cutdown.features.liveliness import lively
 from cutdown.features.runtime import Device
 from cutdown.features.sampling import frames_every
@@ -44,17 +44,14 @@ def spot(
     """Find and name each action, by default tennis strokes. `clips` is their reel."""
     wanted_length, recognizer = Length.parse(length), load_recognizer(model, device)
     wanted = known_labels(recognizer, only)
-    if player not in get_args(Player):
-        raise UsageError(f"--player {player!r} is not one of {', '.join(get_args(Player))}")
+    check_choice("--player", player, get_args(Player))
     opened = open_video(video)
     found = _all_events(opened, recognizer, left_handed, player, device, cache)
     events = [event for event in found if event.label in wanted]
     passages = into_rallies(found) if rallies else [[event] for event in events]
     passages = [passage for passage in passages if any(event.label in wanted for event in passage)]
-    reel, duration = (
-        Reel(opened, passages, rallies=rallies, slow=slow),
-        opened.index.duration_seconds,
-    )
+    reel = Reel(opened, passages, rallies=rallies, slow=slow)
+    duration = opened.index.duration_seconds
     budget = math.inf if length is None else wanted_length.seconds or wanted_length.of(duration)
     chosen = passages if length is None else reel.best_within(budget)
     clips = reel.clips(chosen)

@@ -64,6 +64,10 @@ class Senses:
         return "+".join(filter(None, ["pose" * self.pose, self.backbone]))
 
     @property
+    def features(self) -> Features:
+        return "appearance" if not self.pose else "both" if self.backbone else "pose"
+
+    @property
     def hands(self) -> int:
         """Only joints can be mirrored into a player of the other hand."""
         return 2 if self.pose else 1
@@ -81,11 +85,9 @@ class Senses:
         seconds, takes, parts = video.index.seconds[frames], np.zeros(len(frames)), []
         if self.pose:
             poses = read_poses(video, frames, player, cache=cache)
-            seconds, takes, parts = (
-                poses.seconds,
-                poses.takes,
-                [poses.joints.reshape(-1, POSE_WIDTH)],
-            )
+            seconds = poses.seconds
+            takes = poses.takes
+            parts = [poses.joints.reshape(-1, POSE_WIDTH)]
         if not len(seconds):
             return []
         if self.backbone:

@@ -10,7 +10,7 @@ from typing import Any
 import cutdown
 from cutdown import progress
 from cutdown.batch.job import Command, Job, Outcome, finish, settled
-from cutdown.errors import UsageError
+from cutdown.errors import UsageError, check_choice
 from cutdown.export.movie import VideoOptions
 from cutdown.files import PathLike, absolute, check_outputs
 from cutdown.threads import cores
@@ -74,8 +74,7 @@ def process(
 
 def _check_call(command: str, settings: dict[str, Any], jobs: int | None) -> None:
     """A wrong call is refused once, not once for each video."""
-    if command not in _TAGS:
-        raise UsageError(f"{command!r} is not one of {', '.join(_TAGS)}")
+    check_choice("the command", command, _TAGS)
     if jobs is not None and jobs < 1:
         raise UsageError("--jobs must be at least 1")
     inspect.signature(getattr(cutdown, command)).bind("", **settings)

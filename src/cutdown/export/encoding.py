@@ -17,6 +17,7 @@ from cutdown.arrays import Array
 from cutdown.export.burning import burn
 from cutdown.export.conform import Canvas, canvas_for, conform
 from cutdown.export.playlist import Caption, Piece
+from cutdown.memory import return_freed
 from cutdown.threads import ahead, cores
 from cutdown.video.reader import Reader, report_unreadable
 
@@ -31,6 +32,7 @@ def encode_picture(
     height: int | None,
     labels: list[Caption],
 ) -> Generator["av.Packet[Any]", None, None]:
+    return_freed()
     canvas = canvas_for(pieces, height)
     stream = _add_stream(output, canvas, pieces[0], tick)
 
@@ -57,7 +59,7 @@ def _pictures(
 ) -> Generator[av.VideoFrame, None, None]:
     done = 0
     for video, own in groupby(pieces, lambda piece: piece.video):
-        with Reader(video) as reader:
+        with Reader(video, threads=cores()) as reader:  # the encoder fills the cores
             for piece in own:
                 last, lost = piece.first - 1, []
                 frames = reader.frames(range(piece.first, piece.stop))

@@ -49,10 +49,8 @@ def _compute(video: Video, frames: Array, name: str, device: Device) -> dict[str
         count = 0
         for frame in batch:
             if not frame.picture.is_corrupt:
-                picture, row = (
-                    backbone.picture(frame.picture, source),
-                    frames.searchsorted(frame.number),
-                )
+                picture = backbone.picture(frame.picture, source)
+                row = frames.searchsorted(frame.number)
                 features[row] = backbone.embed(picture)
                 thumbnails[row], sharpness[row] = measure(picture)
                 count += 1

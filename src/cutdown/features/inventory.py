@@ -19,11 +19,7 @@ def list_models() -> Table:
     rows: list[dict[str, Cell]] = [
         {
             "model": name,
-            "state": "shipped"
-            if path.parent == SHIPPED
-            else "installed"
-            if path.exists()
-            else "downloads on first use",
+            "state": _state(path),
             "MB": f"{path.stat().st_size / 1e6:.2f}" if path.exists() else None,
         }
         for name, path in paths.items()
@@ -37,6 +33,12 @@ def list_models() -> Table:
             f"Cached features: {features_folder()} ({cached:.0f} MB)",
         ],
     )
+
+
+def _state(path: Path) -> str:
+    if path.parent == SHIPPED:
+        return "shipped"
+    return "installed" if path.exists() else "downloads on first use"
 
 
 def add_model(path: PathLike) -> str:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from cutdown.arrays import Array
-from cutdown.errors import CutdownError, UsageError, cause
+from cutdown.errors import CutdownError, cause, check_choice
 from cutdown.files import PathLike, check_input
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -18,20 +18,22 @@ MODEL_FORMAT_VERSION = 1
 METADATA_KEY = "cutdown"
 SHIPPED = Path(__file__).parent.parent / "weights"
 _MOST_MODEL_BYTES = 1 << 30
+_CUDA = "CUDAExecutionProvider"
+
+
+def uses_cuda(device: Device, available: bool, why_not: str) -> bool:
+    check_choice("--device", device, get_args(Device))
+    if device == "cuda" and not available:
+        raise CutdownError(f"--device cuda: {why_not}; use --device cpu")
+    return available and device != "cpu"
 
 
 def providers(device: Device) -> list[str]:
     import onnxruntime
 
-    if device not in ("auto", "cpu", "cuda"):
-        raise UsageError(f"--device {device!r} is not one of auto, cpu, cuda")
-    has_cuda = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
-    if device == "cuda" and not has_cuda:
-        raise CutdownError(
-            "--device cuda: this ONNX Runtime has no CUDA support; install onnxruntime-gpu in "
-            "place of onnxruntime, or use --device cpu"
-        )
-    return ["CUDAExecutionProvider"] * (has_cuda and device != "cpu") + ["CPUExecutionProvider"]
+    available = _CUDA in onnxruntime.get_available_providers()
+    why_not = "this ONNX Runtime has no CUDA support (install onnxruntime-gpu in its place)"
+    return [_CUDA] * uses_cuda(device, available, why_not) + ["CPUExecutionProvider"]
 
 
 def open_session(graph: bytes, device: Device = "cpu") -> Any:
@@ -44,8 +46,7 @@ def open_session(graph: bytes, device: Device = "cpu") -> Any:
     session = onnxruntime.InferenceSession(
         graph, options, providers=providers(device), enable_fallback=False
     )
-    if device == "cuda" and "CUDAExecutionProvider" not in session.get_providers():
-        raise CutdownError("--device cuda: ONNX Runtime found no usable GPU; use --device cpu")
+    uses_cuda(device, _CUDA in session.get_providers(), "ONNX Runtime found no usable GPU")
     return session
 
 

@@ -52,10 +52,8 @@ class Footage:
         features, thumbnails = self.samples.features, self.samples.thumbnails
         parts = [np.zeros(0)]
         for at in range(0, len(features) - 1, 1024):
-            unit, small = (
-                unit_rows(features[at : at + 1025].astype(np.float32)),
-                thumbnails[at : at + 1025],
-            )
+            unit = unit_rows(features[at : at + 1025].astype(np.float32))
+            small = thumbnails[at : at + 1025]
             changed = changed_share(small[1:], small[:-1])
             parts.append((changed > SAME_PICTURE) * (1.001 - np.vecdot(unit[1:], unit[:-1])))
         return np.append(np.concatenate(parts), 1)
@@ -78,11 +76,9 @@ class Footage:
     @cached_property
     def _junk_samples(self) -> dict[Junk, Array]:
         cells = self.samples.thumbnails.reshape(len(self.weights), -1)
-        brightest, contrast, sharpness = (
-            cells.max(axis=1),
-            np.ptp(cells, axis=1),
-            self.samples.sharpness,
-        )
+        brightest = cells.max(axis=1)
+        contrast = np.ptp(cells, axis=1)
+        sharpness = self.samples.sharpness
         blurred = sharpness < min(_BLURRED, 0.55 * float(np.percentile(sharpness, 80)))
         # A plain picture is not a blurred one: a slide may have no edge near its middle.
         blurred &= np.ptp(self.samples.thumbnails[:, 6:-6, 6:-6], axis=(1, 2)) > contrast / 8

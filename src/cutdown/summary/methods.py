@@ -1,12 +1,12 @@
 """The two methods, each of which turns a video's samples into what every sample is worth."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from cutdown.arrays import Array, standardize
-from cutdown.errors import UsageError
+from cutdown.errors import check_choice
 from cutdown.features.appearance import Samples
 from cutdown.features.backbone import MOBILENET, UNNAMED
 from cutdown.features.runtime import SHIPPED, Device, Model, load_model
@@ -78,10 +78,9 @@ Method = Auto | RsSum
 
 
 def load_method(name: MethodName, model: PathLike | None, device: Device) -> Method:
+    check_choice("--method", name, get_args(MethodName))
     if name == "rs-sum":
         return RsSum(load_model(model or SHIPPED / "rs-sum.onnx", "reconstructor", device))
-    if name != "auto":
-        raise UsageError(f"--method {name!r} is not one of auto, rs-sum")
     reconstructor = load_model(model, "reconstructor", device) if model else None
     if reconstructor:
         reconstructor.require_features(MOBILENET)

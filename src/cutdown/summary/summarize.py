@@ -43,11 +43,9 @@ def summarize(
     `length` is a share ("15%"), a time ("90s", "1:30") or seconds. `keep` and `skip` are spans
     ("1:20-1:35", or pairs of seconds); over joined videos, their clock runs through all of them.
     """
-    wanted, kept, skipped = (
-        Length.parse(length),
-        parse_spans(keep, "--keep"),
-        parse_spans(skip, "--skip"),
-    )
+    wanted = Length.parse(length)
+    kept = parse_spans(keep, "--keep")
+    skipped = parse_spans(skip, "--skip")
     providers(device)
     scorer = load_method(method, model, device)
     return summarize_videos(

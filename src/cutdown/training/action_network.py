@@ -68,10 +68,8 @@ class ActionNetwork(nn.Module):
         """Each label's logit, then that of an action peaking at the window's centre."""
         values = self.normalised(self._reduced(windows))
         _, states, presences = zip(*(member(values) for member in self.members), strict=True)
-        labels, presence = (
-            torch.stack(states).mean(dim=0)[:, -1],
-            torch.stack(presences).mean(dim=0),
-        )
+        labels = torch.stack(states).mean(dim=0)[:, -1]
+        presence = torch.stack(presences).mean(dim=0)
         labels = labels + self.shortcut(_softened(windows), values) if self.shortcut else labels
         return torch.cat([labels, presence], dim=1)
 

@@ -12,7 +12,6 @@ import torch
 from onnxscript import optimizer
 from torch import Tensor, nn
 
-from cutdown.errors import CutdownError, UsageError
 from cutdown.features.runtime import (
     BLANK_CHECKSUM,
     METADATA_KEY,
@@ -20,16 +19,14 @@ from cutdown.features.runtime import (
     Device,
     Kind,
     seal,
+    uses_cuda,
 )
 from cutdown.files import atomic
 
 
 def torch_device(device: Device) -> torch.device:
-    if device not in ("auto", "cpu", "cuda"):
-        raise UsageError(f"--device {device!r} is not one of auto, cpu, cuda")
-    if device == "cuda" and not torch.cuda.is_available():
-        raise CutdownError("--device cuda: PyTorch finds no CUDA GPU here; use --device cpu")
-    return torch.device("cuda" if device != "cpu" and torch.cuda.is_available() else "cpu")
+    cuda = uses_cuda(device, torch.cuda.is_available(), "PyTorch finds no CUDA GPU here")
+    return torch.device("cuda" if cuda else "cpu")
 
 
 def to_onnx(

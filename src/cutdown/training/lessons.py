@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Iterable
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
 from cutdown.action.classify import for_each_clip
 from cutdown.action.tracks import Features, Senses, Track
 from cutdown.arrays import Array, spread
-from cutdown.errors import CutdownError, UsageError
+from cutdown.errors import CutdownError, check_choice
 from cutdown.features.backbone import canonical
 from cutdown.features.runtime import Device
 from cutdown.features.sampling import frames_every
@@ -36,8 +37,7 @@ def choose_senses(
         people = [track is not None for track in found if not isinstance(track, CutdownError)]
         features = "pose" if sum(people) >= 0.8 * len(people) else "appearance"
         log.info("Using %s features", features)
-    if features not in ("pose", "appearance", "both"):
-        raise UsageError(f"--features {features!r} is not one of pose, appearance, both")
+    check_choice("--features", features, get_args(Features))
     return Senses(features != "appearance", None if features == "pose" else canonical(backbone))
 
 
@@ -64,12 +64,8 @@ def gather(
     numbers = {label.casefold(): number for number, label in enumerate(labels)}
     if len(labels) < 2 or not used:
         raise CutdownError(f"{paths[0].parent}: training needs usable clips of at least two labels")
-    return Lessons(
-        tracks,
-        np.array([numbers[clip.label.casefold()] for clip in used]),
-        labels,
-        senses,
-    ), used
+    answers = np.array([numbers[clip.label.casefold()] for clip in used])
+    return Lessons(tracks, answers, labels, senses), used
 
 
 def groups_of(clips: list[LabelledClip]) -> Array:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from cutdown.arrays import Array
-from cutdown.errors import CutdownError, UsageError
+from cutdown.errors import CutdownError, UsageError, check_choice
 from cutdown.features.appearance import read_samples
 from cutdown.features.backbone import MOBILENET, canonical, load_backbone
 from cutdown.features.runtime import Device
@@ -47,7 +47,7 @@ def pretrain(
     torch_device(device)
     paths = find_videos(videos)
     check_outputs([output], sources=paths, force=force)
-    name, features = _gather(paths, canonical(backbone), cache)
+    name, features = _gather(paths, canonical(backbone), device, cache)
     checkpoint = output.with_name(f"{output.name}.checkpoint")
     model, losses = fit_reconstructor(features, recipe, device, checkpoint)
     provenance = {"videos": len(features), "frames": sum(map(len, features)), "loss": losses[-1]}
@@ -57,23 +57,26 @@ def pretrain(
 
 
 def recipe_for(preset: str, epochs: int | None, seed: int) -> Recipe:
-    if preset not in PRESETS:
-        raise UsageError(f"--preset {preset!r} is not one of {', '.join(PRESETS)}")
+    check_choice("--preset", preset, PRESETS)
     if (epochs is not None and epochs < 1) or seed < 0:
         raise UsageError("--epochs must be at least 1, and --seed at least 0")
     return replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs, seed=seed)
 
 
-def _gather(paths: list[Path], backbone: str, cache: bool) -> tuple[str, list[Array]]:
+def _gather(
+    paths: list[Path], backbone: str, device: Device, cache: bool
+) -> tuple[str, list[Array]]:
     names, features = set(), []
     for path in paths:
         if path.suffix.lower() in feature_file.SUFFIXES:
             name, videos = feature_file.read_features(path)
         else:
-            load_backbone(backbone)  # its failure is no fault of this video
+            load_backbone(backbone, device)  # its failure is no fault of this video
             try:
                 video = open_video(path)
-                samples = read_samples(video, sample_frames(video), backbone, cache=cache)
+                samples = read_samples(
+                    video, sample_frames(video), backbone, device=device, cache=cache
+                )
             except CutdownError as error:
                 if len(paths) == 1:
                     raise

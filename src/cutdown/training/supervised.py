@@ -159,10 +159,8 @@ def _loss(
         shares = torch.from_numpy(random.beta(recipe.mixing, recipe.mixing, (count, 1))).to(values)
         shares = torch.maximum(shares, 1 - shares)
         blended = torch.lerp(values[:count].roll(1, 0), values[:count], shares[..., None])
-        values, targets = (
-            torch.cat([blended, values[count:]]),
-            torch.lerp(targets.roll(1, 0), targets, shares),
-        )
+        values = torch.cat([blended, values[count:]])
+        targets = torch.lerp(targets.roll(1, 0), targets, shares)
     present = (torch.arange(len(values), device=values.device) < count).float()
     every_step = targets.repeat_interleave(values.shape[1], dim=0)
     losses = []

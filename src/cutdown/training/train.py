@@ -70,10 +70,7 @@ def train(
     check_outputs([output, picture], sources=inputs, force=force)
     if extended:
         senses = Senses.named(extended.card["features"])
-        if backbone or features not in (
-            None,
-            "both" if senses.pose and senses.backbone else "pose" if senses.pose else "appearance",
-        ):
+        if backbone or features not in (None, senses.features):
             raise UsageError(
                 f"{extended.path} uses {senses.name} features, and so must what extends it"
             )

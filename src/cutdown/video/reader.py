@@ -139,13 +139,13 @@ class Reader:
 
     def _open(self) -> None:
         self._container = reopen(self.video.source)
-        self.stream = cast(av.VideoStream, self._container.streams[self.video.source.stream_index])
-        decoder = self.stream.codec_context
+        self._stream = cast(av.VideoStream, self._container.streams[self.video.source.stream_index])
+        decoder = self._stream.codec_context
         decoder.thread_count, decoder.thread_type = self._threads, av.codec.context.ThreadType.AUTO
         decoder.options = {"max_pixels": str(MOST_PIXELS)}
         if self._rough:
             decoder.options["skip_loop_filter"] = "all"
-        self._packets = demux(self._container, self.stream)
+        self._packets = demux(self._container, self._stream)
         self._next = 0
 
     def packets(self, first: int, stop: int) -> Iterator[tuple[int, "av.Packet[Any]"]]:
@@ -161,7 +161,7 @@ class Reader:
         for margin in (0, 16, 300, 3000):
             if not seek(self._container, self.video, max(0, target - margin)):
                 break
-            packets = demux(self._container, self.stream)
+            packets = demux(self._container, self._stream)
             for packet in packets:
                 position = -1 if packet.pos is None else packet.pos
                 stamp = packet.dts if packet.pts is None else packet.pts
@@ -193,7 +193,7 @@ class Reader:
                     yield Frame(number, float(index.seconds[number]), picture)
 
     def _decode(self, run: Array, waiting: set[int]) -> Iterator[tuple[int, av.VideoFrame]]:
-        index, decoder = self.video.index, self.stream.codec_context
+        index, decoder = self.video.index, self._stream.codec_context
         first = int(index.entry_of[run[0]])
         # A second field, or a frame of unknown order, may be stored a little later.
         stop = (

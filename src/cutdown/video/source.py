@@ -31,7 +31,7 @@ COPIED_CODECS = {
     ".mkv": ("h264", "hevc", "av1", "vp9", "vp8", "prores"),
 }
 PQ, HLG = 16, 18  # transfer characteristics, as ITU-T H.273 numbers them
-BT709, UNSPECIFIED, BT601, BT2020 = 1, 2, 6, 9
+BT709, UNSPECIFIED, BT601 = 1, 2, 6
 
 
 class Orientation(NamedTuple):
