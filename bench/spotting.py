@@ -13,7 +13,7 @@ from inputs import ffmpeg
 
 import cutdown
 from cutdown.report import Table
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 TOLERANCE_SECONDS = 0.5
 CLIPS_A_VIDEO = 22

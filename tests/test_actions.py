@@ -21,7 +21,7 @@ from cutdown.action.reel import Reel, into_rallies
 from cutdown.features import liveliness
 from cutdown.features.blazepose import OTHER_SIDE
 from cutdown.features.facing import unflipped
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 GROUNDS = ["#203050", "#305020", "#502030", "#505050"]
 

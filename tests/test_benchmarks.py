@@ -14,7 +14,7 @@ from cutdown.evaluation.action_data import load_actions, read_hmdb_lists
 from cutdown.evaluation.summary_metrics import correlations, f_score
 from cutdown.features.appearance import read_samples
 from cutdown.training.self_supervised import PRESETS
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 
 @pytest.mark.parametrize("name", ["tvsum", "summe"])

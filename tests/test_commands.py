@@ -15,7 +15,8 @@ import cutdown
 from cutdown.cli.main import _with_ray_address
 from cutdown.features import appearance, backbone, loudness
 from cutdown.features.runtime import SHIPPED
-from cutdown.video.reader import Reader, Video
+from cutdown.video.opening import Video
+from cutdown.video.reader import Reader
 
 
 def test_demo(run, tmp_path):

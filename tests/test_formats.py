@@ -22,8 +22,9 @@ import cutdown
 from cutdown import Clip, Cut
 from cutdown.export.playlist import Sources, resolve
 from cutdown.export.stills import stills
+from cutdown.video.opening import open_video
 from cutdown.video.picture import Cropper
-from cutdown.video.reader import Reader, open_video
+from cutdown.video.reader import Reader
 from cutdown.video.source import HLG, PQ
 from cutdown.video.tonemap import tone_map
 

@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 
 from cutdown import Clip, Cut, Event
 from cutdown.selection.edges import as_stored, edges_of
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 
 def check_exact(cut, output, times):

@@ -14,7 +14,7 @@ from cutdown.features.tracking import Player
 from cutdown.files import PathLike
 from cutdown.threads import map_threads
 from cutdown.video.collection import find_videos
-from cutdown.video.reader import Video, open_video
+from cutdown.video.opening import Video, open_video
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,7 @@ from cutdown.cut import Clip, Event
 from cutdown.selection.edges import Edges, as_stored, can_copy, edges_of
 from cutdown.selection.greedy import best_first
 from cutdown.timespec import Span, merge, total_seconds
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 
 RALLY_GAP_SECONDS = 5.0
 """The longest time between two of one player's strokes in one exchange."""

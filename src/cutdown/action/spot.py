@@ -20,7 +20,7 @@ from cutdown.features.tracking import Player
 from cutdown.files import PathLike
 from cutdown.threads import cores, pool
 from cutdown.timespec import Length, Span
-from cutdown.video.reader import Video, describe, open_video
+from cutdown.video.opening import Video, describe, open_video
 
 _PART_SECONDS = 300
 """A long video is worked through in parts, which keeps memory flat and lets cores share it."""

@@ -14,7 +14,7 @@ from cutdown.features.pose import read_poses
 from cutdown.features.runtime import Device
 from cutdown.features.sampling import frames_every
 from cutdown.features.tracking import Player
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 
 Features = Literal["pose", "appearance", "both"]
 

@@ -15,7 +15,7 @@ from cutdown.summary.restorative import restoration_losses
 from cutdown.summary.splits import dilated
 from cutdown.summary.summarize import summarize_videos
 from cutdown.timespec import DEFAULT_SHARE, Length, Span
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 _EVEN = "evenly spaced clips"
 

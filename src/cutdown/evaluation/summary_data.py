@@ -16,7 +16,7 @@ from cutdown.features.backbone import MOBILENET
 from cutdown.files import read_text
 from cutdown.summary.cues import cues
 from cutdown.training.feature_file import SUFFIXES, feature_name, open_h5
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 Split = tuple[list[str], list[str]]
 """Training keys and test keys."""

@@ -19,7 +19,8 @@ from cutdown.export.conform import Canvas, canvas_for, conform
 from cutdown.export.playlist import Caption, Piece
 from cutdown.memory import return_freed
 from cutdown.threads import ahead, cores
-from cutdown.video.reader import Reader, report_unreadable
+from cutdown.video.opening import report_unreadable
+from cutdown.video.reader import Reader
 
 _QUALITY = "19"
 

@@ -13,7 +13,7 @@ from cutdown.cut import Clip, Cut
 from cutdown.errors import CutdownError
 from cutdown.timespec import clock
 from cutdown.video.index import HELD_SECONDS, TOLERANCE_SECONDS
-from cutdown.video.reader import Video, open_video
+from cutdown.video.opening import Video, open_video
 
 # A player's total can include sound that outlasts the picture.
 _OVERRUN_SECONDS = 0.12

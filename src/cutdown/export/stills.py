@@ -12,8 +12,9 @@ from cutdown.arrays import nearest, spread
 from cutdown.export.conform import main_size
 from cutdown.export.playlist import Piece, plain
 from cutdown.timespec import clock
+from cutdown.video.opening import Video
 from cutdown.video.picture import fit, to_rgb
-from cutdown.video.reader import Frame, Video, read_in_parallel
+from cutdown.video.reader import Frame, read_in_parallel
 from cutdown.video.source import Source
 
 _CHEAP_PIXELS = 1.5e8

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from cutdown.export.conform import main_size
 from cutdown.export.playlist import Piece, plain, title
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 
 _RATES = [Fraction(n) for n in (24, 25, 30, 50, 60)] + [
     Fraction(n * 1000, 1001) for n in (24, 30, 60)

@@ -12,7 +12,8 @@ from cutdown.features.backbone import MOBILENET, canonical, load_backbone
 from cutdown.features.quality import THUMBNAIL_SIDE, measure
 from cutdown.features.runtime import Device
 from cutdown.store import cached
-from cutdown.video.reader import Frame, Video, read_in_parallel
+from cutdown.video.opening import Video
+from cutdown.video.reader import Frame, read_in_parallel
 
 _CACHE_VERSION = 1
 

@@ -8,8 +8,9 @@ import numpy as np
 from cutdown import store
 from cutdown.arrays import Array, neighbourhoods
 from cutdown.features.motion import shift_between, spectrum
+from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
-from cutdown.video.reader import Reader, Video
+from cutdown.video.reader import Reader
 
 BLACK_LEVEL = 24
 _SIDE = 96

@@ -8,8 +8,9 @@ import numpy as np
 from cutdown.arrays import Array, nearest
 from cutdown.store import cached
 from cutdown.timespec import merge
+from cutdown.video.opening import Video
 from cutdown.video.picture import fit, to_rgb
-from cutdown.video.reader import Frame, Video, read_in_parallel
+from cutdown.video.reader import Frame, read_in_parallel
 
 _LARGE_PIXELS = 1e9
 _SPACING_SECONDS, _WIDEST_SECONDS = 2.0, 3.1

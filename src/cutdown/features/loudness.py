@@ -5,7 +5,7 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.store import cached
 from cutdown.threads import map_with_tool
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 from cutdown.video.sound import SoundReader
 
 STEP_SECONDS = 0.02

@@ -13,7 +13,8 @@ from cutdown.features.facing import unflipped
 from cutdown.features.tracking import BLOCK_FRAMES, Look, Player, Tracker, look_at
 from cutdown.store import cached
 from cutdown.threads import ahead
-from cutdown.video.reader import Reader, Video, decoder_threads
+from cutdown.video.opening import Video
+from cutdown.video.reader import Reader, decoder_threads
 
 _CACHE_VERSION = 1
 _MOST_WAITING_PIXELS = 4e7

@@ -4,7 +4,7 @@ import numpy as np
 
 from cutdown.arrays import Array, nearest
 from cutdown.video.index import Index
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 
 _CHEAP_PIXELS = 1.2e9
 """A video this small decodes whole in about a second, so nothing is gained by looking less."""

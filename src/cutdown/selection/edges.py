@@ -8,7 +8,7 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.cut import Clip
 from cutdown.video.index import HELD_SECONDS, Index
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 from cutdown.video.source import COPIED_CODECS
 
 

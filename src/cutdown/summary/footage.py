@@ -15,7 +15,7 @@ from cutdown.features.quality import changed_share
 from cutdown.summary.hearing import mid_phrase
 from cutdown.summary.still_camera import SAME_PICTURE, Stillness
 from cutdown.timespec import Span, merge
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 
 Junk = Literal["unreadable", "black", "poor"]
 """From the worst; `poor` is blank, blurred or shaking."""

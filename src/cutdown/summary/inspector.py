@@ -33,7 +33,8 @@ class Inspector(ExitStack):
             self.callback(notebook.save)
         self._reader: Reader | None = None
         self._reading = self.enter_context(ExitStack())
-        self._spent = False
+        self.spent = False
+        """Whether a look has been refused for its cost."""
         if pixels < _THOROUGH_PIXELS:  # so little that no guess need stand
             for each in footage:
                 self.finds_fault(each, 0, each.video.index.duration_seconds)
@@ -42,7 +43,7 @@ class Inspector(ExitStack):
         """Look at a clip. True if that changed what is known, so the clip needs new thought."""
 
         def known() -> tuple[bytes, int, bool]:
-            return footage.cuts.tobytes(), sum(map(len, footage.found_junk.values())), self._spent
+            return footage.cuts.tobytes(), sum(map(len, footage.found_junk.values())), self.spent
 
         before = known()
         for span in self._doubts(footage, start, end):
@@ -51,7 +52,7 @@ class Inspector(ExitStack):
 
     def cannot_vouch_for(self, footage: Footage, start: float, end: float) -> bool:
         """Whether an end of a clip may hide a sliver, in edited film, with no looks left."""
-        if not self._spent or len(footage.seen_cuts) < _EDITED_CUTS:
+        if not self.spent or len(footage.seen_cuts) < _EDITED_CUTS:
             return False
         index, seen = footage.video.index, self._seen[footage]
         return any(
@@ -94,7 +95,7 @@ class Inspector(ExitStack):
                 int(index.packet_of[high - 1] - index.entry_of[low])
                 * footage.video.pixels_per_frame
             )
-            self._spent |= cost > self._allowance
+            self.spent |= cost > self._allowance
             if cost <= self._allowance:
                 self._allowance -= cost
                 seen[low:high] = True

@@ -11,7 +11,7 @@ SLIVER_SECONDS = 1.0
 _FLASH_SECONDS = 0.4
 """A whole shot is no sliver, unless it is shorter than this."""
 _SLACK_SECONDS = 1.3
-_EPSILON = 1e-6
+EPSILON = 1e-6
 
 
 def offered_starts(footage: Footage, edges: Edges, spacing: float) -> Array:
@@ -23,18 +23,18 @@ def offered_starts(footage: Footage, edges: Edges, spacing: float) -> Array:
     if len(calm):
         pauses = calm[nearest(calm, offers)]
         offers = np.where(np.abs(pauses - offers) < _SLACK_SECONDS, pauses, offers)
-    shots = starts[np.minimum(starts.searchsorted(footage.cuts[:, 1] - _EPSILON), len(starts) - 1)]
+    shots = starts[np.minimum(starts.searchsorted(footage.cuts[:, 1] - EPSILON), len(starts) - 1)]
     return np.union1d(offers, shots)
 
 
 def next_cut(footage: Footage, seconds: float) -> tuple[float, float]:
     """The first change of shot that is not over by this time."""
-    at = footage.cuts[:, 1].searchsorted(seconds + _EPSILON)
+    at = footage.cuts[:, 1].searchsorted(seconds + EPSILON)
     return tuple(footage.cuts[at].tolist()) if at < len(footage.cuts) else (np.inf, np.inf)
 
 
 def shot_start(footage: Footage, seconds: float) -> float:
-    at = footage.cuts[:, 1].searchsorted(seconds + _EPSILON)
+    at = footage.cuts[:, 1].searchsorted(seconds + EPSILON)
     return float(footage.cuts[at - 1, 1]) if at else 0.0
 
 
@@ -50,13 +50,13 @@ def best_end(
     """The end between `least` and `limit` that is near `wanted`, and reads best."""
     wanted = min(wanted, limit)
     bounds = max(least, wanted - _SLACK_SECONDS - 0.3), min(limit, wanted + _SLACK_SECONDS)
-    first, stop = edges.ends.searchsorted((bounds[0] - _EPSILON, bounds[1] + _EPSILON)).tolist()
+    first, stop = edges.ends.searchsorted((bounds[0] - EPSILON, bounds[1] + EPSILON)).tolist()
     ends = edges.ends[first:stop]
     if not len(ends):
         return None
     cost = np.abs(ends - wanted) + 2 * footage.interrupts(ends)
     if len(footage.cuts):
-        passed = footage.cuts[:, 0].searchsorted(ends - _EPSILON)
+        passed = footage.cuts[:, 0].searchsorted(ends - EPSILON)
         into_shot = np.where(passed > 0, ends - footage.cuts[passed - 1, 1], np.inf)
         ahead = np.append(footage.cuts[:, 0], np.inf)[passed] - ends
         cost[ahead < 0.02] -= 0.7

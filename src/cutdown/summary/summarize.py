@@ -14,14 +14,15 @@ from cutdown.features.sampling import sample_frames
 from cutdown.files import PathLike
 from cutdown.selection.edges import as_stored, can_copy, within_budget
 from cutdown.summary.coverage import Likeness
-from cutdown.summary.editor import FULL, Editor, Pick
+from cutdown.summary.draft import FULL, Draft, Pick
+from cutdown.summary.editor import edit, runners_up
 from cutdown.summary.footage import Footage
 from cutdown.summary.inspector import Inspector
 from cutdown.summary.methods import Method, MethodName, load_method
 from cutdown.summary.still_camera import stillness
 from cutdown.timespec import Length, Span, clock, merge, parse_spans, total_seconds
 from cutdown.video.collection import open_in_filmed_order
-from cutdown.video.reader import Video, describe, report_unreadable
+from cutdown.video.opening import Video, describe, report_unreadable
 
 _MOST_CURVE_POINTS = 2000
 _MOST_RUNNERS_UP = 16
@@ -100,9 +101,9 @@ def summarize_videos(
         ]
         others = []
     else:
-        editor = _edit(footage, budget, duration, method.coverage_weight, cache)
-        chosen = editor.picks()
-        others = editor.runners_up(min(_MOST_RUNNERS_UP, max(3, len(chosen))))
+        draft = _best_draft(footage, budget, duration, method.coverage_weight, cache)
+        chosen = draft.picks()
+        others = runners_up(draft, min(_MOST_RUNNERS_UP, max(3, len(chosen))))
     others.sort(key=lambda pick: (footage.index(pick.footage), pick.start))
     return Cut(
         clips=within_budget([_clip(pick, top) for pick in chosen], budget),
@@ -112,29 +113,29 @@ def summarize_videos(
     )
 
 
-def _edit(
+def _best_draft(
     footage: list[Footage], budget: float, duration: float, coverage_weight: float, cache: bool
-) -> Editor:
+) -> Draft:
     """The edit whose packets can be copied, unless a free one is visibly better."""
     likeness = Likeness(footage)
     with Inspector(footage, budget / duration, cache=cache) as inspector:
 
-        def edit(copy: bool) -> Editor:
-            editor = Editor(footage, likeness, inspector, budget, coverage_weight, copy)
-            editor.edit()
-            return editor
+        def edited(copy: bool) -> Draft:
+            draft = Draft(footage, likeness, inspector, budget, coverage_weight, copy)
+            edit(draft)
+            return draft
 
         videos = [f.video for f in footage]
         if not all(map(can_copy, videos)) or len({v.source.packet_format for v in videos}) > 1:
-            return edit(copy=False)
-        copied = edit(copy=True)
+            return edited(copy=False)
+        copied = edited(copy=True)
         if (
             not (copied.lowered or inspector.thorough)
             and all(map(_sampled_at_clean_starts, footage))
             and (copied.room <= (1 - FULL) * budget or copied.unshown_share() < 1 - FULL)
         ):
             return copied  # a free edit would know nothing more
-        free = edit(copy=False)
+        free = edited(copy=False)
     full_enough = copied.room <= max((1 - FULL) * budget, free.room + 0.01 * budget)
     # Re-encoding a large video costs a user more, so it must gain more.
     good_enough = copied.quality() >= (0.9 if inspector.thorough else 0.8) * free.quality()

@@ -16,7 +16,7 @@ from cutdown.features.sampling import standard_picks
 from cutdown.files import PathLike, atomic, check_input, check_outputs
 from cutdown.summary.embedding import embed, shot_starts
 from cutdown.video.collection import find_videos
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 SUFFIXES = (".h5", ".hdf5")
 

@@ -17,7 +17,7 @@ from cutdown.features.sampling import frames_every
 from cutdown.training.labelled import LabelledClip
 from cutdown.training.scenes import scene_groups, scene_signature
 from cutdown.training.supervised import Lessons
-from cutdown.video.reader import Video
+from cutdown.video.opening import Video
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from cutdown.training import feature_file
 from cutdown.training.export import torch_device
 from cutdown.training.self_supervised import PRESETS, Recipe, fit_reconstructor, save_reconstructor
 from cutdown.video.collection import find_videos
-from cutdown.video.reader import open_video
+from cutdown.video.opening import open_video
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,9 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from cutdown.arrays import Array, spread, unit_rows
+from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
-from cutdown.video.reader import Reader, Video
+from cutdown.video.reader import Reader
 
 _SAME_SCENE = 0.35
 _LEVELS = 6

@@ -12,7 +12,7 @@ from pathlib import Path
 from cutdown.errors import CutdownError
 from cutdown.files import PathLike, absolute
 from cutdown.threads import map_threads
-from cutdown.video.reader import Video, open_video
+from cutdown.video.opening import Video, open_video
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,8 @@ import numpy as np
 
 from cutdown.arrays import Array
 from cutdown.video.index import JUMPING_CONTAINERS
-from cutdown.video.reader import Video, seek
+from cutdown.video.opening import Video
+from cutdown.video.reader import seek
 from cutdown.video.source import SoundTrack, demux, reopen
 
 # Decoders need a run-up, and sound may be stored this far from its picture.
