@@ -69,6 +69,10 @@ def _serve(connection: Connection, share: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     logging.basicConfig(format="%(message)s")
     limit_cores(share)
-    with suppress(EOFError, OSError):
-        while True:
-            connection.send(attempt(connection.recv()))
+    try:
+        with suppress(EOFError, OSError):
+            while True:
+                connection.send(attempt(connection.recv()))
+    finally:
+        # An exception raised while Python shuts down would be printed.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
