@@ -68,7 +68,7 @@ def renders(data: Path) -> Iterator[Case]:
     path = inputs.make("camera-hevc", data)
 
     def case(suffix: str, offset: float) -> Case:
-        starts, cut = [at + offset for at in range(5, 600, 27)], f"cut-{offset}.json"
+        starts, cut = [at + offset for at in range(5, 590, 27)], f"cut-{offset}.json"
         clips = [{"source": path.name, "start_seconds": s, "end_seconds": s + 4} for s in starts]
         Path(cut).write_text(json.dumps({"format_version": 1, "clips": clips}))
         peer, name = decode(path), f"render {suffix}"
