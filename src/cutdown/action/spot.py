@@ -25,7 +25,7 @@ from cutdown.video.opening import Video, describe, open_video
 _PART_SECONDS = 300
 """A long video is worked through in parts, which keeps memory flat and lets cores share it."""
 _OVERLAP_WINDOWS = 4
-_MOST_PARTS_AT_ONCE = 4
+_MOST_PARTS_AT_ONCE, _MOST_PIXELS_AT_ONCE = 4, 9_000_000
 
 
 def spot(
@@ -103,7 +103,8 @@ def _all_events(
     count = -(-int(index.duration_seconds + 1) // _PART_SECONDS)
     bounds = np.linspace(0, index.duration_seconds, count + count % 2 * (count > 1) + 1).tolist()
     events: list[Event] = []
-    with pool(min(len(bounds) - 1, cores(), _MOST_PARTS_AT_ONCE, video.most_readers)) as workers:
+    by_memory = min(max(1, _MOST_PIXELS_AT_ONCE // video.pixels_per_frame), video.most_readers)
+    with pool(min(len(bounds) - 1, cores(), _MOST_PARTS_AT_ONCE, by_memory)) as workers:
         for part in workers.map(search, pairwise(bounds)):
             last = events[-1].peak_seconds if events else -math.inf
             events += [event for event in part if event.peak_seconds > last + window / 2]

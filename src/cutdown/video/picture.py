@@ -17,6 +17,8 @@ from cutdown.video.tonemap import tone_map
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_CROPPED_PIXELS = 1920 * 1080
+
 
 class _PerThread(threading.local):
     """Setting a scaler up costs more than using it, so each thread keeps one for each output."""
@@ -72,6 +74,11 @@ class Cropper:
     """Cuts turned squares out of one frame. Places are in pixels of the picture as shown."""
 
     def __init__(self, frame: av.VideoFrame, source: Source) -> None:
+        # Many of these wait in memory at once, and no crop is larger than 256 pixels.
+        shrink = round((frame.width * frame.height / _CROPPED_PIXELS) ** 0.5)
+        if shrink > 1:
+            size = max(2, frame.width // shrink), max(2, frame.height // shrink)
+            frame = _convert(frame, size, frame.format.name, quick=True)
         self._frame, self._source = frame, source
 
     @cached_property
