@@ -79,10 +79,16 @@ def test_a_large_video_that_runs_out_of_new_scenes_is_still_copied(tmp_path, mon
     assert was_copied(*cut.render(tmp_path / "out.mp4"), video)
 
 
+def black_with_a_logo(seconds):
+    picture = flat(0)(seconds)
+    picture[-14:-4, -44:-4:2] = 255
+    return picture
+
+
 @pytest.mark.parametrize(
     "junk",
-    [flat(0), flat(255), scene(20, blur=5), scene(21, shake=12)],
-    ids=["black", "blank", "blurred", "shaking"],
+    [flat(0), black_with_a_logo, flat(255), scene(20, blur=5), scene(21, shake=12)],
+    ids=["black", "black with a logo", "blank", "blurred", "shaking"],
 )
 def test_junk_is_left_out_while_anything_better_remains(tmp_path, junk):
     scenes = [(scene(1), 6), (scene(2), 6.4), (junk, 15), (scene(3), 6), (scene(4), 6)]

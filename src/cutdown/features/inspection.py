@@ -8,11 +8,11 @@ import numpy as np
 from cutdown import store
 from cutdown.arrays import Array, neighbourhoods
 from cutdown.features.motion import shift_between, spectrum
+from cutdown.features.quality import BLACK_LEVEL, is_black
 from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
 from cutdown.video.reader import Reader
 
-BLACK_LEVEL = 24
 _SIDE = 96
 _SHAKE_SHARE = 0.011
 """Back-and-forth travel per frame at 30 fps, as a share of the picture, that is hard to watch."""
@@ -64,7 +64,7 @@ def inspect(reader: Reader, first: int, stop: int) -> Findings:
     cuts = _stands_out(changes, (differences.max(axis=3) > 6).sum(axis=(1, 2)) / lit)
     rate = 1 / (video.index.frame_seconds * step)
     shaking = _shaking(pictures[..., 1], (changes > 2) & ~cuts, rate)
-    black = coarse.max(axis=(1, 2, 3)) < BLACK_LEVEL
+    black = is_black(coarse)
     return Findings(seconds[1:][cuts & ~shaking], seconds[black], seconds[1:][shaking])
 
 

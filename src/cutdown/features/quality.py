@@ -5,6 +5,8 @@ import numpy as np
 from cutdown.arrays import Array
 
 THUMBNAIL_SIDE = 32
+BLACK_LEVEL = 24
+_CAPTION_ROWS = 5
 _NOISE_BEND = 2.5
 """What rounding and compression alone leave in a smooth picture."""
 _VISIBLE_CHANGE = 10
@@ -34,6 +36,12 @@ def changed_share(thumbnails: Array, others: Array) -> Array:
     exposure = np.clip(np.median(difference[:, ::7], axis=1, keepdims=True), -16, 16)
     share: Array = (np.abs(difference - exposure.astype(np.int16)) > _VISIBLE_CHANGE).mean(axis=1)
     return share
+
+
+def is_black(thumbnails: Array) -> Array:
+    """The top and the bottom do not count, as logos and subtitles stay there over black."""
+    middles = thumbnails[:, _CAPTION_ROWS:-_CAPTION_ROWS].reshape(len(thumbnails), -1)
+    return np.asarray(middles.max(axis=1) < BLACK_LEVEL)
 
 
 def _energy(values: Array) -> float:

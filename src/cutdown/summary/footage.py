@@ -8,10 +8,9 @@ import numpy as np
 
 from cutdown.arrays import Array, runs, unit_rows
 from cutdown.features.appearance import Samples
-from cutdown.features.inspection import BLACK_LEVEL
 from cutdown.features.loudness import STEP_SECONDS
 from cutdown.features.packet_hints import likely_cuts
-from cutdown.features.quality import changed_share
+from cutdown.features.quality import changed_share, is_black
 from cutdown.summary.hearing import mid_phrase
 from cutdown.summary.still_camera import SAME_PICTURE, Stillness
 from cutdown.timespec import Span, merge
@@ -76,13 +75,12 @@ class Footage:
     @cached_property
     def _junk_samples(self) -> dict[Junk, Array]:
         cells = self.samples.thumbnails.reshape(len(self.weights), -1)
-        brightest = cells.max(axis=1)
         contrast = np.ptp(cells, axis=1)
         sharpness = self.samples.sharpness
         blurred = sharpness < min(_BLURRED, 0.55 * float(np.percentile(sharpness, 80)))
         # A plain picture is not a blurred one: a slide may have no edge near its middle.
         blurred &= np.ptp(self.samples.thumbnails[:, 6:-6, 6:-6], axis=(1, 2)) > contrast / 8
-        return {"black": brightest < BLACK_LEVEL, "poor": (contrast < 6) | blurred}
+        return {"black": is_black(self.samples.thumbnails), "poor": (contrast < 6) | blurred}
 
     def gap_of(self, seconds: Array) -> Array:
         return np.maximum(self.samples.seconds.searchsorted(seconds - 1e-6) - 1, 0)
