@@ -48,7 +48,7 @@ def make(name: str, data: Path) -> Path:
     size, encoded_seconds, seconds, encoder = RECIPES[name]
     sources = sorted((data / "videos").iterdir(), key=lambda source: source.suffix != ".webm")
     with_sound = sources[0]
-    if name == "unseen-h264":  # footage that no setting of `summarize` was chosen on
+    if name == "unseen-h264":  # footage that `summarize`'s speed was not tuned on
         rally, clips = (data / "tennis" / part for part in ("continuous", "clips"))
         sources = [*sorted(rally.glob("*.mp4")), *sorted(clips.glob("*/*.mp4"))[::6]]
     scaled = [f"[{i}:v]scale={size},setsar=1,fps=30[v{i}];" for i in range(len(sources))]

@@ -44,6 +44,11 @@ def nearest(sorted_values: Array, targets: Array) -> Array:
     return np.asarray(np.searchsorted((sorted_values[1:] + sorted_values[:-1]) / 2, targets))
 
 
+def outside(spans: Array, seconds: Array) -> Array:
+    """Whether each time misses all the spans, which are sorted rows of start and end."""
+    return np.asarray(spans.ravel().searchsorted(seconds) % 2 == 0)
+
+
 def runs(flags: Array) -> Array:
     """The `[first, stop)` positions of each run of true values, one run a row."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

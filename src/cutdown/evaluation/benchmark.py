@@ -3,9 +3,9 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from cutdown.errors import CutdownError, UsageError
+from cutdown.errors import CutdownError, UsageError, check_choice
 from cutdown.evaluation.summary_benchmark import benchmark_summaries
 from cutdown.files import PathLike
 from cutdown.report import Table
@@ -15,13 +15,12 @@ Name = Literal["tvsum", "summe", "thetis", "hmdb51", "clips"]
 
 def benchmark(name: Name, data: PathLike, **options: Any) -> list[Table]:
     """Run a benchmark. `options` are the command's own, with underscores."""
+    check_choice("the benchmark", name, get_args(Name))
     run: Callable[..., list[Table]]
     if name in ("tvsum", "summe"):
         run = benchmark_summaries
-    elif name in ("thetis", "hmdb51", "clips"):
-        from cutdown.evaluation.action_benchmark import benchmark_actions as run
     else:
-        raise UsageError(f"{name!r} is not one of tvsum, summe, thetis, hmdb51, clips")
+        from cutdown.evaluation.action_benchmark import benchmark_actions as run
     if unknown := options.keys() - inspect.signature(run).parameters.keys():
         raise UsageError(f"--{min(unknown).replace('_', '-')} does not apply to {name}")
     if any(options.get(count, 1) < 1 for count in ("seeds", "folds")):

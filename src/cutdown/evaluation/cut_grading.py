@@ -49,7 +49,7 @@ def grade_cuts(
                 grades[name].append(_grade(rated, spans))
     rows: list[dict[str, Cell]] = []
     for name, own in grades.items():
-        (score, coverage, share) = np.mean(own, axis=0).tolist()
+        score, coverage, share = np.mean(own, axis=0).tolist()
         gaps = np.subtract(own, grades[_EVEN])
         margins = (1.96 * gaps.std(axis=0) / len(own) ** 0.5).tolist()
         rows.append(

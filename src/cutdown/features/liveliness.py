@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cutdown.arrays import Array, nearest
+from cutdown.arrays import Array, nearest, outside
 from cutdown.store import cached
 from cutdown.timespec import merge
 from cutdown.video.opening import Video
@@ -30,7 +30,7 @@ def lively(video: Video, frames: Array, *, cache: bool = True) -> Array:
     key = ("dead", _CACHE_VERSION, video.source.version, keys.tobytes())
     dead = cached(key, lambda: {"spans": _dead_spans(video, keys)}, read=cache)["spans"]
     inner = dead + np.array([_MARGIN_SECONDS, -_MARGIN_SECONDS])
-    return np.asarray(frames[inner.ravel().searchsorted(seconds) % 2 == 0])
+    return np.asarray(frames[outside(inner, seconds)])
 
 
 def _dead_spans(video: Video, keys: Array) -> Array:

@@ -12,9 +12,9 @@ from cutdown.features.blazepose import JOINTS
 from cutdown.features.facing import unflipped
 from cutdown.features.tracking import BLOCK_FRAMES, Look, Player, Tracker, look_at
 from cutdown.store import cached
-from cutdown.threads import ahead
+from cutdown.threads import ahead, cores
 from cutdown.video.opening import Video
-from cutdown.video.reader import Reader, decoder_threads
+from cutdown.video.reader import Reader
 
 _CACHE_VERSION = 1
 _MOST_WAITING_PIXELS = 4e7
@@ -44,20 +44,19 @@ def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
     seconds, takes = np.zeros(len(frames)), np.zeros(len(frames), np.int32)
     joints = np.zeros((len(frames), len(JOINTS), 6), np.float16)
     units = np.array([1, 1, 1, source.size[1], source.size[1], 1])
-    threads = decoder_threads()
     # The tracker takes a block of frames at a time, and the decoder should not wait meanwhile.
     depth = int(np.clip(_MOST_WAITING_PIXELS / video.pixels_per_frame, 4, 2 * BLOCK_FRAMES))
     with progress.stage(f"Following the player in {source.path.name}", len(frames)) as advance:
 
         def looks() -> Generator[Look, None, None]:
-            with Reader(video, rough=True, threads=threads) as reader:
+            with Reader(video, rough=True) as reader:
                 for frame in reader.frames(frames):
                     advance(1)
                     yield look_at(frame, source)
 
         count = 0
         for sighting in Tracker(source.size, player).follow(
-            ahead(looks(), depth) if threads > 1 else looks()
+            ahead(looks(), depth) if cores() > 1 else looks()
         ):
             seconds[count], takes[count] = sighting.seconds, sighting.take
             joints[count] = sighting.joints / units

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.arrays import spread
+from cutdown.arrays import outside, spread
 from cutdown.selection.edges import Edges, edges_of
 from cutdown.summary import shaping
 from cutdown.summary.coverage import Coverage, Likeness
@@ -77,7 +77,7 @@ class Draft:
         for footage in self.footage:
             count = len(footage.samples.seconds)
             seconds = footage.samples.seconds[spread(count, 300)]
-            usable = seconds[footage.blocked(avoid).ravel().searchsorted(seconds + 1e-3) % 2 == 0]
+            usable = seconds[outside(footage.blocked(avoid), seconds + 1e-3)]
             news += [
                 self.coverage.novelty(self.likeness.rows(footage, at, at + self.clip_seconds))
                 for at in usable.tolist()

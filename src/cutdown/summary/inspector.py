@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from cutdown.arrays import runs
+from cutdown.arrays import Array, runs
 from cutdown.features.inspection import Findings, Notebook, inspect
 from cutdown.summary.footage import Footage, Junk
 from cutdown.summary.shaping import SLIVER_SECONDS
@@ -61,12 +61,10 @@ class Inspector(ExitStack):
         )
 
     def _doubts(self, footage: Footage, start: float, end: float) -> list[Span]:
-        first, last = footage.gap_of(np.array([start + 1e-3, end])).tolist()
         if self.thorough:
-            times = np.append(footage.samples.seconds[first : last + 2], end)
-            changing = np.flatnonzero(footage.difference[first : last + 1] > 0)
-            return merge((max(start, times[g]), min(end, times[g + 1])) for g in changing)
+            return merge(_gaps_with(footage.difference, footage, start, end))
         doubts = _abrupt_ends(footage, start, end)
+        first = footage.gap_of(np.array(start + 1e-3))
         if footage.difference[first] > 0.03 and not footage.stillness.fixed[first]:
             doubts.append((start, start + _GLIMPSE_SECONDS))
         # Two doubts that are reached from the same keyframe are settled by one decoding.
@@ -121,14 +119,20 @@ class Inspector(ExitStack):
         return notebook[first, stop]
 
 
-def _abrupt_ends(footage: Footage, start: float, end: float) -> list[Span]:
-    """Where a cut would leave a sliver. One in the middle of a clip does no harm."""
+def _gaps_with(change: Array, footage: Footage, start: float, end: float) -> list[Span]:
+    """The parts of a span that lie in gaps between samples whose `change` is above zero."""
     first, last = footage.gap_of(np.array([start + 1e-3, end])).tolist()
     times = np.append(footage.samples.seconds[first : last + 2], end)
+    gaps = np.flatnonzero(change[first : last + 1] > 0)
+    return [(max(start, times[g]), min(end, times[g + 1])) for g in gaps]
+
+
+def _abrupt_ends(footage: Footage, start: float, end: float) -> list[Span]:
+    """Where a cut would leave a sliver. One in the middle of a clip does no harm."""
     ends = (start, min(end, start + SLIVER_SECONDS)), (max(start, end - SLIVER_SECONDS), end)
     return [
-        (max(low, times[g]), min(high, times[g + 1]))
-        for g in np.flatnonzero(footage.abrupt[first : last + 1])
+        (max(low, since), min(high, until))
+        for since, until in _gaps_with(footage.abrupt, footage, start, end)
         for low, high in ends
-        if low < times[g + 1] and high > times[g]
+        if low < until and high > since
     ]

@@ -40,7 +40,7 @@ def seek(container: InputContainer, video: Video, packet: int) -> bool:
     return False
 
 
-def decoder_threads() -> int:
+def _decoder_threads() -> int:
     """Each often waits for another's frame, so it takes a few more than the cores to fill them."""
     return min(16, cores() + 2) if cores() > 1 else 1
 
@@ -51,7 +51,7 @@ class Reader:
     def __init__(self, video: Video, *, rough: bool = False, threads: int | None = None) -> None:
         self.video = video
         self._rough = rough and min(video.source.stored_size) >= 720
-        self._threads = threads or decoder_threads()
+        self._threads = threads or _decoder_threads()
         self._open()
 
     def __enter__(self) -> Self:
