@@ -8,10 +8,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
-from cutdown.features.runtime import load_model
-from cutdown.summary.kts import change_points
-from cutdown.summary.restorative import MASKED, PAPER_ROUNDS, ROUNDS, restorative_scores
-from cutdown.summary.splits import segments
+from cutdown.models.runtime import load_model
+from cutdown.rs_sum.kts import change_points
+from cutdown.rs_sum.restorative import MASKED, PAPER_ROUNDS, ROUNDS, restorative_scores
+from cutdown.rs_sum.splits import segments
 from cutdown.threads import limit_cores
 
 random, model = np.random.default_rng(0), load_model("rs-sum")

@@ -12,8 +12,8 @@ import inputs
 from timing import CUTDOWN, Case, Peer, measure, run, timed
 
 from cutdown import store
-from cutdown.export.movie import CONTAINERS
 from cutdown.export.render import SUFFIXES
+from cutdown.export.video.movie import CONTAINERS
 from cutdown.report import Table
 
 PEERS = Path(__file__).with_name("peers.py").resolve()

@@ -1,7 +1,7 @@
 """Rebuilds the backbone graphs that the package ships. They hold no weights."""
 
-from cutdown.features.backbone import SHIPPED_GRAPHS
-from cutdown.features.runtime import SHIPPED
+from cutdown.models.backbone import SHIPPED_GRAPHS
+from cutdown.models.runtime import SHIPPED
 from cutdown.training.backbones import export_backbone
 
 for name in SHIPPED_GRAPHS:

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from cutdown.evaluation.summary_data import load_dataset
-from cutdown.features.runtime import SHIPPED
+from cutdown.models.runtime import SHIPPED
 from cutdown.summary.importance import gist_of, model_inputs
-from cutdown.training.importance import fit_importance, save_importance
+from cutdown.training.summary.importance import fit_importance, save_importance
 
 dataset = load_dataset("tvsum", Path(sys.argv[1]))
 videos = dataset.videos.values()

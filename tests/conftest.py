@@ -8,7 +8,7 @@ import footage
 import pytest
 from hypothesis import settings
 
-from cutdown.features import pose_models
+from cutdown.models import pose_models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -10,10 +10,10 @@ from footage import scene, write_scenes
 from typer.testing import CliRunner
 
 from cutdown.cli.main import app
-from cutdown.training.supervised import Recipe
+from cutdown.training.action.supervised import Recipe
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = sorted((ROOT / "docs").rglob("*.md"))
 
 
 def examples(page):

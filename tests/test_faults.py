@@ -18,8 +18,8 @@ from footage import frames_of, overlap, scene, write_clock, write_scenes
 
 import cutdown
 from cutdown import CutdownError, store
-from cutdown.features import backbone, pose_models
-from cutdown.features.runtime import SHIPPED, load_model
+from cutdown.models import backbone, pose_models
+from cutdown.models.runtime import SHIPPED, load_model
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from cutdown.batch.process import process
     from cutdown.cut import Clip, Cut, Event
     from cutdown.evaluation.benchmark import benchmark
-    from cutdown.features.inventory import add_model, list_models
+    from cutdown.models.inventory import add_model, list_models
     from cutdown.summary.summarize import summarize
-    from cutdown.training.feature_file import extract_features
-    from cutdown.training.historical_lstm import HistoricalLSTM
-    from cutdown.training.pretrain import pretrain
-    from cutdown.training.train import train
+    from cutdown.training.action.historical_lstm import HistoricalLSTM
+    from cutdown.training.action.train import train
+    from cutdown.training.summary.feature_file import extract_features
+    from cutdown.training.summary.pretrain import pretrain
 
 __all__ = [
     "Clip",
@@ -47,12 +47,12 @@ _HOMES = {
     "batch.process": ("process",),
     "cut": ("Clip", "Cut", "Event"),
     "evaluation.benchmark": ("benchmark",),
-    "features.inventory": ("add_model", "list_models"),
+    "models.inventory": ("add_model", "list_models"),
     "summary.summarize": ("summarize",),
-    "training.feature_file": ("extract_features",),
-    "training.historical_lstm": ("HistoricalLSTM",),
-    "training.pretrain": ("pretrain",),
-    "training.train": ("train",),
+    "training.summary.feature_file": ("extract_features",),
+    "training.action.historical_lstm": ("HistoricalLSTM",),
+    "training.summary.pretrain": ("pretrain",),
+    "training.action.train": ("train",),
 }
 
 

@@ -16,6 +16,14 @@ from cutdown.files import PathLike, absolute, atomic, check_outputs, read_text, 
 FORMAT_VERSION = 1
 MOST_CLIPS = 100_000
 SPEED_RANGE = (0.25, 4.0)
+_LEFT_OUT_BY_DEFAULT = (
+    ("clips", "speed", 1),
+    ("clips", "text", None),
+    ("candidates", "speed", 1),
+    ("candidates", "text", None),
+    ("events", "player", None),
+    ("sources", "footage", None),
+)
 
 
 @dataclass
@@ -26,6 +34,8 @@ class Clip:
     score: float | None = None
     label: str | None = None
     speed: float = 1.0
+    text: str | None = None
+    """The words that are spoken in it."""
 
     @property
     def duration_seconds(self) -> float:
@@ -43,6 +53,18 @@ class Event:
     peak_seconds: float
     start_seconds: float
     end_seconds: float
+    player: str | None = None
+    """Whose action it is: "near" or "far"."""
+
+
+@dataclass
+class Sentence:
+    """One sentence of a source's transcript."""
+
+    source: Path
+    start_seconds: float
+    end_seconds: float
+    text: str
 
 
 @dataclass
@@ -53,6 +75,8 @@ class SourceInfo:
     frame_rate: float | None = None
     duration_seconds: float | None = None
     fingerprint: str | None = None
+    footage: str | None = None
+    """The kind of footage that `summarize` took it for."""
 
 
 @dataclass
@@ -73,6 +97,7 @@ class Cut:
     importance: list[Importance] = field(default_factory=list)
     candidates: list[Clip] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    transcript: list[Sentence] = field(default_factory=list)
 
     @property
     def duration_seconds(self) -> float:
@@ -93,9 +118,12 @@ class Cut:
         data: dict[str, Any] = {"format_version": FORMAT_VERSION}
         for part, entries in vars(self).items():
             data[part] = [{**vars(entry), "source": names[entry.source]} for entry in entries]
-        for clip in data["clips"] + data["candidates"]:
-            if clip["speed"] == 1:
-                del clip["speed"]
+        for part, name, default in _LEFT_OUT_BY_DEFAULT:
+            for entry in data[part]:
+                if entry[name] == default:
+                    del entry[name]
+        if not self.transcript:
+            del data["transcript"]
         return data
 
     def to_json(self, folder: PathLike = ".") -> str:

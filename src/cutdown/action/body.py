@@ -4,8 +4,8 @@ import numpy as np
 
 from cutdown.action.tracks import POSE_WIDTH, Track
 from cutdown.arrays import Array, smooth, unit_rows
-from cutdown.features.blazepose import JOINTS, OTHER_SIDE, WRISTS
-from cutdown.features.facing import across_body
+from cutdown.pose.blazepose import JOINTS, OTHER_SIDE, WRISTS
+from cutdown.pose.facing import across_body
 
 BODY_WIDTH = 3 * 3 * len(JOINTS)
 

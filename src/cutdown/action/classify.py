@@ -9,9 +9,9 @@ from cutdown import progress
 from cutdown.action.recognizer import load_recognizer
 from cutdown.action.tracks import Senses
 from cutdown.errors import CutdownError, check_choice
-from cutdown.features.runtime import Device
-from cutdown.features.tracking import Player
 from cutdown.files import PathLike
+from cutdown.models.runtime import Device
+from cutdown.pose.tracking import Player
 from cutdown.threads import map_threads
 from cutdown.video.collection import find_videos
 from cutdown.video.opening import Video, open_video

@@ -9,8 +9,8 @@ import numpy as np
 from cutdown.action.body import mirrored, network_inputs
 from cutdown.action.tracks import STEPS, Senses, Track, window_times
 from cutdown.arrays import Array
-from cutdown.features.runtime import SHIPPED, Device, load_model
 from cutdown.files import PathLike
+from cutdown.models.runtime import SHIPPED, Device, load_model
 
 WINDOW_SHARE = 0.8
 """A window's span, as a share of the training clips' length."""

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from cutdown.cut import Clip, Event
-from cutdown.selection.edges import Edges, as_stored, can_copy, edges_of
-from cutdown.selection.greedy import best_first
+from cutdown.greedy import best_first
 from cutdown.timespec import Span, merge, total_seconds
+from cutdown.video.edges import Edges, as_stored, can_copy, edges_of
 from cutdown.video.opening import Video
 
 RALLY_GAP_SECONDS = 5.0

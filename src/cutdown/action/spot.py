@@ -13,11 +13,11 @@ from cutdown.action.reel import Reel, into_rallies
 from cutdown.action.tracks import STEPS
 from cutdown.cut import Cut, Event, Importance
 from cutdown.errors import UsageError, check_choice
-from cutdown.features.liveliness import lively
-from cutdown.features.runtime import Device
-from cutdown.features.sampling import frames_every
-from cutdown.features.tracking import Player
 from cutdown.files import PathLike
+from cutdown.measure.sampling import frames_every
+from cutdown.models.runtime import Device
+from cutdown.pose.liveliness import lively
+from cutdown.pose.tracking import Player
 from cutdown.threads import cores, pool
 from cutdown.timespec import Length, Span
 from cutdown.video.opening import Video, describe, open_video

@@ -6,14 +6,14 @@ from typing import Literal
 import numpy as np
 
 from cutdown.arrays import Array, nearest, spread
-from cutdown.features import pose_models
-from cutdown.features.appearance import read_samples
-from cutdown.features.backbone import load_backbone
-from cutdown.features.blazepose import JOINTS
-from cutdown.features.pose import read_poses
-from cutdown.features.runtime import Device
-from cutdown.features.sampling import frames_every
-from cutdown.features.tracking import Player
+from cutdown.measure.appearance import read_samples
+from cutdown.measure.sampling import frames_every
+from cutdown.models import pose_models
+from cutdown.models.backbone import load_backbone
+from cutdown.models.runtime import Device
+from cutdown.pose.blazepose import JOINTS
+from cutdown.pose.poses import read_poses
+from cutdown.pose.tracking import Player
 from cutdown.video.opening import Video
 
 Features = Literal["pose", "appearance", "both"]

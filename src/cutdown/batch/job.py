@@ -9,8 +9,8 @@ from typing import Any, Literal
 import cutdown
 from cutdown.cut import Cut
 from cutdown.errors import CutdownError, cause
-from cutdown.export.movie import VideoOptions
 from cutdown.export.render import result_paths, write_results
+from cutdown.export.video.movie import VideoOptions
 from cutdown.files import check_outputs
 from cutdown.video.source import probe
 

@@ -11,7 +11,7 @@ import cutdown
 from cutdown import progress
 from cutdown.batch.job import Command, Job, Outcome, finish, settled
 from cutdown.errors import UsageError, check_choice
-from cutdown.export.movie import VideoOptions
+from cutdown.export.video.movie import VideoOptions
 from cutdown.files import PathLike, absolute, check_outputs
 from cutdown.threads import cores
 from cutdown.timespec import Length, parse_spans

@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from cutdown import progress
-from cutdown.cli import cutting, learning
+from cutdown.cli import actions, benchmark, demo, models, pretrain, render, spot, summarize
 from cutdown.cli.options import say
 from cutdown.errors import CutdownError, UsageError, cause
 
@@ -22,12 +22,19 @@ app = Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    cutting.summarize, cutting.spot, learning.classify, cutting.render, learning.train,
-    learning.features, learning.pretrain, learning.benchmark, cutting.demo,
-):  # fmt: skip
+    summarize.summarize,
+    spot.spot,
+    actions.classify,
+    render.render,
+    actions.train,
+    pretrain.features,
+    pretrain.pretrain,
+    benchmark.benchmark,
+    demo.demo,
+):
     app.command()(command)
-_models = Typer(callback=learning.models, invoke_without_command=True, rich_markup_mode=None)
-_models.command()(learning.add)
+_models = Typer(callback=models.models, invoke_without_command=True, rich_markup_mode=None)
+_models.command()(models.add)
 app.add_typer(_models, name="models")
 
 

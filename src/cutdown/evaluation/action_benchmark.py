@@ -16,12 +16,12 @@ from cutdown.action.tracks import Features, Track, window_times
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, UsageError
 from cutdown.evaluation.action_data import load_actions
-from cutdown.features.runtime import Device
 from cutdown.files import PathLike
+from cutdown.models.runtime import Device
 from cutdown.report import Cell, Table
-from cutdown.training.historical_lstm import History
-from cutdown.training.supervised import PRESETS, Lessons, Recipe, fit_actions
-from cutdown.training.validation import Learner, held_out_logits
+from cutdown.training.action.historical_lstm import History
+from cutdown.training.action.supervised import PRESETS, Lessons, Recipe, fit_actions
+from cutdown.training.action.validation import Learner, held_out_logits
 
 PAPER_FIGURES = {"thetis": "0.56, 0.70, 0.74, 0.71, 0.63", "hmdb51": "0.47, 0.73, 0.62, 0.63, 0.62"}
 

@@ -11,13 +11,13 @@ from scipy.sparse.csgraph import connected_components
 from cutdown.action.tracks import Features, Senses, Track
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, cause
-from cutdown.features.backbone import INCEPTION, MOBILENET
-from cutdown.features.runtime import Device
-from cutdown.training.feature_file import SUFFIXES, open_h5
-from cutdown.training.labelled import LabelledClip, read_labelled
-from cutdown.training.lessons import choose_senses, gather, groups_of
-from cutdown.training.supervised import Lessons
-from cutdown.training.validation import Fold, make_folds
+from cutdown.models.backbone import INCEPTION, MOBILENET
+from cutdown.models.runtime import Device
+from cutdown.training.action.labelled import LabelledClip, read_labelled
+from cutdown.training.action.lessons import choose_senses, gather, groups_of
+from cutdown.training.action.supervised import Lessons
+from cutdown.training.action.validation import Fold, make_folds
+from cutdown.training.summary.feature_file import SUFFIXES, open_h5
 
 Protocols = dict[str, list[Fold]]
 

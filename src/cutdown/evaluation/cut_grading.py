@@ -8,11 +8,11 @@ import numpy as np
 from cutdown.arrays import Array, unit_rows
 from cutdown.evaluation.summary_data import RatedVideo
 from cutdown.evaluation.summary_methods import Fold
-from cutdown.features.runtime import Model
+from cutdown.models.runtime import Model
 from cutdown.report import Cell, Table
+from cutdown.rs_sum.restorative import restoration_losses
+from cutdown.rs_sum.splits import dilated
 from cutdown.summary.methods import Auto, Method, RsSum
-from cutdown.summary.restorative import restoration_losses
-from cutdown.summary.splits import dilated
 from cutdown.summary.summarize import summarize_videos
 from cutdown.timespec import DEFAULT_SHARE, Length, Span
 from cutdown.video.opening import open_video

@@ -21,10 +21,10 @@ from cutdown.evaluation.summary_data import (
 )
 from cutdown.evaluation.summary_methods import ABLATIONS, METHODS, Fold, Methods, rs_sum
 from cutdown.evaluation.summary_metrics import grade, grade_people
-from cutdown.features.runtime import Device, load_model
 from cutdown.files import PathLike, atomic, check_outputs
+from cutdown.models.runtime import Device, load_model
 from cutdown.report import Cell, Table
-from cutdown.training.pretrain import recipe_for
+from cutdown.training.summary.pretrain import recipe_for
 
 PAPER_F = {"tvsum": 61.1, "summe": 52.0}
 _SWEEP = [share / 100 for share in range(5, 100, 10)]

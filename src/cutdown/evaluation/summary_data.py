@@ -11,11 +11,11 @@ from scipy.stats import rankdata
 
 from cutdown.arrays import Array, standardize
 from cutdown.errors import CutdownError
-from cutdown.features.appearance import read_samples
-from cutdown.features.backbone import MOBILENET
 from cutdown.files import read_text
+from cutdown.measure.appearance import read_samples
+from cutdown.models.backbone import MOBILENET
 from cutdown.summary.cues import cues
-from cutdown.training.feature_file import SUFFIXES, feature_name, open_h5
+from cutdown.training.summary.feature_file import SUFFIXES, feature_name, open_h5
 from cutdown.video.opening import open_video
 
 Split = tuple[list[str], list[str]]

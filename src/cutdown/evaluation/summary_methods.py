@@ -11,13 +11,13 @@ import numpy as np
 from cutdown.arrays import Array, sigmoid, standardize
 from cutdown.evaluation.summary_data import Dataset, RatedVideo
 from cutdown.evaluation.summary_metrics import f_score, machine_summary
-from cutdown.features.runtime import Device, Model, load_model
+from cutdown.models.runtime import Device, Model, load_model
+from cutdown.rs_sum.restorative import PAPER_ROUNDS, restorative_scores
 from cutdown.summary.cues import CUES
 from cutdown.summary.importance import gist_of, label_free_scores, learned_scores, model_inputs
 from cutdown.summary.methods import RESTORATIVE_WEIGHT
-from cutdown.summary.restorative import PAPER_ROUNDS, restorative_scores
-from cutdown.training.importance import fit_importance
-from cutdown.training.self_supervised import Recipe, fit_reconstructor, save_reconstructor
+from cutdown.training.summary.importance import fit_importance
+from cutdown.training.summary.self_supervised import Recipe, fit_reconstructor, save_reconstructor
 
 Scorer = Callable[[RatedVideo], Array]
 

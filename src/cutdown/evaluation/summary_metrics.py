@@ -5,7 +5,7 @@ from scipy.stats import kendalltau, rankdata
 
 from cutdown.arrays import Array, standardize
 from cutdown.evaluation.summary_data import RatedVideo
-from cutdown.selection.knapsack import knapsack
+from cutdown.rs_sum.knapsack import knapsack
 
 BUDGET_SHARE = 0.15
 

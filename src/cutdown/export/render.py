@@ -8,13 +8,14 @@ from pathlib import Path
 
 from cutdown.cut import Cut
 from cutdown.errors import CutdownError, UsageError
-from cutdown.export import editors, subtitles
-from cutdown.export.movie import CONTAINERS, VideoOptions, write_movie
-from cutdown.export.page import page
+from cutdown.export import subtitles
+from cutdown.export.page.writer import page
 from cutdown.export.playlist import Piece, Sources, captions, plain, resolve
 from cutdown.export.stills import storyboard
 from cutdown.export.table import table
-from cutdown.export.timeline import Timeline, lay_out
+from cutdown.export.timelines import editors
+from cutdown.export.timelines.timeline import Timeline, lay_out
+from cutdown.export.video.movie import CONTAINERS, VideoOptions, write_movie
 from cutdown.files import PathLike, absolute, atomic, check_outputs
 
 _TIMELINES: dict[str, Callable[[Timeline], str]] = {

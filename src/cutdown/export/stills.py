@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 from cutdown.arrays import nearest, spread
-from cutdown.export.conform import main_size
 from cutdown.export.playlist import Piece, plain
+from cutdown.export.video.conform import main_size
 from cutdown.timespec import clock
 from cutdown.video.opening import Video
 from cutdown.video.picture import fit, to_rgb

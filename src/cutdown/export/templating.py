@@ -1,4 +1,4 @@
-"""Fills the templates beside this file. Every value is escaped."""
+"""Fills the writers' templates. Every value is escaped."""
 
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     return Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(sorted(Path(__file__).parent.glob("*/templates"))),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

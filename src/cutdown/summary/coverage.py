@@ -7,10 +7,10 @@ objective: the greedy choice is near the best, and gains only shrink.
 import numpy as np
 
 from cutdown.arrays import Array, spread, unit_rows
-from cutdown.features.quality import changed_share
-from cutdown.summary.embedding import embed, shot_starts
+from cutdown.measure.quality import changed_share
+from cutdown.rs_sum.embedding import embed, shot_starts
+from cutdown.rs_sum.kts import segment_ids
 from cutdown.summary.footage import Footage
-from cutdown.summary.kts import segment_ids
 from cutdown.summary.still_camera import SAME_PICTURE
 
 _LANDMARKS = 1024

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutdown.arrays import Array, smooth, spread, standardize, unit_rows
-from cutdown.features.quality import changed_share
+from cutdown.measure.quality import changed_share
 
 CUES = ("rarity", "once", "motion", "middle")
 _LANDMARKS = 600

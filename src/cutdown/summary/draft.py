@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cutdown.arrays import outside, spread
-from cutdown.selection.edges import Edges, edges_of
 from cutdown.summary import shaping
 from cutdown.summary.coverage import Coverage, Likeness
 from cutdown.summary.footage import Footage, Junk
 from cutdown.summary.inspector import Inspector
 from cutdown.summary.shaping import EPSILON
 from cutdown.timespec import LEAST_CLIP_SECONDS, Span, merge, total_seconds
+from cutdown.video.edges import Edges, edges_of
 
 FULL = 0.9
 

@@ -6,7 +6,7 @@ another shot, no junk, the least clip length, a full budget, copied packets.
 
 from collections.abc import Iterator
 
-from cutdown.selection.greedy import best_first
+from cutdown.greedy import best_first
 from cutdown.summary import shaping
 from cutdown.summary.draft import FULL, STANDARDS, Draft, Pick
 from cutdown.summary.footage import Footage

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 
 from cutdown.arrays import Array, runs, unit_rows
-from cutdown.features.appearance import Samples
-from cutdown.features.loudness import STEP_SECONDS
-from cutdown.features.packet_hints import likely_cuts
-from cutdown.features.quality import changed_share, is_black
+from cutdown.measure.appearance import Samples
+from cutdown.measure.loudness import STEP_SECONDS
+from cutdown.measure.packet_hints import likely_cuts
+from cutdown.measure.quality import changed_share, is_black
 from cutdown.summary.hearing import mid_phrase
 from cutdown.summary.still_camera import SAME_PICTURE, Stillness
 from cutdown.timespec import Span, merge

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutdown.arrays import Array, smooth
-from cutdown.features.loudness import STEP_SECONDS, decibels
+from cutdown.measure.loudness import STEP_SECONDS, decibels
 
 _PAUSE_DECIBELS = 15
 _PAUSE_NEAR_SECONDS = 1.5

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import numpy as np
 
 from cutdown.arrays import Array, runs
-from cutdown.features.inspection import Findings, Notebook, inspect
+from cutdown.measure.inspection import Findings, Notebook, inspect
 from cutdown.summary.footage import Footage, Junk
 from cutdown.summary.shaping import SLIVER_SECONDS
 from cutdown.timespec import Span, merge

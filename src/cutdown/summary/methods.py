@@ -7,17 +7,17 @@ import numpy as np
 
 from cutdown.arrays import Array, standardize
 from cutdown.errors import check_choice
-from cutdown.features.appearance import Samples
-from cutdown.features.backbone import MOBILENET, UNNAMED
-from cutdown.features.runtime import SHIPPED, Device, Model, load_model
 from cutdown.files import PathLike
-from cutdown.selection.knapsack import knapsack
+from cutdown.measure.appearance import Samples
+from cutdown.models.backbone import MOBILENET, UNNAMED
+from cutdown.models.runtime import SHIPPED, Device, Model, load_model
+from cutdown.rs_sum.embedding import embed, shot_starts
+from cutdown.rs_sum.knapsack import knapsack
+from cutdown.rs_sum.kts import segment_ids, segment_means
+from cutdown.rs_sum.restorative import restorative_scores
 from cutdown.summary.cues import cues, ranks
-from cutdown.summary.embedding import embed, shot_starts
 from cutdown.summary.hearing import bursts
 from cutdown.summary.importance import Predictor, learned_scores
-from cutdown.summary.kts import segment_ids, segment_means
-from cutdown.summary.restorative import restorative_scores
 from cutdown.summary.still_camera import Stillness
 
 MethodName = Literal["auto", "rs-sum"]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from cutdown.arrays import Array, nearest
-from cutdown.selection.edges import Edges
 from cutdown.summary.footage import Footage
+from cutdown.video.edges import Edges
 
 SLIVER_SECONDS = 1.0
 """Less than this of a shot, at either end of a clip, is a sliver."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutdown.arrays import Array, spread
-from cutdown.features.appearance import Samples
-from cutdown.features.quality import changed_share
+from cutdown.measure.appearance import Samples
+from cutdown.measure.quality import changed_share
 from cutdown.summary.cues import neighbours
 
 SAME_PICTURE = 0.0015

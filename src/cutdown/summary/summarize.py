@@ -7,12 +7,11 @@ import numpy as np
 from cutdown.arrays import spread
 from cutdown.cut import Clip, Cut, Importance
 from cutdown.errors import UsageError
-from cutdown.features.appearance import read_samples
-from cutdown.features.loudness import read_power
-from cutdown.features.runtime import Device, providers
-from cutdown.features.sampling import sample_frames
 from cutdown.files import PathLike
-from cutdown.selection.edges import as_stored, can_copy, within_budget
+from cutdown.measure.appearance import read_samples
+from cutdown.measure.loudness import read_power
+from cutdown.measure.sampling import sample_frames
+from cutdown.models.runtime import Device, providers
 from cutdown.summary.coverage import Likeness
 from cutdown.summary.draft import FULL, Draft, Pick
 from cutdown.summary.editor import edit, runners_up
@@ -22,6 +21,7 @@ from cutdown.summary.methods import Method, MethodName, load_method
 from cutdown.summary.still_camera import stillness
 from cutdown.timespec import Length, Span, clock, merge, parse_spans, total_seconds
 from cutdown.video.collection import open_in_filmed_order
+from cutdown.video.edges import as_stored, can_copy, within_budget
 from cutdown.video.opening import Video, describe, report_unreadable
 
 _MOST_CURVE_POINTS = 2000

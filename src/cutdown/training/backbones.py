@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from cutdown.errors import CutdownError, cause
-from cutdown.features.backbone import GOOGLENET, INCEPTION
-from cutdown.features.runtime import METADATA_KEY
+from cutdown.models.backbone import GOOGLENET, INCEPTION
+from cutdown.models.runtime import METADATA_KEY
 from cutdown.store import models_folder
 from cutdown.training.export import to_onnx
 

@@ -12,7 +12,8 @@ import torch
 from onnxscript import optimizer
 from torch import Tensor, nn
 
-from cutdown.features.runtime import (
+from cutdown.files import atomic
+from cutdown.models.runtime import (
     BLANK_CHECKSUM,
     METADATA_KEY,
     MODEL_FORMAT_VERSION,
@@ -21,7 +22,6 @@ from cutdown.features.runtime import (
     seal,
     uses_cuda,
 )
-from cutdown.files import atomic
 
 
 def torch_device(device: Device) -> torch.device:

@@ -1,0 +1,86 @@
+"""`cutdown classify` and `cutdown train`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+import cutdown
+from cutdown.cli import options as o
+
+Features = Annotated[
+    Literal["pose", "appearance", "both"] | None,
+    Option(help="What the model sees.  [default: pose if the clips show people]"),
+]
+
+
+def classify(
+    clips: Annotated[list[Path], Argument(metavar="CLIP...", show_default=False)],
+    model: o.ActionModel = None,
+    left_handed: o.LeftHanded = False,
+    player: o.Player = "near",
+    device: o.Device = "auto",
+    no_cache: o.NoCache = False,
+    as_json: o.Json = False,
+) -> None:
+    """Name the action in each clip."""
+    predictions = cutdown.classify(
+        clips,
+        model=model,
+        left_handed=left_handed,
+        player=player,
+        device=device,
+        cache=not no_cache,
+    )
+    if as_json:
+        o.print_json(
+            [
+                {"source": p.source, "label": p.label, "confidence": p.confidence}
+                for p in predictions
+            ]
+        )
+    for each in predictions:
+        if each.label is None:
+            o.say(each.error or f"{each.source}: no player found")
+        elif not as_json:
+            print(f"{each.source}\t{each.label}\t{each.confidence:.2f}")
+    if any(each.error for each in predictions):
+        raise Exit(1)
+
+
+def train(
+    clips: Annotated[
+        Path, Argument(help="Class folders, or a CSV of path,label[,group].", show_default=False)
+    ],
+    output: o.ModelOutput,
+    features: Features = None,
+    base: Annotated[str | None, Option("--from", help="Extend a model: tennis, or a file.")] = None,
+    background: Annotated[
+        list[Path] | None, Option(help="Footage with none of the actions, for spot.")
+    ] = None,
+    preset: Annotated[Literal["default", "paper"], Option()] = "default",
+    backbone: Annotated[
+        str | None, Option(help="For appearance: mobilenet, inception or a timm name.")
+    ] = None,
+    epochs: o.Epochs = None,
+    left_handed: o.LeftHanded = False,
+    seed: o.Seed = 0,
+    device: o.Device = "auto",
+    no_cache: o.NoCache = False,
+    force: o.Force = False,
+    as_json: o.Json = False,
+) -> None:
+    """Train a Historical LSTM on labelled clips."""
+    trained = cutdown.train(
+        clips, output, features=features, base=base, background=background or (), preset=preset,
+        backbone=backbone, epochs=epochs, left_handed=left_handed, seed=seed, device=device,
+        cache=not no_cache, force=force,
+    )  # fmt: skip
+    if as_json:
+        o.print_json(asdict(trained))
+    else:
+        print(trained.report)
+    o.say(
+        f"Wrote {' and '.join(map(str, filter(None, (trained.model, trained.confusion_picture))))}"
+    )

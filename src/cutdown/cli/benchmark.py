@@ -1,0 +1,60 @@
+"""`cutdown benchmark`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Context, Option
+
+import cutdown
+from cutdown.cli import options as o
+from cutdown.cli.actions import Features
+
+
+def benchmark(
+    context: Context,
+    name: Annotated[
+        Literal["tvsum", "summe", "thetis", "hmdb51", "clips"], Argument(show_default=False)
+    ],
+    data: Annotated[Path, Argument(show_default=False)],
+    methods: Annotated[list[str] | None, Option("--method", help="Run only this row.")] = None,
+    folds: Annotated[int | None, Option(help="Run only the first folds.")] = None,
+    epochs: o.Epochs = None,
+    splits: Annotated[Path | None, Option(help="Your splits: JSON, or HMDB51's lists.")] = None,
+    ablation: Annotated[
+        bool, Option("--ablation", help="Add the rows behind the defaults.")
+    ] = False,
+    seeds: Annotated[
+        int | None, Option(help="Summaries: runs of each random method.  [default: 3]")
+    ] = None,
+    preset: Annotated[
+        Literal["small", "paper"] | None, Option(help="Summaries: rs-sum's recipe.")
+    ] = None,
+    model: Annotated[
+        Path | None, Option(help="Summaries: this reconstructor, not one a fold.")
+    ] = None,
+    sweep: Annotated[bool, Option("--sweep", help="Summaries: try each masked share σ.")] = False,
+    scores: Annotated[Path | None, Option(help="Summaries: grade these frame scores.")] = None,
+    save_scores: Annotated[
+        Path | None, Option(help="Summaries: write auto's frame scores.")
+    ] = None,
+    save_splits: Annotated[Path | None, Option(help="Summaries: write the splits used.")] = None,
+    features: Features = None,
+    device: o.Device = "auto",
+    force: o.Force = False,
+    as_json: o.Json = False,
+) -> None:
+    """Measure the methods on a dataset, beside the trivial baselines."""
+    given: dict[str, Any] = {
+        option: value
+        for option, value in context.params.items()
+        if option not in ("name", "data", "as_json")
+        and value is not None
+        and value is not False
+        and value != ()
+    }
+    tables = cutdown.benchmark(name, data, **given)
+    if as_json:
+        o.print_json([asdict(table) for table in tables])
+    else:
+        print(*tables, sep="\n\n")

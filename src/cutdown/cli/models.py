@@ -1,0 +1,24 @@
+"""`cutdown models`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context
+
+import cutdown
+from cutdown.cli import options as o
+
+
+def models(context: Context, as_json: o.Json = False) -> None:
+    """List the models that are installed, or add one offline."""
+    if context.invoked_subcommand:
+        return
+    if as_json:
+        o.print_json(cutdown.list_models().rows)
+    else:
+        print(cutdown.list_models())
+
+
+def add(file: Annotated[Path, Argument(show_default=False)]) -> None:
+    """Install a backbone's .safetensors, or the pose models (.task, wheel or folder)."""
+    o.say(f"Installed {cutdown.add_model(file)}")

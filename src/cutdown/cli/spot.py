@@ -1,0 +1,41 @@
+"""`cutdown spot`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import cutdown
+from cutdown.cli import options as o
+from cutdown.cli.outcomes import report
+
+
+def spot(
+    videos: o.Videos,
+    model: o.ActionModel = None,
+    only: Annotated[list[str] | None, Option(metavar="LABEL", help="Keep only this label.")] = None,
+    left_handed: o.LeftHanded = False,
+    player: o.Player = "near",
+    rallies: Annotated[bool, Option("--rallies", help="Keep whole exchanges.")] = False,
+    length: Annotated[str | None, Option(help="Fit the best into a share or a time.")] = None,
+    slow: Annotated[bool, Option("--slow", help="Replay each action at half speed.")] = False,
+    burn_labels: o.BurnLabels = False,
+    output: o.Output = None,
+    out_dir: o.OutDir = None,
+    no_video: o.NoVideo = False,
+    height: o.Height = None,
+    keep_location: o.KeepLocation = False,
+    jobs: o.Jobs = None,
+    ray: o.Ray = None,
+    device: o.Device = "auto",
+    no_cache: o.NoCache = False,
+    force: o.Force = False,
+    as_json: o.Json = False,
+) -> None:
+    """Find, name and count every action in a long video, and cut their reel."""
+    outcomes = cutdown.process(
+        "spot", videos, model=model, only=only or (), left_handed=left_handed, player=player,
+        rallies=rallies, length=length, slow=slow, burn_labels=burn_labels, output=output,
+        out_dir=out_dir, video=not no_video, height=height, keep_location=keep_location,
+        jobs=jobs, ray=ray, device=device, cache=not no_cache, force=force,
+    )  # fmt: skip
+    report(outcomes, as_json)

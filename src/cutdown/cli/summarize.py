@@ -1,0 +1,46 @@
+"""`cutdown summarize`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+import cutdown
+from cutdown.cli import options as o
+from cutdown.cli.outcomes import report
+
+
+def summarize(
+    videos: o.Videos,
+    length: Annotated[
+        str | None, Option(help="A share or a time: 15%, 90s, 2m, 1:30.  [default: 15%]")
+    ] = None,
+    method: Annotated[
+        Literal["auto", "rs-sum"], Option(help="rs-sum is the paper's method.")
+    ] = "auto",
+    model: Annotated[Path | None, Option(help="A model from `cutdown pretrain`.")] = None,
+    keep: Annotated[list[str] | None, Option(help="A span to include, as 1:20-1:35.")] = None,
+    skip: Annotated[list[str] | None, Option(help="A span to leave out.")] = None,
+    join: Annotated[
+        bool, Option("--join", help="One summary of all, in the order filmed.")
+    ] = False,
+    output: o.Output = None,
+    out_dir: o.OutDir = None,
+    no_video: o.NoVideo = False,
+    height: o.Height = None,
+    keep_location: o.KeepLocation = False,
+    jobs: o.Jobs = None,
+    ray: o.Ray = None,
+    device: o.Device = "auto",
+    no_cache: o.NoCache = False,
+    force: o.Force = False,
+    as_json: o.Json = False,
+) -> None:
+    """Cut a video down to the part worth watching."""
+    outcomes = cutdown.process(
+        "summarize", videos, length=length, method=method, model=model, keep=keep or (),
+        skip=skip or (), join=join, output=output, out_dir=out_dir, video=not no_video,
+        height=height, keep_location=keep_location, jobs=jobs, ray=ray, device=device,
+        cache=not no_cache, force=force,
+    )  # fmt: skip
+    report(outcomes, as_json)

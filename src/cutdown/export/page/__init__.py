@@ -1,0 +1,1 @@
+"""The page on which a cut is watched and edited."""

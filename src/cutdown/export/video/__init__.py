@@ -1,0 +1,1 @@
+"""Writing video files, by copying packets or by encoding."""

@@ -1,1 +1,0 @@
-"""What is measured in the footage: appearance, picture quality, sound and pose."""

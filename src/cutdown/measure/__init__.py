@@ -1,0 +1,1 @@
+"""Facts about one video. `Analysis` is the one door to them."""

@@ -1,0 +1,73 @@
+"""The backbone's features and the picture's sharpness, at chosen frames."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutdown import progress
+from cutdown.arrays import Array
+from cutdown.errors import CutdownError
+from cutdown.measure.quality import THUMBNAIL_SIDE, measure
+from cutdown.models.backbone import MOBILENET, canonical, load_backbone
+from cutdown.models.runtime import Device
+from cutdown.store import cached
+from cutdown.video.opening import Video
+from cutdown.video.reader import Frame, read_in_parallel
+
+_CACHE_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    seconds: Array
+    features: Array
+    thumbnails: Array
+    sharpness: Array
+    damaged: Array
+    """The times of frames that were asked for and could not be decoded."""
+
+
+def read_samples(
+    video: Video,
+    frames: Array,
+    backbone: str = MOBILENET,
+    *,
+    device: Device = "auto",
+    cache: bool = True,
+) -> Samples:
+    key = ("samples", _CACHE_VERSION, video.source.version, canonical(backbone), frames.tobytes())
+    return Samples(**cached(key, lambda: _compute(video, frames, backbone, device), read=cache))
+
+
+def _compute(video: Video, frames: Array, name: str, device: Device) -> dict[str, Array]:
+    backbone, source = load_backbone(name, device), video.source
+    features = np.zeros((len(frames), backbone.width), np.float16)
+    thumbnails = np.zeros((len(frames), THUMBNAIL_SIDE, THUMBNAIL_SIDE), np.uint8)
+    sharpness = np.full(len(frames), np.nan)
+
+    def describe(batch: Iterator[Frame]) -> int:
+        count = 0
+        for frame in batch:
+            if not frame.picture.is_corrupt:
+                picture = backbone.picture(frame.picture, source)
+                row = frames.searchsorted(frame.number)
+                features[row] = backbone.embed(picture)
+                thumbnails[row], sharpness[row] = measure(picture)
+                count += 1
+        return count
+
+    with progress.stage(f"Watching {source.path.name}", len(frames)) as advance:
+        for count in read_in_parallel(video, frames, describe, rough=True):
+            advance(count)
+    seconds, damaged = video.index.seconds[frames], np.isnan(sharpness)
+    if damaged.all():
+        raise CutdownError(f"{source.path}: no picture can be decoded; the file is damaged")
+    rows = ~damaged if damaged.any() else slice(None)  # a slice copies nothing
+    return {
+        "seconds": seconds[rows],
+        "features": features[rows],
+        "thumbnails": thumbnails[rows],
+        "sharpness": sharpness[rows],
+        "damaged": seconds[damaged],
+    }

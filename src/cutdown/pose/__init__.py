@@ -1,0 +1,1 @@
+"""BlazePose, following a player, and which way they face."""

@@ -1,0 +1,1 @@
+"""RS-SUM at work: its splits, Algorithm 1, KTS and the knapsack."""

@@ -1,1 +1,0 @@
-"""Fitting clips into a budget, for summaries and reels alike."""

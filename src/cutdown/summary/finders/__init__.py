@@ -1,0 +1,1 @@
+"""Each finder proposes the moments of one video."""

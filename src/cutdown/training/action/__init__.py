@@ -1,0 +1,1 @@
+"""Training the Historical LSTM on labelled clips."""

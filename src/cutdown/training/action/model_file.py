@@ -1,0 +1,52 @@
+"""Saving an action model, and reading one back to train it further."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx.numpy_helper import from_array, to_array
+
+from cutdown.action.tracks import STEPS
+from cutdown.models.runtime import Model
+from cutdown.training.action.network import ActionNetwork, Shape
+from cutdown.training.action.recall import Memory
+from cutdown.training.action.supervised import Learned
+from cutdown.training.export import model_card, save, to_onnx
+
+_SKETCHES = "sketches"
+
+
+def save_actions(
+    learned: Learned, path: Path, temperature: float, provenance: dict[str, Any]
+) -> None:
+    network, recognizer = learned.network, learned.recognizer
+    card = model_card(
+        "recognizer", recognizer.senses.name, provenance, labels=recognizer.labels,
+        window_seconds=recognizer.window_seconds, temperature=temperature,
+        shape=asdict(network.shape),
+    )  # fmt: skip
+    example = torch.zeros(3, STEPS, network.body_width + network.shape.appearance_width)
+    # Unoptimised, the graph keeps each weight under its own name.
+    model = to_onnx(network, {"windows": example}, {"windows": (0,)}, card, optimize=False)
+    stored = {weight.name for weight in model.graph.initializer}
+    extra = {
+        name: value.numpy() for name, value in network.state_dict().items() if name not in stored
+    }
+    extra[_SKETCHES] = learned.memory().sketches.astype(np.float16)
+    model.graph.initializer.extend(from_array(value, name) for name, value in extra.items())
+    save(model, path)
+
+
+def load_memory(model: Model) -> Memory:
+    graph = onnx.load_model_from_string(model.path.read_bytes()).graph
+    weights = {weight.name: weight for weight in graph.initializer}
+    network = ActionNetwork(Shape(**model.card["shape"]))
+    network.load_state_dict(
+        {name: torch.tensor(to_array(weights[name])) for name in network.state_dict()}
+    )
+    return Memory(
+        network, model.card["window_seconds"], to_array(weights[_SKETCHES]).astype(np.float32)
+    )

@@ -1,0 +1,141 @@
+"""The whole action network: normalisation, the Historical LSTM, and a head for spotting."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from cutdown.action.body import BODY_WIDTH
+from cutdown.arrays import Array, spread
+from cutdown.training.action.historical_lstm import HistoricalLSTM, History
+from cutdown.training.action.shortcut import Shortcut
+
+_MOVING, _STANDING = 256, 64
+"""Components kept of how appearance changes within a clip, and of its mean."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    has_pose: bool
+    appearance_width: int
+    classes: int
+    """Labels × hands."""
+    members: int = 3
+    """Networks that start differently and are averaged: few clips make any one a gamble."""
+    hidden: int = 64
+    layers: int = 1
+    history: History = "cumulative"
+    tau: int = 3
+    dropout: float = 0.3
+    reduces: bool = True
+    """Whether appearance is split into change and mean, each cut to its main components."""
+    shortcut: bool = True
+    """Whether a model of reduced appearance alone also has a `Shortcut`."""
+
+
+class Member(nn.Module):
+    def __init__(self, width: int, shape: Shape) -> None:
+        super().__init__()
+        self.lstm = HistoricalLSTM(
+            width, shape.classes, hidden=shape.hidden, layers=shape.layers, history=shape.history,
+            tau=shape.tau, dropout=shape.dropout,
+        )  # fmt: skip
+        self.presence = nn.Linear(2 * shape.hidden, 1)
+
+    def forward(self, normalised: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits of the response and of the state at every step, and of presence."""
+        responses = self.lstm.responses(normalised)
+        states = self.lstm.states(responses)
+        presence = self.presence(torch.cat([responses[:, -1], states[:, -1]], dim=1))
+        return self.lstm.response_logits(responses), self.lstm.state_logits(states), presence
+
+
+class ActionNetwork(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape, self.body_width = shape, BODY_WIDTH * shape.has_pose
+        self.reduces = shape.reduces and shape.appearance_width > 0
+        width = self.body_width + (_MOVING + _STANDING if self.reduces else shape.appearance_width)
+        if self.reduces:
+            self.components = nn.Buffer(torch.zeros(shape.appearance_width, _MOVING + _STANDING))
+        self.centre, self.scale = nn.Buffer(torch.zeros(width)), nn.Buffer(torch.ones(width))
+        self.members = nn.ModuleList(Member(width, shape) for _ in range(shape.members))
+        has_shortcut = shape.shortcut and self.reduces and not shape.has_pose
+        self.shortcut = Shortcut(shape.appearance_width, shape.classes) if has_shortcut else None
+
+    def forward(self, windows: Tensor) -> Tensor:
+        """Each label's logit, then that of an action peaking at the window's centre."""
+        values = self.normalised(self._reduced(windows))
+        _, states, presences = zip(*(member(values) for member in self.members), strict=True)
+        labels = torch.stack(states).mean(dim=0)[:, -1]
+        presence = torch.stack(presences).mean(dim=0)
+        labels = labels + self.shortcut(_softened(windows), values) if self.shortcut else labels
+        return torch.cat([labels, presence], dim=1)
+
+    def normalised(self, windows: Tensor) -> Tensor:
+        """From windows whose appearance is already reduced."""
+        return (self._split(windows) - self.centre) * self.scale
+
+    def project(self, appearance: Tensor) -> Tensor:
+        return _softened(appearance) @ self.components
+
+    def fit_components(self, clips: list[Array]) -> None:
+        """`clips` are times × appearance."""
+        clips = [_softened(torch.from_numpy(clip).float()).numpy() for clip in clips]
+        means = np.array([clip.mean(axis=0, dtype=np.float32) for clip in clips])
+        changes = np.concatenate([clip - mean for clip, mean in zip(clips, means, strict=True)])
+        for columns, rows in (
+            (slice(_MOVING), changes),
+            (slice(_MOVING, None), means - means.mean(axis=0)),
+        ):
+            target = self.components[:, columns]
+            sample = torch.from_numpy(rows[spread(len(rows), 8000)]).float()
+            sizes = sample.square().mean(dim=0).sqrt()
+            sizes += 0.02 * sizes.mean() + 1e-6
+            _, _, axes = torch.svd_lowrank(sample / sizes, min(target.shape[1], *sample.shape))
+            target[:, : axes.shape[1]] = axes / sizes[:, None]
+
+    def fit_shortcut(self, windows: Tensor, answers: Tensor) -> None:
+        assert self.shortcut
+        self.shortcut.fit(_softened(windows), self.normalised(self._reduced(windows)), answers)
+
+    def fit_scale(self, windows: Tensor) -> None:
+        values = self._split(windows).flatten(0, 1)
+        self.centre.copy_(values.mean(dim=0))
+        spreads = values.std(dim=0).nan_to_num()
+        self.scale.copy_(1 / (spreads + 0.05 * spreads.mean() + 1e-6))
+        if self.reduces:
+            # Half-way to whitening: weak components are heard, but do not shout.
+            for part, weight in (
+                (slice(-_MOVING - _STANDING, -_STANDING), 1.0),
+                (slice(-_STANDING, None), 0.5),
+            ):
+                floor = 0.05 * spreads[self.body_width :].mean() + 1e-6
+                self.scale[part] = (
+                    weight / ((spreads[part] + floor) * (spreads[part].mean() + floor)).sqrt()
+                )
+
+    def _reduced(self, windows: Tensor) -> Tensor:
+        if not self.reduces:
+            return windows
+        reduced = self.project(windows[..., self.body_width :])
+        return torch.cat([windows[..., : self.body_width], reduced], dim=-1)
+
+    def _split(self, windows: Tensor) -> Tensor:
+        if not self.reduces:
+            return windows
+        body, moving, standing = windows.split([self.body_width, _MOVING, _STANDING], dim=-1)
+        change = moving - moving.mean(dim=1, keepdim=True)
+        # How things change says more than how much, so a large change is only somewhat larger.
+        change = change / (change.square().mean(dim=-1, keepdim=True) + 0.05).sqrt()
+        parts = [body] * bool(self.body_width) + [
+            change,
+            standing.mean(dim=1, keepdim=True).expand_as(standing),
+        ]
+        return torch.cat(parts, dim=-1)
+
+
+def _softened(appearance: Tensor) -> Tensor:
+    """A square root keeps a few strong features from drowning the rest."""
+    return appearance.sign() * appearance.abs().sqrt()

@@ -1,0 +1,1 @@
+"""Training RS-SUM's reconstructor and the models that score footage."""

@@ -1,0 +1,89 @@
+"""The evaluators, the dataset readers, and that no fold sees its test data."""
+
+import json
+from dataclasses import replace
+
+import h5py
+import numpy as np
+import pytest
+
+import cutdown
+from cutdown.evaluation import summary_methods
+from cutdown.evaluation.summary_metrics import correlations, f_score
+from cutdown.training.summary.self_supervised import PRESETS
+
+
+@pytest.mark.parametrize("name", ["tvsum", "summe"])
+def test_the_evaluator_matches_the_reference_figures(shared, name):
+    scores = shared / name / "reference_scores.json"
+    (table,) = cutdown.benchmark(name, shared / name, scores=scores)
+    expected = [split["f_score"] for split in json.loads(scores.read_text())]
+    assert [row["F"] for row in table.rows[:5]] == pytest.approx(expected, abs=1e-6)
+
+
+def test_metrics_by_hand():
+    summary, people = np.array([1, 1, 0, 0], bool), np.array([[1, 1, 0, 0], [0, 1, 1, 1]], bool)
+    assert (f_score(summary, people, "tvsum"), f_score(summary, people, "summe")) == (70, 100)
+    assert correlations(np.array([1, 2, 3]), np.array([[1, 3, 2]])) == pytest.approx((1 / 3, 0.5))
+    assert correlations(np.ones(3), np.array([[1, 3, 2]])) == (0, 0)
+
+
+@pytest.fixture
+def standard_file(tmp_path):
+    """The researchers' layout, in which people like the shots that are strong in feature 0."""
+    random, path = np.random.default_rng(0), tmp_path / "eccv16_dataset_tvsum_google_pool5.h5"
+    with h5py.File(path, "w") as file:
+        for number in range(1, 11):
+            features = np.repeat(random.random((20, 8)), 20, axis=0)
+            liked = np.repeat(features[:, 0], 15) > np.sort(features[:, 0])[-61]
+            starts = np.arange(0, 6000, 300)
+            file.create_group(f"video_{number}").update(
+                features=features, gtscore=features[:, 0], picks=np.arange(0, 6000, 15),
+                change_points=np.column_stack([starts, starts + 299]), user_summary=[liked] * 3,
+            )  # fmt: skip
+    return path
+
+
+def test_a_standard_file_end_to_end(standard_file, tmp_path, monkeypatch):
+    seen = []
+    fit = summary_methods.fit_reconstructor
+    monkeypatch.setattr(
+        summary_methods,
+        "fit_reconstructor",
+        lambda videos, *rest: seen.extend(videos) or fit(videos, *rest),
+    )
+    monkeypatch.setitem(PRESETS, "small", replace(PRESETS["small"], hidden=16, epochs=1))
+    splits, scores = tmp_path / "splits.json", tmp_path / "scores.json"
+    (table,) = cutdown.benchmark(
+        "tvsum", standard_file, seeds=1, folds=1, save_splits=splits, save_scores=scores
+    )
+    rows = {row["method"]: row for row in table.rows}
+    assert rows["auto"]["τ disjoint"] > 0.5 > abs(rows["random"]["τ disjoint"])
+    assert rows["people"]["F disjoint"] == 100
+    with h5py.File(standard_file) as file:
+        tested = [
+            file[key]["features"][0, 0] for key in json.loads(splits.read_text())[0]["test_keys"]
+        ]
+    assert len(seen) == 8
+    assert not np.isclose(np.array(seen)[:, 0, :1], tested).any()
+    (graded,) = cutdown.benchmark("tvsum", standard_file, scores=scores, splits=splits)
+    assert graded.rows[-1]["F"] == pytest.approx(rows["auto"]["F disjoint"])
+    with pytest.raises(cutdown.CutdownError, match="not on unnamed 8-wide"):
+        cutdown.benchmark("tvsum", standard_file, model="rs-sum")
+    splits.write_text('[{"train_keys": ["video_1"], "test_keys": ["video_1"]}]')
+    with pytest.raises(cutdown.CutdownError, match="none in both"):
+        cutdown.benchmark("tvsum", standard_file, splits=splits)
+
+
+def test_googlenet_as_a_backbone(clock_video, tmp_path):
+    from safetensors.torch import save_file
+    from torchvision.models import GoogLeNet
+
+    with pytest.raises(cutdown.CutdownError, match=r"models add googlenet\.safetensors"):
+        cutdown.extract_features(clock_video, tmp_path / "g.h5", backbone="googlenet")
+    save_file(GoogLeNet(init_weights=False).state_dict(), tmp_path / "googlenet.safetensors")
+    cutdown.add_model(tmp_path / "googlenet.safetensors")
+    with h5py.File(
+        cutdown.extract_features(clock_video, tmp_path / "g.h5", backbone="googlenet")
+    ) as file:
+        assert (file["video_1/features"].shape, file.attrs["backbone"]) == ((34, 1024), "googlenet")

@@ -1,0 +1,152 @@
+"""RS-SUM's parts against the paper, and pretraining as a user meets it."""
+
+import h5py
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cutdown
+from cutdown.models.runtime import load_model
+from cutdown.rs_sum.restorative import MASKED, draw_trials, restorative_scores
+from cutdown.rs_sum.splits import dilated, sequential
+from cutdown.training.summary import self_supervised
+from cutdown.training.summary.masking import mask_windows
+from cutdown.training.summary.reconstructor import Reconstructor, restoration_loss
+from cutdown.training.summary.self_supervised import PRESETS, Recipe, fit_reconstructor
+
+
+def shot_features(seed, shots=12, width=24):
+    random = np.random.default_rng(seed)
+    features = np.repeat(random.normal(size=(shots, width)), 10, axis=0) + 3 * random.normal(
+        size=width
+    )
+    return (features + random.normal(0, 0.1, features.shape)).astype(np.float32)
+
+
+@given(st.integers(1, 900))
+def test_splits_cover_every_frame_within_the_length(count):
+    for split in (sequential(count, 128), dilated(count, 128)):
+        assert set(np.concatenate(split)) == set(range(count))
+        assert max(map(len, split)) <= 128
+
+
+def test_training_splits_shift_independently_within_half_a_segment():
+    starts = np.array([s[0] for s in sequential(12800, 128, np.random.default_rng(0))])
+    shifts = starts - np.arange(0, 12800, 128)
+    assert np.abs(shifts).max() <= 64
+    assert len(set(shifts)) > 40
+
+
+def test_masking_takes_a_quarter_in_windows_and_treats_them_80_10_10():
+    random, shots, fates = np.random.default_rng(0), np.arange(128) // 11, []
+    for _ in range(500):
+        shows, chosen = mask_windows(shots, random)
+        own = np.arange(128)
+        assert chosen.sum() == 32
+        assert (shows[~chosen] == own[~chosen]).all()
+        replaced = (shows != own) & (shows != MASKED)
+        assert not chosen[shows[replaced]].any()
+        fates.append([(shows == MASKED).sum(), replaced.sum(), (chosen & (shows == own)).sum()])
+    assert np.mean(fates, axis=0) / 32 == pytest.approx([0.8, 0.1, 0.1], abs=0.025)
+
+
+def test_a_masked_window_stays_within_its_shot():
+    shots = np.arange(128) // 3
+    for seed in range(20):
+        _, chosen = mask_windows(shots, np.random.default_rng(seed), share=8 / 128)
+        _, whole = mask_windows(np.zeros(128), np.random.default_rng(seed), share=8 / 128)
+        assert np.diff(np.flatnonzero(chosen)).max() > np.diff(np.flatnonzero(whole)).min()
+
+
+def test_loss_is_equation_1():
+    original, restored = torch.tensor([[3.0, 4.0]]), torch.tensor([[4.0, 0.0]])
+    assert restoration_loss(original, restored).item() == pytest.approx((1 - 12 / 20) + (1 + 4) / 2)
+
+
+def test_the_paper_preset_has_the_papers_sizes():
+    paper, model = PRESETS["paper"], Reconstructor(1024)
+    assert (paper.hidden, paper.epochs, paper.batch_size, paper.segment_length) == (
+        512,
+        250,
+        256,
+        128,
+    )
+    assert (model.compress.weight.shape, model.heads) == ((512, 1024), 8)
+
+
+@given(st.integers(1, 400), st.floats(0.05, 0.97))
+def test_every_frame_is_visible_in_some_round(count, share):
+    for segment, visible in draw_trials(count, 128, 30, share, 0):
+        assert set(visible.ravel()) == set(range(len(segment)))
+        assert all(len(set(row)) == len(row) for row in visible)
+
+
+def test_batched_scores_equal_a_plain_loop_over_algorithm_1():
+    model, features = load_model("rs-sum"), np.abs(shot_features(0, 15, 1280)) / 9
+    counter, importance = np.zeros((2, len(features)))
+    for segment, rounds in draw_trials(len(features), 128, 30, 0.85, 0):
+        original = features[segment]
+        for visible in rounds:
+            slots = np.full((1, len(segment)), MASKED)
+            slots[0, visible] = visible
+            (restored,) = model.run(
+                frames=original, slots=slots, counts=np.ones(slots.shape, np.float32)
+            )
+            loss = restoration_loss(torch.tensor(original), torch.tensor(restored[0])).mean()
+            counter[segment[visible]] += 1
+            importance[segment[visible]] += torch.sigmoid(-loss).item()
+    scores = restorative_scores(model, features, rounds=30)
+    assert scores == pytest.approx(importance / counter, abs=2e-6)
+    assert np.ptp(scores) > 1e-4
+    assert (scores == restorative_scores(model, features, rounds=30)).all()
+
+
+def test_training_learns_and_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
+    videos, recipe = [shot_features(n) for n in range(8)], Recipe(32, 24, 4, 1e-2)
+    unbroken, losses = fit_reconstructor(videos, recipe)
+    assert losses[-1] < 0.6 * losses[0]
+    run_epoch, epochs = self_supervised._run_epoch, []
+
+    def stopping(*arguments):
+        epochs.append(arguments[-1])
+        if len(epochs) == 10:
+            raise KeyboardInterrupt
+        return run_epoch(*arguments)
+
+    monkeypatch.setattr(self_supervised, "_run_epoch", stopping)
+    with pytest.raises(KeyboardInterrupt):
+        fit_reconstructor(videos, recipe, checkpoint=tmp_path / "state")
+    with pytest.raises(cutdown.CutdownError, match="other footage"):
+        fit_reconstructor(videos[1:], recipe, checkpoint=tmp_path / "state")
+    resumed, _ = fit_reconstructor(videos, recipe, checkpoint=tmp_path / "state")
+    assert len(epochs) == 25
+    assert torch.allclose(resumed.expand.weight, unbroken.expand.weight, atol=1e-6)
+
+
+def test_features_then_pretrain_then_summarize(trip, tmp_path):
+    with h5py.File(cutdown.extract_features(trip, tmp_path / "own.h5")) as file:
+        video = file["video_1"]
+        assert video["picks"][:].tolist() == list(range(0, 1000, 15))
+        assert video["features"].shape == (67, 1280)
+        assert video["n_frame_per_seg"][:].sum() == video["n_frames"][()] == 1000
+        assert (video["change_points"][1:, 0] == video["change_points"][:-1, 1] + 1).all()
+        assert video["change_points"][1:, 0] == pytest.approx(np.arange(125, 1000, 125), abs=15)
+    model = cutdown.pretrain([tmp_path / "own.h5", trip], tmp_path / "own.onnx", epochs=2).model
+    assert not list(tmp_path.glob("*.checkpoint"))
+    for method in ("rs-sum", "auto"):
+        own, shipped = (cutdown.summarize(trip, method=method, model=m) for m in (model, None))
+        assert own.importance != shipped.importance
+        assert 5.4 <= own.duration_seconds <= 6
+
+
+def test_a_model_refuses_features_that_it_was_not_trained_on(trip, tmp_path):
+    with h5py.File(tmp_path / "theirs.h5", "w") as file:
+        file["video_1/features"] = shot_features(0)
+    model = cutdown.pretrain(tmp_path / "theirs.h5", tmp_path / "theirs.onnx", epochs=1).model
+    for method in ("rs-sum", "auto"):
+        with pytest.raises(
+            cutdown.CutdownError, match=r"theirs\.onnx: was trained on unnamed 24-wide"
+        ):
+            cutdown.summarize(trip, method=method, model=model)
