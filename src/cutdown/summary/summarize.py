@@ -1,6 +1,7 @@
 """From videos to the `Cut` of their summary."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from cutdown.arrays import spread
 from cutdown.cut import Clip, Cut, Importance
 from cutdown.errors import UsageError
 from cutdown.files import PathLike
+from cutdown.measure.analysis import Resources
 from cutdown.measure.appearance import read_samples
 from cutdown.measure.loudness import read_power
 from cutdown.measure.sampling import sample_frames
@@ -18,6 +20,7 @@ from cutdown.summary.editor import edit, runners_up
 from cutdown.summary.footage import Footage
 from cutdown.summary.inspector import Inspector
 from cutdown.summary.methods import Method, MethodName, load_method
+from cutdown.summary.options import SummaryOptions
 from cutdown.summary.still_camera import stillness
 from cutdown.timespec import Length, Span, clock, merge, parse_spans, total_seconds
 from cutdown.video.collection import open_in_filmed_order
@@ -51,6 +54,19 @@ def summarize(
     scorer = load_method(method, model, device)
     return summarize_videos(
         open_in_filmed_order(videos), scorer, wanted, kept, skipped, device=device, cache=cache
+    )
+
+
+def make_summary(sources: list[Path], options: SummaryOptions, resources: Resources) -> Cut:
+    """`summarize`, for options that are already checked."""
+    return summarize_videos(
+        open_in_filmed_order(sources),
+        load_method(options.method, options.model, resources.device),
+        options.length or Length(),
+        merge(span[1:] for span in options.keep),
+        merge(span[1:] for span in options.skip),
+        device=resources.device,
+        cache=resources.cache,
     )
 
 

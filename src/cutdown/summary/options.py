@@ -1,0 +1,115 @@
+"""What the user asks of a summary, checked once, before any video is opened."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from cutdown.errors import UsageError, check_choice
+from cutdown.files import PathLike, absolute
+from cutdown.summary.spans import FileSpan, TypedSpans, parse_file_spans
+from cutdown.timespec import Length
+
+MethodName = Literal["auto", "rs-sum"]
+FootageKind = Literal["handheld", "edited", "fixed", "talk"]
+Footage = Literal["auto", "handheld", "edited", "fixed", "talk"]
+Sensitivity = Literal["low", "normal", "high"]
+SpeechModel = Literal["tiny", "base", "small"]
+Region = tuple[int, int, int, int]
+"""Left, top, width and height, in pixels of the picture as displayed."""
+
+MOST_SUBJECT_CHARACTERS = 200
+MOST_SUBJECTS = 50
+
+
+@dataclass(frozen=True)
+class SummaryOptions:
+    """Everything that can change a summary's cut. `cutdown.summarize` describes each field."""
+
+    length: Length | None
+    """None keeps all that happens, and nothing else."""
+    method: MethodName
+    model: Path | None
+    keep: tuple[FileSpan, ...]
+    skip: tuple[FileSpan, ...]
+    footage: Footage
+    region: Region | None
+    sensitivity: Sensitivity
+    subtitles: Path | None
+    language: str | None
+    speech_model: SpeechModel
+    about: tuple[str, ...]
+
+    @classmethod
+    def parse(
+        cls,
+        *,
+        length: str | float | None = None,
+        method: MethodName = "auto",
+        model: PathLike | None = None,
+        keep: TypedSpans = (),
+        skip: TypedSpans = (),
+        footage: Footage = "auto",
+        region: str | Iterable[int] | None = None,
+        sensitivity: Sensitivity = "normal",
+        subtitles: PathLike | None = None,
+        language: str | None = None,
+        speech_model: SpeechModel = "base",
+        about: str | Iterable[str] = (),
+    ) -> "SummaryOptions":
+        """From the keywords of `cutdown.summarize`, as people type them."""
+        check_choice("`method`", method, get_args(MethodName))
+        check_choice("`footage`", footage, get_args(Footage))
+        check_choice("`sensitivity`", sensitivity, get_args(Sensitivity))
+        check_choice("`speech_model`", speech_model, get_args(SpeechModel))
+        subjects = _parse_subjects(about)
+        keeps_all = str(length).strip().lower() == "auto" or (length is None and bool(subjects))
+        return cls(
+            length=None if keeps_all else Length.parse(length),
+            method=method,
+            model=_model_path(model),
+            keep=parse_file_spans(keep, "`keep`"),
+            skip=parse_file_spans(skip, "`skip`"),
+            footage=footage,
+            region=None if region is None else _parse_region(region),
+            sensitivity=sensitivity,
+            subtitles=None if subtitles is None else absolute(subtitles),
+            language=language,
+            speech_model=speech_model,
+            about=subjects,
+        )
+
+
+def _model_path(model: PathLike | None) -> Path | None:
+    """A file's path is made absolute, as a worker may run in another folder. A name stays."""
+    if not model:
+        return None
+    return absolute(model) if os.path.lexists(model) else Path(model)
+
+
+def _parse_region(region: str | Iterable[int]) -> Region:
+    try:
+        parts = region.replace(",", " ").split() if isinstance(region, str) else region
+        left, top, width, height = (round(float(part)) for part in parts)
+        if min(left, top) >= 0 and min(width, height) > 0:
+            return left, top, width, height
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise UsageError(f"`region` {region!r} is not X,Y,WIDTH,HEIGHT in pixels, as in 100,50,640,360")
+
+
+def _parse_subjects(about: str | Iterable[str]) -> tuple[str, ...]:
+    given = list(about) if isinstance(about, Iterable) and not isinstance(about, str) else [about]
+    subjects = []
+    for subject in given:
+        if not isinstance(subject, str) or not any(map(str.isalnum, subject)):
+            raise UsageError(f'`about` {subject!r} names no subject; try "the dog"')
+        if len(subject) > MOST_SUBJECT_CHARACTERS:
+            raise UsageError(
+                f"`about` has {len(subject):,} characters; the limit is {MOST_SUBJECT_CHARACTERS}"
+            )
+        subjects.append(" ".join(subject.split()))
+    if len(subjects) > MOST_SUBJECTS:
+        raise UsageError(f"`about` names {len(subjects)} subjects; the limit is {MOST_SUBJECTS}")
+    return tuple(dict.fromkeys(subjects))
