@@ -9,14 +9,15 @@ from typer import Argument, Context, Option
 import cutdown
 from cutdown.cli import options as o
 from cutdown.cli.actions import Features
+from cutdown.evaluation.benchmark import BENCHMARKS
+
+_NAMES_HELP = "; ".join(f"{name}: {row.measures}" for name, row in BENCHMARKS.items()) + "."
 
 
 def benchmark(
     context: Context,
-    name: Annotated[
-        Literal["tvsum", "summe", "thetis", "hmdb51", "clips"], Argument(show_default=False)
-    ],
-    data: Annotated[Path, Argument(show_default=False)],
+    name: Annotated[str, Argument(help=_NAMES_HELP, show_default=False)],
+    data: Annotated[Path, Argument(help="The dataset's folder or file.", show_default=False)],
     methods: Annotated[list[str] | None, Option("--method", help="Run only this row.")] = None,
     folds: Annotated[int | None, Option(help="Run only the first folds.")] = None,
     epochs: o.Epochs = None,
@@ -48,13 +49,15 @@ def benchmark(
     given: dict[str, Any] = {
         option: value
         for option, value in context.params.items()
-        if option not in ("name", "data", "as_json")
-        and value is not None
-        and value is not False
-        and value != ()
+        if option not in ("name", "data", "as_json") and _was_given(value)
     }
     tables = cutdown.benchmark(name, data, **given)
     if as_json:
         o.print_json([asdict(table) for table in tables])
     else:
         print(*tables, sep="\n\n")
+
+
+def _was_given(value: object) -> bool:
+    """Options that were left out are not passed on, since each benchmark takes only its own."""
+    return value is not None and value is not False and value != ()

@@ -1,30 +1,56 @@
-"""One entry to every benchmark."""
+"""One entry to every benchmark. A new benchmark is one module, and one row of `BENCHMARKS`."""
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, get_args
+from pkgutil import resolve_name
+from typing import Any
 
 from cutdown.errors import CutdownError, UsageError, check_choice
-from cutdown.evaluation.summary_benchmark import benchmark_summaries
 from cutdown.files import PathLike
 from cutdown.report import Table
 
-Name = Literal["tvsum", "summe", "thetis", "hmdb51", "clips"]
+
+@dataclass(frozen=True)
+class Benchmark:
+    function: str
+    """`module:function` in this package, imported on use. It takes the path of the data, then
+    options as keywords, and returns tables. One that serves several rows takes `name` too."""
+    measures: str
+    """A few words for the command's help."""
 
 
-def benchmark(name: Name, data: PathLike, **options: Any) -> list[Table]:
-    """Run a benchmark. `options` are the command's own, with underscores."""
-    check_choice("the benchmark", name, get_args(Name))
-    run: Callable[..., list[Table]]
-    if name in ("tvsum", "summe"):
-        run = benchmark_summaries
-    else:
-        from cutdown.evaluation.action_benchmark import benchmark_actions as run
-    if unknown := options.keys() - inspect.signature(run).parameters.keys():
+BENCHMARKS = {
+    "tvsum": Benchmark("summary_benchmark:benchmark_summaries", "summaries of edited video"),
+    "summe": Benchmark("summary_benchmark:benchmark_summaries", "summaries, from SumMe's features"),
+    "thetis": Benchmark("action_benchmark:benchmark_actions", "naming tennis strokes"),
+    "hmdb51": Benchmark("action_benchmark:benchmark_actions", "naming everyday actions"),
+    "clips": Benchmark("action_benchmark:benchmark_actions", "naming your own labelled clips"),
+}
+
+
+def benchmark(name: str, data: PathLike, **options: Any) -> list[Table]:
+    """Measure Cutdown on a dataset, beside the trivial baselines.
+
+    Args:
+        name: Which benchmark; `cutdown benchmark --help` lists them.
+        data: The dataset's folder or file.
+        **options: The command's own options, with underscores. `--method` is `methods`, a list.
+
+    Returns:
+        The tables of results.
+    """
+    check_choice("the benchmark", name, BENCHMARKS)
+    run: Callable[..., list[Table]] = resolve_name(f"{__package__}.{BENCHMARKS[name].function}")
+    accepted = inspect.signature(run).parameters.keys()
+    if unknown := options.keys() - accepted:
         raise UsageError(f"--{min(unknown).replace('_', '-')} does not apply to {name}")
-    if any(options.get(count, 1) < 1 for count in ("seeds", "folds")):
-        raise UsageError("--seeds and --folds must be at least 1")
+    for count in ("seeds", "folds"):
+        if options.get(count) is not None and options[count] < 1:
+            raise UsageError(f"--{count} must be at least 1")
     if not Path(data).exists():
         raise CutdownError(f"{data}: no such file or folder")
-    return run(name, Path(data), **options)
+    if "name" in accepted:
+        options["name"] = name
+    return run(data=Path(data), **options)
