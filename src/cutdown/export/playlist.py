@@ -11,6 +11,7 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.cut import Clip, Cut
 from cutdown.errors import CutdownError
+from cutdown.export.options import RenderOptions
 from cutdown.timespec import clock
 from cutdown.video.index import HELD_SECONDS, TOLERANCE_SECONDS
 from cutdown.video.opening import Video, open_video
@@ -63,6 +64,18 @@ class Sources(dict[Path, Video]):
                 '"fingerprint" from the cut'
             )
         return video
+
+
+@dataclass(frozen=True)
+class Rendering:
+    """All that a writer needs."""
+
+    cut: Cut
+    pieces: list[Piece]
+    sources: Sources
+    path: Path
+    """The name that the output will have."""
+    options: RenderOptions
 
 
 def resolve(clips: list[Clip], sources: Sources, kind: str = "clip") -> list[Piece]:

@@ -9,13 +9,15 @@ from pathlib import Path
 from cutdown.cut import Cut
 from cutdown.errors import CutdownError, UsageError
 from cutdown.export import subtitles
+from cutdown.export.options import RenderOptions
 from cutdown.export.page.writer import page
-from cutdown.export.playlist import Piece, Sources, captions, plain, resolve
+from cutdown.export.playlist import Piece, Rendering, Sources, captions, plain, resolve
 from cutdown.export.stills import storyboard
 from cutdown.export.table import table
 from cutdown.export.timelines import editors
 from cutdown.export.timelines.timeline import Timeline, lay_out
 from cutdown.export.video.movie import CONTAINERS, VideoOptions, write_movie
+from cutdown.export.writers import SUFFIXES, check_suffix, write
 from cutdown.files import PathLike, absolute, atomic, check_outputs
 
 _TIMELINES: dict[str, Callable[[Timeline], str]] = {
@@ -25,7 +27,6 @@ _TIMELINES: dict[str, Callable[[Timeline], str]] = {
     ".edl": editors.edl,
 }
 _SUBTITLES = {".srt": subtitles.srt, ".vtt": subtitles.vtt}
-SUFFIXES = (*CONTAINERS, ".html", ".jpg", *_TIMELINES, *_SUBTITLES, ".csv")
 _RESERVED_NAMES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -33,13 +34,14 @@ def render_cut(
     cut: Cut,
     output: PathLike | None,
     clips: PathLike | None,
-    height: int | None,
-    burn_labels: bool,
-    keep_location: bool,
+    options: RenderOptions | int | None,
+    burn_labels: bool = False,
+    keep_location: bool = False,
     *,
     force: bool,
 ) -> list[Path]:
-    options = VideoOptions(height, burn_labels, keep_location)
+    if not isinstance(options, RenderOptions):
+        options = RenderOptions(options, burn_labels, keep_location)
     if output is None and clips is None:
         raise UsageError("name an output with -o, or a folder with --clips")
     outputs = [Path(output)] if output is not None else []
@@ -52,11 +54,7 @@ def render_cut(
     check_outputs([*outputs, *separate], sources=map(Path, cut.source_paths()), force=force)
     for path in outputs:
         with atomic(path) as draft:
-            if path.suffix.lower() in CONTAINERS:
-                write_movie(draft, path, pieces, captions(cut, pieces), options)
-            else:
-                content = _document(cut, pieces, sources, path)
-                draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            write(Rendering(cut, pieces, sources, path, options), draft)
     for path, piece in separate.items():
         with atomic(path) as draft:
             write_movie(draft, path, [piece], captions(cut, [piece]) * options.burn_labels, options)
@@ -88,9 +86,17 @@ def write_results(cut: Cut, video: Path, options: VideoOptions, *, with_video: b
     return paths
 
 
-def check_suffix(path: Path, known: tuple[str, ...]) -> None:
-    if path.suffix.lower() not in known:
-        raise UsageError(f"{path}: the output's name must end in one of {' '.join(known)}")
+def write_video(r: Rendering, draft: Path) -> None:
+    write_movie(draft, r.path, r.pieces, captions(r.cut, r.pieces), r.options)
+
+
+def write_page(r: Rendering, draft: Path) -> None:
+    draft.write_bytes(page(r.cut, r.pieces, r.sources, r.path).encode())
+
+
+def write_document(r: Rendering, draft: Path) -> None:
+    content = _document(r.cut, r.pieces, r.sources, r.path)
+    draft.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _document(cut: Cut, pieces: list[Piece], sources: Sources, path: Path) -> str | bytes:

@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -13,7 +12,8 @@ import av
 from av.container import OutputContainer
 
 from cutdown import progress
-from cutdown.errors import CutdownError, UsageError, cause
+from cutdown.errors import CutdownError, cause
+from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Caption, Piece, frame_stamps, unbroken
 from cutdown.export.subtitles import as_srt_text
 from cutdown.export.video.copying import can_copy, copy_picture
@@ -33,15 +33,7 @@ _SUBTITLE_STYLE = (
 )
 
 
-@dataclass(frozen=True)
-class VideoOptions:
-    height: int | None = None
-    burn_labels: bool = False
-    keep_location: bool = False
-
-    def __post_init__(self) -> None:
-        if self.height is not None and self.height < 16:
-            raise UsageError(f"--height {self.height} is too small; the least is 16")
+VideoOptions = RenderOptions
 
 
 def write_movie(
