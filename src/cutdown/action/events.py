@@ -45,8 +45,16 @@ def find_events(
     readings = recognizer.confidences(either_hand(np.array([peak.logits for peak in peaks])))
     for (seconds, span, presence, _), reading in zip(peaks, readings, strict=True):
         start, end = np.clip([seconds - 0.7 * span, seconds + 0.55 * span], *track.seconds[[0, -1]])
-        numbers = (round(float(n), 3) for n in (presence * reading.max(), seconds, start, end))
-        events.append(Event(source, recognizer.labels[reading.argmax()], *numbers))
+        events.append(
+            Event(
+                source,
+                recognizer.labels[reading.argmax()],
+                confidence=round(float(presence * reading.max()), 3),
+                peak_seconds=round(seconds, 3),
+                start_seconds=round(float(start), 3),
+                end_seconds=round(float(end), 3),
+            )
+        )
     return events
 
 

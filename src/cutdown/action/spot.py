@@ -3,23 +3,24 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import get_args
 
 import numpy as np
 
 from cutdown.action.events import find_events
+from cutdown.action.options import SpotOptions
 from cutdown.action.recognizer import Recognizer, load_recognizer
 from cutdown.action.reel import Reel, into_rallies
 from cutdown.action.tracks import STEPS
 from cutdown.cut import Cut, Event, Importance
-from cutdown.errors import UsageError, check_choice
+from cutdown.errors import UsageError
 from cutdown.files import PathLike
+from cutdown.measure.analysis import Resources
 from cutdown.measure.sampling import frames_every
 from cutdown.models.runtime import Device
 from cutdown.pose.liveliness import lively
 from cutdown.pose.tracking import Player
 from cutdown.threads import cores, pool
-from cutdown.timespec import Length, Span
+from cutdown.timespec import Span
 from cutdown.video.opening import Video, describe, open_video
 
 _PART_SECONDS = 300
@@ -42,17 +43,39 @@ def spot(
     cache: bool = True,
 ) -> Cut:
     """Find and name each action, by default tennis strokes. `clips` is their reel."""
-    wanted_length, recognizer = Length.parse(length), load_recognizer(model, device)
-    wanted = known_labels(recognizer, only)
-    check_choice("--player", player, get_args(Player))
-    opened = open_video(video)
-    found = _all_events(opened, recognizer, left_handed, player, device, cache)
+    options = SpotOptions.parse(
+        model=model,
+        only=only,
+        left_handed=left_handed,
+        player=player,
+        rallies=rallies,
+        length=length,
+        slow=slow,
+    )
+    return make_reel(video, options, Resources(device, cache))
+
+
+def check_model(options: SpotOptions) -> None:
+    """Refuse a model that cannot be read, or a label that it lacks, before a batch begins."""
+    known_labels(load_recognizer(options.model), options.only)
+
+
+def make_reel(source: PathLike, options: SpotOptions, resources: Resources) -> Cut:
+    """As `spot`, from options that are already checked."""
+    recognizer = load_recognizer(options.model, resources.device)
+    wanted = known_labels(recognizer, options.only)
+    rallies, length, slow = options.rallies, options.length, options.slow
+    opened = open_video(source)
+    player = "near" if options.player == "both" else options.player
+    found = _all_events(
+        opened, recognizer, options.left_handed, player, resources.device, resources.cache
+    )
     events = [event for event in found if event.label in wanted]
     passages = into_rallies(found) if rallies else [[event] for event in events]
     passages = [passage for passage in passages if any(event.label in wanted for event in passage)]
     reel = Reel(opened, passages, rallies=rallies, slow=slow)
     duration = opened.index.duration_seconds
-    budget = math.inf if length is None else wanted_length.seconds or wanted_length.of(duration)
+    budget = math.inf if length is None else length.seconds or length.of(duration)
     chosen = passages if length is None else reel.best_within(budget)
     clips = reel.clips(chosen)
     if events and not clips:
@@ -70,7 +93,7 @@ def known_labels(recognizer: Recognizer, only: Iterable[str] | str) -> set[str]:
     asked = [only] if isinstance(only, str) else list(only)
     for label in asked:
         if loosely(label) not in known:
-            raise UsageError(f"--only {label!r} is not a label; use {', '.join(recognizer.labels)}")
+            raise UsageError(f"`only` {label!r} is not a label; use {', '.join(recognizer.labels)}")
     return {known[loosely(label)] for label in asked} or set(recognizer.labels)
 
 
