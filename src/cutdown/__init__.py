@@ -3,18 +3,23 @@
 Names load on first use, so that importing the package, and `cutdown --help`, cost nothing.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cutdown.errors import CutdownError, UsageError, require_extra
+from cutdown.errors import Cancelled, CutdownError, UsageError, require_extra
+
+# ONNX Runtime reads this once, when it is imported, and would otherwise report to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from cutdown.action.classify import Prediction, classify
     from cutdown.action.spot import spot
     from cutdown.batch.process import process
-    from cutdown.cut import Clip, Cut, Event
+    from cutdown.cut import Clip, Cut, Event, Sentence
     from cutdown.evaluation.benchmark import benchmark
     from cutdown.models.inventory import add_model, list_models
+    from cutdown.progress import Progress
     from cutdown.summary.summarize import summarize
     from cutdown.training.action.historical_lstm import HistoricalLSTM
     from cutdown.training.action.train import train
@@ -22,12 +27,15 @@ if TYPE_CHECKING:
     from cutdown.training.summary.pretrain import pretrain
 
 __all__ = [
+    "Cancelled",
     "Clip",
     "Cut",
     "CutdownError",
     "Event",
     "HistoricalLSTM",
     "Prediction",
+    "Progress",
+    "Sentence",
     "UsageError",
     "add_model",
     "benchmark",
@@ -45,9 +53,10 @@ _HOMES = {
     "action.classify": ("Prediction", "classify"),
     "action.spot": ("spot",),
     "batch.process": ("process",),
-    "cut": ("Clip", "Cut", "Event"),
+    "cut": ("Clip", "Cut", "Event", "Sentence"),
     "evaluation.benchmark": ("benchmark",),
     "models.inventory": ("add_model", "list_models"),
+    "progress": ("Progress",),
     "summary.summarize": ("summarize",),
     "training.summary.feature_file": ("extract_features",),
     "training.action.historical_lstm": ("HistoricalLSTM",),

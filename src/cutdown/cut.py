@@ -3,17 +3,22 @@
 Times are those that a player shows, in seconds, and ends are exclusive.
 """
 
+import hashlib
 import json
 import math
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from cutdown.errors import CutdownError
-from cutdown.files import PathLike, absolute, atomic, check_outputs, read_text, relative_to
+from cutdown.files import PathLike, absolute, as_path, read_text, relative_to
+from cutdown.guard import Guard
+from cutdown.progress import ProgressCallback, reporting
 
 FORMAT_VERSION = 1
+OUTPUT_TAG = "Cutdown "
+"""How the comment begins in every video and sound file that Cutdown writes."""
 MOST_CLIPS = 100_000
 SPEED_RANGE = (0.25, 4.0)
 _LEFT_OUT_BY_DEFAULT = (
@@ -22,6 +27,7 @@ _LEFT_OUT_BY_DEFAULT = (
     ("candidates", "speed", 1),
     ("candidates", "text", None),
     ("events", "player", None),
+    ("events", "box", None),
     ("sources", "footage", None),
 )
 
@@ -55,6 +61,8 @@ class Event:
     end_seconds: float
     player: str | None = None
     """Whose action it is: "near" or "far"."""
+    box: tuple[float, float, float, float] | None = None
+    """Where the player is at the peak: left, top, width and height, as shares of the picture."""
 
 
 @dataclass
@@ -111,6 +119,31 @@ class Cut:
         """Every source that the cut mentions, once each."""
         return list(dict.fromkeys(e.source for part in vars(self).values() for e in part))
 
+    def input_paths(self) -> list[Path]:
+        """The files that the cut was made from, which none of its outputs may replace."""
+        return self.source_paths()
+
+    def signature(self) -> str:
+        """Sixteen hex digits that change with whatever a rendered video would show or say.
+
+        They survive saving and loading, and moving the cut or its sources.
+        """
+        fingerprints = {info.source: info.fingerprint for info in self.sources}
+
+        def row(source: Path, *values: float | str | None) -> list[object]:
+            exact = [v if v is None or isinstance(v, str) else f"{v:.4f}" for v in values]
+            return [fingerprints.get(source) or Path(source).name, *exact]
+
+        shown = [
+            [
+                row(c.source, c.start_seconds, c.end_seconds, c.speed, c.label, c.text)
+                for c in self.clips
+            ],
+            [row(e.source, e.peak_seconds, e.label) for e in self.events],
+            [row(s.source, s.start_seconds, s.end_seconds, s.text) for s in self.transcript],
+        ]
+        return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16]
+
     def to_dict(self, folder: PathLike = ".") -> dict[str, Any]:
         """The cut as its file holds it, with sources relative to `folder`."""
         base = Path(folder).resolve()
@@ -138,11 +171,9 @@ class Cut:
         return "{\n" + ",\n".join(parts) + "\n}\n"
 
     def save(self, path: PathLike, *, force: bool = False) -> Path:
-        path = Path(path)
+        path = as_path(path)
         self.check()
-        check_outputs([path], sources=map(Path, self.source_paths()), force=force)
-        with atomic(path) as draft:
-            draft.write_text(self.to_json(path.parent), encoding="utf-8")
+        Guard(self.input_paths(), force=force).write_bytes(path, self.to_json(path.parent).encode())
         return path
 
     @classmethod
@@ -176,12 +207,28 @@ class Cut:
         clips: PathLike | None = None,
         burn_labels: bool = False,
         keep_location: bool = False,
+        aspect: str | None = None,
+        captions: Literal["track", "burn", "none"] = "track",
+        handles: str | float = 0,
+        keep_loudness: bool = False,
         force: bool = False,
+        progress: ProgressCallback | None = None,
     ) -> list[Path]:
         """Write `output` in the format that its suffix names, and one file a clip under `clips`."""
+        from cutdown.export.options import RenderOptions
         from cutdown.export.render import render_cut
 
-        return render_cut(self, output, clips, height, burn_labels, keep_location, force=force)
+        options = RenderOptions(
+            height=height,
+            burn_labels=burn_labels,
+            keep_location=keep_location,
+            aspect=aspect,
+            captions=captions,
+            handles=handles,
+            keep_loudness=keep_loudness,
+        )
+        with reporting(progress):
+            return render_cut(self, output, clips, options, force=force)
 
 
 def _locate(name: Path, folder: Path) -> Path:

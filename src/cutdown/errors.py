@@ -1,4 +1,7 @@
-"""The errors that users see. Each message is one line that names the file and the cause."""
+"""The errors that users see. Each message is one line that names the file and the cause.
+
+A message names an argument by its keyword, in backticks. The command shows it as a flag.
+"""
 
 from collections.abc import Collection
 from importlib.util import find_spec
@@ -14,8 +17,12 @@ class UsageError(CutdownError, ValueError):
     """The call itself is wrong (exit status 2)."""
 
 
+class Cancelled(CutdownError):
+    """A `progress` callback returned False. No unfinished output is left."""
+
+
 def check_choice(option: str, given: object, choices: Collection[str]) -> None:
-    if given not in choices:
+    if not isinstance(given, str) or given not in choices:
         raise UsageError(f"{option} {given!r} is not one of {', '.join(choices)}")
 
 
@@ -24,6 +31,15 @@ def require_extra(extra: str, purpose: str) -> None:
         raise CutdownError(
             f"{purpose} needs the '{extra}' extra: in Cutdown's folder, run "
             f'pip install ".[{extra}]"'
+        )
+
+
+def require_module(module: str, package: str, purpose: str) -> None:
+    """For a dependency that some platforms lack, so that only its own feature is lost there."""
+    if not find_spec(module):
+        raise CutdownError(
+            f"{purpose} needs {package}, which is not installed. It is not built for every "
+            "platform; the rest of Cutdown works without it"
         )
 
 

@@ -1,6 +1,8 @@
-"""Writing files whole or not at all, and reading small ones within a limit."""
+"""Paths, writing files whole or not at all, and reading small ones within a limit."""
 
+import codecs
 import glob
+import itertools
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -12,12 +14,29 @@ from cutdown.errors import CutdownError, UsageError, cause
 PathLike = str | os.PathLike[str]
 
 ABANDONED_AFTER_SECONDS = 3600
+MOST_TEXT_BYTES = 64 << 20
+_MOST_STEM_BYTES = 200
+"""Of a name that is made longer: file systems hold 255."""
+
+
+def as_path(given: object) -> Path:
+    """A path from what a caller passed, with `~` expanded as a shell would have."""
+    if not isinstance(given, str | bytes | os.PathLike):
+        raise UsageError(f"a file's path is needed here, not {type(given).__name__}")
+    text = os.fsdecode(given)
+    if not text or "\0" in text:
+        raise UsageError(f"{text!r}: is not a file name")
+    if text.startswith(("~/", "~\\")):
+        text = os.path.expanduser(text)  # noqa: PTH111 (pathlib's raises where there is no home)
+    return Path(text)
 
 
 def absolute(path: PathLike) -> Path:
     """An absolute path with its folder resolved. A linked file keeps its own name."""
-    path = Path(path).absolute()
-    return path.resolve() if path.name == ".." else path.parent.resolve() / path.name
+    path = as_path(path).absolute()
+    if path.name == "..":
+        return Path(os.path.realpath(path))
+    return Path(os.path.realpath(path.parent), path.name)
 
 
 def relative_to(path: Path, folder: Path) -> str:
@@ -27,37 +46,47 @@ def relative_to(path: Path, folder: Path) -> str:
         return path.as_posix()
 
 
+def unused_name(path: Path, word: str) -> Path:
+    """A free name beside `path`: `trip.WORD.mp4`, or else `trip.WORD-2.mp4`, and so on."""
+    stem = _shortened(path.stem)
+    words = itertools.chain([word], (f"{word}-{number}" for number in itertools.count(2)))
+    names = (path.with_name(f"{stem}.{word}{path.suffix}") for word in words)
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _shortened(name: str) -> str:
+    return os.fsencode(name)[:_MOST_STEM_BYTES].decode(errors="ignore")
+
+
 def check_outputs(outputs: Iterable[Path], *, sources: Iterable[Path] = (), force: bool) -> None:
-    """Refuse, before any work, outputs that would destroy something or cannot be written."""
-    protected = {(s.st_dev, s.st_ino) for s in (p.stat() for p in set(sources) if p.exists())}
-    for output in outputs:
-        if output.is_dir():
-            raise UsageError(f"{output}: is a folder; name a file")
-        if output.exists():
-            if (output.stat().st_dev, output.stat().st_ino) in protected:
-                raise UsageError(f"{output}: is an input, and inputs are never overwritten")
-            if not force:
-                raise CutdownError(f"{output}: already exists; use --force to replace it")
-        folder = next(parent for parent in output.absolute().parents if parent.exists())
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise CutdownError(f"{output}: cannot write in {folder}; choose another place with -o")
+    """The old name of `Guard.check`."""
+    from cutdown.guard import Guard
+
+    Guard(sources, force=force).check(*outputs)
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a hidden file beside `path`, which takes its place only if the block succeeds."""
-    prefix = f".{path.name[:48]}."
+def draft_for(path: Path) -> Iterator[Path]:
+    """Yield a hidden name beside `path`. Whatever still has that name afterwards is removed."""
+    prefix = f".{_shortened(path.name)}."
     draft = path.with_name(f"{prefix}{os.urandom(4).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned(path.parent, prefix)
         yield draft
-        draft.replace(path)
     except OSError as error:
         raise CutdownError(f"{path}: cannot be written: {cause(error)}") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Write one of Cutdown's own files, in its cache. A user's outputs go through a `Guard`."""
+    with draft_for(path) as draft:
+        yield draft
+        draft.replace(path)
 
 
 def _remove_abandoned(folder: Path, prefix: str) -> None:
@@ -82,10 +111,13 @@ def check_input(path: Path, *, most_bytes: int | None = None) -> os.stat_result:
     return status
 
 
-def read_text(path: Path, *, most_bytes: int = 64 << 20) -> str:
+def read_text(path: Path, *, most_bytes: int = MOST_TEXT_BYTES) -> str:
+    """UTF-8, or the UTF-16 that Notepad and PowerShell write."""
     check_input(path, most_bytes=most_bytes)
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open("rb") as file:
+            is_utf16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return path.read_text(encoding="utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError as error:
         raise CutdownError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
     except OSError as error:

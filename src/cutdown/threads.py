@@ -1,5 +1,6 @@
 """Keeping the cores busy. FFmpeg, ONNX Runtime and LiteRT all release the interpreter's lock."""
 
+import contextvars
 import os
 import threading
 from collections import deque
@@ -7,6 +8,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, TypeVar
+
+from cutdown.progress import stop_if_cancelled
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,11 +34,15 @@ def limit_cores(count: int) -> None:
 @contextmanager
 def pool(workers: int) -> Iterator[ThreadPoolExecutor]:
     """Workers that split this thread's cores, and drop their queue on an error or Ctrl-C."""
-    share, stops = cores() // workers, [*getattr(_share, "stops", ()), threading.Event()]
+    share = cores() // workers
+    stops = [*getattr(_share, "stops", ()), threading.Event()]
+    context = contextvars.copy_context()
 
     def prepare() -> None:
         limit_cores(share)
         _share.stops = stops
+        for variable, value in context.items():  # above all, who listens to progress
+            variable.set(value)
 
     executor = ThreadPoolExecutor(workers, initializer=prepare)
     try:
@@ -46,7 +53,8 @@ def pool(workers: int) -> Iterator[ThreadPoolExecutor]:
 
 
 def stop_if_abandoned() -> None:
-    """Long work calls this, so that it ends soon after its pool is closed."""
+    """Long work calls this, so that it ends soon after its pool is closed or it is cancelled."""
+    stop_if_cancelled()
     if any(stop.is_set() for stop in getattr(_share, "stops", ())):
         raise CancelledError
 

@@ -48,7 +48,7 @@ class Length:
         elif (seconds := parse_seconds(text)) and math.isfinite(seconds):
             return cls(seconds=seconds)
         raise UsageError(
-            f"--length {text!r} is neither a share up to 100% nor a time above zero; "
+            f"`length` {text!r} is neither a share up to 100% nor a time above zero; "
             "try 15%, 90s, 2m or 1:30"
         )
 

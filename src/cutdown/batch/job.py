@@ -9,9 +9,10 @@ from typing import Any, Literal
 import cutdown
 from cutdown.cut import Cut
 from cutdown.errors import CutdownError, cause
-from cutdown.export.render import result_paths, write_results
-from cutdown.export.video.movie import VideoOptions
+from cutdown.export.options import RenderOptions
+from cutdown.export.results import Results, write_results
 from cutdown.files import check_outputs
+from cutdown.guard import Guard
 from cutdown.video.source import probe
 
 Command = Literal["summarize", "spot"]
@@ -24,12 +25,12 @@ class Job:
     output: Path
     settings: dict[str, Any]
     """The keyword arguments of `cutdown.summarize` or `cutdown.spot`."""
-    options: VideoOptions
+    options: RenderOptions
     with_video: bool
 
     @property
     def outputs(self) -> list[Path]:
-        return result_paths(self.output, with_video=self.with_video)
+        return Results(self.output, self.with_video).paths
 
 
 @dataclass
@@ -46,7 +47,9 @@ def finish(job: Job) -> Outcome:
     started = time.perf_counter()
     given = job.sources if len(job.sources) > 1 else job.sources[0]
     cut = getattr(cutdown, job.command)(given, **job.settings)
-    written = write_results(cut, job.output, job.options, with_video=job.with_video)
+    written = write_results(
+        cut, Results(job.output, job.with_video), job.options, Guard(job.sources, force=True)
+    )
     return Outcome(job, "done", cut, written, seconds=time.perf_counter() - started)
 
 

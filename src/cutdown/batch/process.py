@@ -11,7 +11,7 @@ import cutdown
 from cutdown import progress
 from cutdown.batch.job import Command, Job, Outcome, finish, settled
 from cutdown.errors import UsageError, check_choice
-from cutdown.export.video.movie import VideoOptions
+from cutdown.export.options import CaptionMode, RenderOptions
 from cutdown.files import PathLike, absolute, check_outputs
 from cutdown.threads import cores
 from cutdown.timespec import Length, parse_spans
@@ -31,6 +31,9 @@ def process(
     height: int | None = None,
     burn_labels: bool = False,
     keep_location: bool = False,
+    aspect: str | None = None,
+    captions: CaptionMode = "track",
+    keep_loudness: bool = False,
     jobs: int | None = None,
     ray: str | None = None,
     force: bool = False,
@@ -62,7 +65,7 @@ def process(
         outputs = _names(sources, given, folder, name)
     if settings.get("model") and Path(settings["model"]).exists():
         settings["model"] = absolute(settings["model"])  # a worker may run in another folder
-    options = VideoOptions(height, burn_labels, keep_location)
+    options = RenderOptions(height, burn_labels, keep_location, aspect, captions, 0, keep_loudness)
     planned = [
         Job(command, *pair, settings, options, video) for pair in zip(groups, outputs, strict=True)
     ]

@@ -6,14 +6,16 @@ import os
 import re
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from cutdown import progress
 from cutdown.cli import actions, benchmark, demo, models, pretrain, render, spot, summarize
 from cutdown.cli.options import say
 from cutdown.errors import CutdownError, UsageError, cause
+from cutdown.progress import reporting
 
 app = Typer(
     add_completion=False,
@@ -72,10 +74,9 @@ def main() -> None:
     log.handlers, log.propagate = [_ToStderr()], False
     log.setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that drafts are removed
-    if sys.stderr.isatty():
-        progress.show_bars()
     try:
-        app(_with_ray_address(sys.argv[1:]), prog_name="cutdown")
+        with _bars_on_a_terminal():
+            app(_with_ray_address(sys.argv[1:]), prog_name="cutdown")
     except CutdownError as error:
         say(f"cutdown: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
@@ -84,6 +85,17 @@ def main() -> None:
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+@contextmanager
+def _bars_on_a_terminal() -> Iterator[None]:
+    if not sys.stderr.isatty():
+        yield
+        return
+    from cutdown.cli.bars import Bars
+
+    with closing(Bars()) as bars, reporting(bars):
+        yield
 
 
 def _with_ray_address(arguments: list[str]) -> list[str]:

@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from cutdown.cli.flags import with_flags
+
 Videos = Annotated[
     list[Path], Argument(help="Files, folders or patterns.", metavar="VIDEO...", show_default=False)
 ]
@@ -24,6 +26,19 @@ BurnLabels = Annotated[bool, Option("--burn-labels", help="Draw labels on the pi
 KeepLocation = Annotated[
     bool, Option("--keep-location", help="Copy the GPS location into the video.")
 ]
+Aspect = Annotated[
+    str | None,
+    Option(
+        metavar="W:H", help="The shape: 9:16, 1:1, 16:9. A blurred fill takes the place of bars."
+    ),
+]
+Captions = Annotated[
+    Literal["track", "burn", "none"],
+    Option(help="Spoken words: as a subtitle track, burnt into the picture, or left out."),
+]
+KeepLoudness = Annotated[
+    bool, Option("--keep-loudness", help="Leave joined recordings as loud as each was.")
+]
 Force = Annotated[bool, Option("--force", help="Replace outputs that exist.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Ignore cached features.")]
@@ -40,7 +55,7 @@ Seed = Annotated[int, Option(help="The same seed gives the same model.", min=0)]
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(with_flags(message), file=sys.stderr)
 
 
 def print_json(result: object) -> None:

@@ -5,6 +5,7 @@ The package holds their graphs without weights; the weights come from Hugging Fa
 
 import json
 import logging
+import os
 import threading
 from contextlib import suppress
 from functools import cache
@@ -13,10 +14,10 @@ from pathlib import Path
 import av
 import numpy as np
 
-from cutdown import progress
 from cutdown.arrays import Array
-from cutdown.errors import CutdownError, cause, require_extra
+from cutdown.errors import CutdownError, require_extra
 from cutdown.files import atomic
+from cutdown.models.downloads import PinnedFile, PinnedModel, fetch
 from cutdown.models.runtime import METADATA_KEY, SHIPPED, Device, is_sealed, open_session, seal
 from cutdown.store import models_folder
 from cutdown.video.picture import to_rgb
@@ -31,12 +32,44 @@ UNNAMED = "unnamed"
 SHIPPED_GRAPHS = (MOBILENET, INCEPTION)
 ALIASES = {"mobilenet": MOBILENET, "inception": INCEPTION}
 
+_WEIGHTS_FILE = "model.safetensors"
+_CARD_START = b'{"checksum"'
+_MOST_CARD_BYTES = 4096
+
 _loading = threading.Lock()
+
+
+def _timm(name: str, purpose: str, revision: str, size_bytes: int, sha256: str) -> PinnedModel:
+    file = PinnedFile(_WEIGHTS_FILE, size_bytes, sha256)
+    return PinnedModel(name, purpose, f"timm/{name}", revision, (file,), converted=f"{name}.onnx")
+
+
+WEIGHTS = {
+    MOBILENET: _timm(
+        MOBILENET,
+        "summaries",
+        "331fb803779522b685cf942e15f914fb6741c1eb",
+        15_223_016,
+        "7a7102ec18f62bbfb555b6fe829bbb5af749516b84174926c29ffdfdfc03aec4",
+    ),
+    INCEPTION: _timm(
+        INCEPTION,
+        "training on frames",
+        "393d84cc85c467d8fbc0dc81a65c04e87a32572c",
+        95_533_832,
+        "9c452c63a67fd03a38a78c401ba12d4be0e926df63c93403de3a29f6df20fefb",
+    ),
+}
+
+
+class WrongWeights(CutdownError):
+    """A file of weights is damaged, or belongs to another network."""
 
 
 class Backbone:
     def __init__(self, name: str, graph: bytes, device: Device) -> None:
         self.name = name
+        self.identity = _stated_checksum(graph)
         self._session = open_session(graph, device)
         self.side: int = self._session.get_inputs()[0].shape[1]
         self.width: int = self._session.get_outputs()[0].shape[1]
@@ -62,6 +95,19 @@ def filled_path(name: str) -> Path:
     return models_folder() / f"{name.replace('/', '--')}.onnx"
 
 
+def identity(name: str = MOBILENET) -> str:
+    """For cache keys: it changes with the graph and with the weights, and is quick to get."""
+    with suppress(OSError, KeyError, ValueError), filled_path(canonical(name)).open("rb") as file:
+        file.seek(-_MOST_CARD_BYTES, os.SEEK_END)
+        return _stated_checksum(file.read())
+    return load_backbone(name, "cpu").identity
+
+
+def _stated_checksum(graph: bytes) -> str:
+    """The metadata is the last thing in an ONNX file."""
+    return str(json.loads(graph[graph.rindex(_CARD_START) :])["checksum"])
+
+
 def load_backbone(name: str = MOBILENET, device: Device = "auto") -> Backbone:
     with _loading:
         return _load(canonical(name), filled_path(canonical(name)), device)
@@ -71,10 +117,10 @@ def load_backbone(name: str = MOBILENET, device: Device = "auto") -> Backbone:
 def _load(name: str, path: Path, device: Device) -> Backbone:
     with suppress(OSError, KeyError, ValueError):  # missing or damaged: build it again
         graph = path.read_bytes()
-        if is_sealed(graph, json.loads(graph[graph.rindex(b'{"checksum"') :])["checksum"]):
+        if is_sealed(graph, _stated_checksum(graph)):
             return Backbone(name, graph, device)
     if name in SHIPPED_GRAPHS:
-        graph = fill(name, _download(name))
+        graph = fill(name, fetch(WEIGHTS[name])[_WEIGHTS_FILE])
     else:
         require_extra("train", f"The backbone {name}")
         from cutdown.training.backbones import export_backbone
@@ -85,6 +131,11 @@ def _load(name: str, path: Path, device: Device) -> Backbone:
     except CutdownError as error:
         log.warning("The backbone is not cached: %s", error)
     return Backbone(name, graph, device)
+
+
+def replace_weights(name: str, weights: Path) -> None:
+    keep(name, fill(name, weights))
+    _load.cache_clear()
 
 
 def keep(name: str, graph: bytes) -> None:
@@ -102,29 +153,11 @@ def fill(name: str, weights: Path) -> bytes:
     try:
         tensors = load_file(weights)
     except (SafetensorError, OSError) as error:
-        raise CutdownError(f"{weights}: is damaged; delete it and try again") from error
+        raise WrongWeights(f"{weights}: is damaged; delete it and try again") from error
     for slot in model.graph.initializer:
         if slot.doc_string == METADATA_KEY:
             tensor = tensors.get(slot.name.removeprefix("network."))
             if tensor is None or list(tensor.shape) != list(slot.dims):
-                raise CutdownError(f"{weights}: does not hold the weights of {name}")
+                raise WrongWeights(f"{weights}: does not hold the weights of {name}")
             slot.raw_data = tensor.astype(np.float32).tobytes()
     return seal(model.SerializeToString())
-
-
-def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.utils import disable_progress_bars  # type: ignore[attr-defined]
-
-    if isinstance(local := try_to_load_from_cache(f"timm/{name}", "model.safetensors"), str):
-        return Path(local)
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    try:
-        with progress.stage(f"Downloading timm/{name}"), disable_progress_bars():
-            return Path(hf_hub_download(f"timm/{name}", "model.safetensors"))
-    except Exception as error:  # the hub's client raises its transport's errors too
-        raise CutdownError(
-            f"the weights of timm/{name} could not be downloaded ({cause(error)[:80]}); fetch "
-            f"https://huggingface.co/timm/{name}/resolve/main/model.safetensors elsewhere, then "
-            "run: cutdown models add model.safetensors"
-        ) from error

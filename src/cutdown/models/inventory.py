@@ -1,67 +1,121 @@
-"""Which models are here, and adding downloaded ones by hand."""
+"""The table of models: which are here, and adding downloaded ones by hand."""
 
+import logging
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from cutdown.errors import CutdownError
-from cutdown.files import PathLike, atomic, check_input
-from cutdown.models import backbone, pose_models
+from cutdown.files import PathLike, as_path, atomic, check_input
+from cutdown.models import backbone, downloads, pose_models
+from cutdown.models.downloads import PinnedModel
 from cutdown.models.runtime import SHIPPED
+from cutdown.progress import ProgressCallback, reporting
 from cutdown.report import Cell, Table
 from cutdown.store import features_folder, models_folder
 
+log = logging.getLogger(__name__)
+
+MODELS: tuple[PinnedModel, ...] = (
+    *backbone.WEIGHTS.values(),
+    pose_models.BLAZEPOSE,
+)
+"""Everything that Cutdown may download."""
+
 
 def list_models() -> Table:
-    paths = {path.stem: path for path in sorted(SHIPPED.glob("*.onnx"))}
-    paths |= {name: backbone.filled_path(name) for name in backbone.SHIPPED_GRAPHS}
-    paths |= {"blazepose": pose_models.installed_path()}
-    paths |= {path.stem: path for path in sorted(models_folder().glob("[!.]*"))}
-    rows: list[dict[str, Cell]] = [
-        {
-            "model": name,
-            "state": _state(path),
-            "MB": f"{path.stat().st_size / 1e6:.2f}" if path.exists() else None,
-        }
-        for name, path in paths.items()
+    """A row for each model, with its `state`, its size in `MB`, and what it is `for`."""
+    rows = [_row(path.stem, "shipped", path.stat().st_size) for path in _shipped()]
+    for model in MODELS:
+        state = "installed" if model.is_installed else "downloads on first use"
+        rows.append(_row(model.name, state, model.size_bytes, model.purpose))
+    for path in _other_backbones():
+        rows.append(_row(path.stem, "installed", path.stat().st_size, "features"))
+    cached_bytes = sum(path.stat().st_size for path in features_folder().glob("*.npz"))
+    notes = [
+        f"Downloads: {models_folder()}",
+        f"Cached features: {features_folder()} ({cached_bytes / 1e6:.0f} MB)",
     ]
-    cached = sum(path.stat().st_size for path in features_folder().glob("*.npz")) / 1e6
-    return Table(
-        "Models",
-        rows,
-        [
-            f"Downloads: {models_folder()}",
-            f"Cached features: {features_folder()} ({cached:.0f} MB)",
-        ],
-    )
+    return Table("Models", rows, notes)
 
 
-def _state(path: Path) -> str:
-    if path.parent == SHIPPED:
-        return "shipped"
-    return "installed" if path.exists() else "downloads on first use"
+def _row(name: str, state: str, size_bytes: int, purpose: str | None = None) -> dict[str, Cell]:
+    return {"model": name, "state": state, "MB": f"{size_bytes / 1e6:.2f}", "for": purpose}
 
 
-def add_model(path: PathLike) -> str:
-    """Install a backbone's `.safetensors`, or the pose models, and return the model's name."""
-    path = Path(path)
+def _shipped() -> list[Path]:
+    return sorted(SHIPPED.glob("*.onnx"))
+
+
+def _other_backbones() -> list[Path]:
+    """Those that the user has brought, or has had exported from timm."""
+    files = [*models_folder().glob("[!.]*.onnx"), *models_folder().glob("[!.]*.safetensors")]
+    listed = tuple(model.name for model in MODELS)
+    return sorted(path for path in files if not path.name.startswith(listed))
+
+
+def add_model(path: PathLike, *, progress: ProgressCallback | None = None) -> str:
+    """Install models that were fetched by hand, for a machine with no network.
+
+    Args:
+        path: A model's file, or a folder of them. Files are known by their content. The pose
+            models may also come as a `.task` file, or inside their makers' wheel.
+        progress: Told how far the work has come; it may cancel.
+
+    Returns:
+        The name of the model, or several with commas between them.
+    """
+    path = as_path(path)
     if not path.is_dir():
         check_input(path)
-    if path.suffix.lower() != ".safetensors":
-        pose_models.install(path)
-        return "blazepose"
+    files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+    with reporting(progress):
+        names = [model.name for model in _add_pinned(files)]
+        if pose_models.holds_models(path):
+            pose_models.install(path)
+            names.append(pose_models.BLAZEPOSE.name)
+        # Pinned weights too are filled in, as they may take the place of the user's own.
+        is_backbone = not names or names[0] in backbone.WEIGHTS
+        if is_backbone and path.suffix.lower() == ".safetensors":
+            names.append(_add_backbone(path))
+    if not names:
+        raise CutdownError(
+            f"{path}: does not hold a model that Cutdown uses, whole; `cutdown models` lists them"
+        )
+    return ", ".join(dict.fromkeys(names))
+
+
+def _add_pinned(paths: list[Path]) -> list[PinnedModel]:
+    """Keep the files that some model is pinned to, and return the models that they belong to."""
+    pinned = {file.sha256: file for model in MODELS for file in model.files}
+    sizes = {file.size_bytes for file in pinned.values()}
+    added = set()
+    for path in paths:
+        if path.stat().st_size in sizes and (file := pinned.get(downloads.checksum(path))):
+            downloads.install(file, path)
+            added.add(file.sha256)
+    models = [model for model in MODELS if any(file.sha256 in added for file in model.files)]
+    # Sizes of one model share some files: a folder of one is no attempt to add the others.
+    if whole := [model for model in models if model.is_installed]:
+        return whole
+    for model in models:
+        missing = [file.name for file in model.files if not file.path.exists()]
+        log.warning("%s also needs %s", model.name, ", ".join(missing))
+    return models
+
+
+def _add_backbone(path: Path) -> str:
+    """Weights of the user's own, for GoogLeNet or for a graph that the package holds."""
     if path.stem == backbone.GOOGLENET:
         with atomic(models_folder() / f"{backbone.GOOGLENET}.safetensors") as draft:
-            draft.write_bytes(path.read_bytes())
+            shutil.copyfile(path, draft)
         backbone.filled_path(backbone.GOOGLENET).unlink(missing_ok=True)
         return backbone.GOOGLENET
-    graphs = {}
     for name in backbone.SHIPPED_GRAPHS:
-        with suppress(CutdownError):
-            graphs[name] = backbone.fill(name, path)
-    if not graphs:
-        raise CutdownError(
-            f"{path}: does not hold the weights of {' or '.join(backbone.SHIPPED_GRAPHS)}"
-        )
-    name, graph = graphs.popitem()
-    backbone.keep(name, graph)
-    return name
+        with suppress(backbone.WrongWeights):
+            backbone.replace_weights(name, path)
+            return name
+    raise CutdownError(
+        f"{path}: does not hold the weights of any model that Cutdown uses, whole; "
+        "`cutdown models` lists them"
+    )

@@ -1,6 +1,6 @@
 """Getting MediaPipe's two BlazePose models (Apache-2.0), by download or from a file."""
 
-import io
+import hashlib
 import threading
 import zipfile
 import zlib
@@ -8,18 +8,30 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from cutdown import progress
-from cutdown.errors import CutdownError, cause
+from cutdown.errors import CutdownError, require_module
 from cutdown.files import atomic
+from cutdown.models.downloads import PinnedFile, PinnedModel, fetch
 from cutdown.store import models_folder
 
-URL = (
-    "https://storage.googleapis.com/mediapipe-models/pose_landmarker/"
-    "pose_landmarker_full/float16/1/pose_landmarker_full.task"
-)
+# Only the models are taken from the wheel, so one platform's serves on every machine.
 OFFLINE_ROUTE = (
     "python -m pip download --no-deps --only-binary :all: --python-version 3.11 "
-    "-d pose-models mediapipe==0.10.21 && cutdown models add pose-models"
+    "--platform manylinux_2_28_x86_64 -d pose-models mediapipe==0.10.21 "
+    "&& cutdown models add pose-models"
+)
+_TASK = PinnedFile(
+    "pose_landmarker_full.task",
+    9_398_198,
+    "5134a3aad27a58b93da0088d431f366da362b44e3ccfbe3462b3827a839011b1",
+)
+BLAZEPOSE = PinnedModel(
+    "blazepose",
+    "actions",
+    "https://storage.googleapis.com/mediapipe-models/pose_landmarker/pose_landmarker_full/float16",
+    revision="1",
+    files=(_TASK,),
+    converted="blazepose.zip",
+    offline_advice=f"Get the pose models from a package index instead: {OFFLINE_ROUTE}",
 )
 # As the .task file names them, and as the makers' wheel does.
 _DETECTOR = ("pose_detector.tflite", "pose_detection.tflite")
@@ -33,34 +45,50 @@ _loading = threading.Lock()
 
 
 def installed_path() -> Path:
-    return models_folder() / "blazepose.zip"
+    return models_folder() / str(BLAZEPOSE.converted)
 
 
 def load() -> tuple[bytes, bytes]:
     """The detector and the landmark model, downloaded on first use."""
+    _require_runtime()
     with _loading:
         return _load(installed_path())
+
+
+def identity() -> str:
+    """For cache keys: it tells the full models from the lite ones, or from any others."""
+    return _checksum(load())
+
+
+@cache
+def _checksum(models: tuple[bytes, bytes]) -> str:
+    return hashlib.sha256(b"".join(models)).hexdigest()[:16]
+
+
+def _require_runtime() -> None:
+    require_module("ai_edge_litert", "ai-edge-litert", "Following a player")
 
 
 @cache
 def _load(path: Path) -> tuple[bytes, bytes]:
     with suppress(*_ZIP_FAULTS), zipfile.ZipFile(path) as archive:
         return archive.read(_DETECTOR[0]), archive.read(_LANDMARKS[0])
-    from http.client import HTTPException
-    from urllib.request import urlopen
+    task = fetch(BLAZEPOSE)[_TASK.name]
+    return _keep(_members(task), task)
 
-    try:
-        with progress.stage("Downloading the pose models"), urlopen(URL, timeout=20) as response:
-            return _keep(_members(io.BytesIO(response.read(_MOST_BYTES))), URL)
-    except (HTTPException, *_ZIP_FAULTS) as error:
-        raise CutdownError(
-            f"the pose models could not be downloaded ({cause(error)}). Get them from a package "
-            f"index instead: {OFFLINE_ROUTE}"
-        ) from error
+
+def holds_models(path: Path) -> bool:
+    return bool(_search(path))
 
 
 def install(path: Path) -> None:
     """From a `.task` file, the makers' wheel, or a folder with either or with the two models."""
+    _require_runtime()
+    _keep(_search(path), path)
+    _load.cache_clear()
+
+
+def _search(path: Path) -> dict[str, bytes]:
     found: dict[str, bytes] = {}
     for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
         if file.name in _DETECTOR + _LANDMARKS:
@@ -68,11 +96,10 @@ def install(path: Path) -> None:
         elif file == path or file.suffix in (".task", ".whl", ".zip"):
             with suppress(*_ZIP_FAULTS):
                 found |= _members(file)
-    _keep(found, str(path))
-    _load.cache_clear()
+    return found
 
 
-def _members(file: Path | io.BytesIO) -> dict[str, bytes]:
+def _members(file: Path) -> dict[str, bytes]:
     with zipfile.ZipFile(file) as archive:
         return {
             name: archive.read(member)
@@ -82,7 +109,7 @@ def _members(file: Path | io.BytesIO) -> dict[str, bytes]:
         }
 
 
-def _keep(found: dict[str, bytes], origin: str) -> tuple[bytes, bytes]:
+def _keep(found: dict[str, bytes], origin: Path) -> tuple[bytes, bytes]:
     from ai_edge_litert.interpreter import Interpreter
 
     try:

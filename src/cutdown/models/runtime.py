@@ -12,7 +12,7 @@ from cutdown.errors import CutdownError, cause, check_choice
 from cutdown.files import PathLike, check_input
 
 Device = Literal["auto", "cpu", "cuda"]
-Kind = Literal["reconstructor", "importance", "recognizer"]
+Kind = Literal["reconstructor", "importance", "recognizer", "talk"]
 
 MODEL_FORMAT_VERSION = 1
 METADATA_KEY = "cutdown"
@@ -22,9 +22,9 @@ _CUDA = "CUDAExecutionProvider"
 
 
 def uses_cuda(device: Device, available: bool, why_not: str) -> bool:
-    check_choice("--device", device, get_args(Device))
+    check_choice("`device`", device, get_args(Device))
     if device == "cuda" and not available:
-        raise CutdownError(f"--device cuda: {why_not}; use --device cpu")
+        raise CutdownError(f'`device="cuda"`: {why_not}; use `device="cpu"`')
     return available and device != "cpu"
 
 
@@ -56,6 +56,11 @@ class Model:
     session: Any
     card: dict[str, Any]
     """`format_version`, `kind`, `features`, `provenance`, and what the kind adds."""
+
+    @property
+    def identity(self) -> str:
+        """For cache keys: it changes with the graph and with the weights."""
+        return str(self.card["checksum"])
 
     def run(self, **inputs: Array) -> list[Array]:
         outputs: list[Array] = self.session.run(None, inputs)
