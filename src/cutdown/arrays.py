@@ -1,5 +1,6 @@
 """Array types and the few array helpers that several stages share."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,14 @@ def standardize(values: Array) -> Array:
     return scores
 
 
+def ranks(values: Array) -> Array:
+    """From 0 to 1; equal values share their rank."""
+    ordered = np.sort(values)
+    below = ordered.searchsorted(values)
+    at_or_below = ordered.searchsorted(values, side="right")
+    return np.asarray((below + at_or_below) / (2 * len(values)))
+
+
 def sigmoid(values: Array) -> Array:
     squashed: Array = 0.5 * (1 + np.tanh(values / 2))
     return squashed
@@ -30,6 +39,16 @@ def neighbourhoods(values: Array, radius: int) -> Array:
     return sliding_window_view(np.pad(values, radius, mode="edge"), 2 * radius + 1)
 
 
+def neighbours(seconds: Array, apart_seconds: float) -> tuple[Array, Array]:
+    """The positions about that long before and after each. At an end, both lie on the one side."""
+    own, last = np.arange(len(seconds)), len(seconds) - 1
+    reach = apart_seconds + 0.05  # frames are not exactly evenly spaced
+    before = np.minimum(seconds.searchsorted(seconds - reach), own - 1)
+    after = np.maximum(seconds.searchsorted(seconds + reach) - 1, own + 1)
+    before, after = np.where(before < 0, after, before), np.where(after > last, before, after)
+    return before.clip(0, last), after.clip(0, last)
+
+
 def smooth(seconds: Array, values: Array, radius_seconds: float) -> Array:
     """The mean of the values within `radius_seconds` of each one."""
     first = np.searchsorted(seconds, seconds - radius_seconds)
@@ -37,6 +56,21 @@ def smooth(seconds: Array, values: Array, radius_seconds: float) -> Array:
     sums = np.cumsum(np.concatenate([np.zeros_like(values[:1]), values]), axis=0, dtype=float)
     means: Array = ((sums[stop] - sums[first]).T / (stop - first)).T
     return means
+
+
+def running_percentile(
+    seconds: Array, values: Array, radius_seconds: float, percentile: float
+) -> Array:
+    """A percentile of the values within `radius_seconds` of each: exact at a few, and joined up."""
+    step = radius_seconds / 6
+    anchors = seconds[np.unique(nearest(seconds, np.arange(seconds[0], seconds[-1] + step, step)))]
+    firsts = seconds.searchsorted(anchors - radius_seconds)
+    stops = seconds.searchsorted(anchors + radius_seconds, side="right")
+    at_anchors = [
+        np.percentile(values[first:stop], percentile)
+        for first, stop in zip(firsts, stops, strict=True)
+    ]
+    return np.asarray(np.interp(seconds, anchors, at_anchors))
 
 
 def nearest(sorted_values: Array, targets: Array) -> Array:
@@ -57,3 +91,8 @@ def runs(flags: Array) -> Array:
 def spread(count: int, most: int) -> Array:
     """Up to `most` evenly spaced positions among `count`."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def blocks(count: int, most: int) -> list[Array]:
+    """The positions up to `count`, in even blocks of at most `most`, so that memory stays flat."""
+    return np.array_split(np.arange(count), max(1, math.ceil(count / most)))

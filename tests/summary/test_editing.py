@@ -7,8 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cutdown
-from cutdown.measure import sampling
-from cutdown.summary import inspector
+from cutdown.measure import analysis, sampling
+from cutdown.summary import summarize
+from cutdown.summary.rules import Rules
+
+
+def treat_as_large(monkeypatch, **rules):
+    monkeypatch.setattr(analysis, "CHEAP_PIXELS", 0)
+    monkeypatch.setattr(summarize, "Rules", lambda: Rules(thorough_pixels=0, **rules))
 
 
 def test_summary_is_copied_from_keyframes(trip, tmp_path):
@@ -48,8 +54,7 @@ def test_there_is_always_something_to_watch(tmp_path, method, paint, seconds, wa
 @pytest.mark.parametrize("length", ["15%", "30%", "60%"])
 def test_no_flash_clips_and_no_slivers(tmp_path, monkeypatch, length, thorough):
     if not thorough:
-        monkeypatch.setattr(inspector, "_THOROUGH_PIXELS", 0)
-        monkeypatch.setattr(inspector, "_ALLOWANCE_PIXELS", 0)
+        treat_as_large(monkeypatch, allowance_pixels=0)
     lengths = [3.32, 0.6, 4.44, 2.88, 5.12, 1.2, 3.6, 4.28, 2.72, 6.08, 3.04, 4.72]
     video = write_scenes(tmp_path / "v.mp4", [(scene(n), s) for n, s in enumerate(lengths)])
     bounds = np.cumsum([0, *lengths])
@@ -71,7 +76,7 @@ def test_a_flash_of_a_shot_neither_opens_nor_closes_a_clip(tmp_path):
 
 
 def test_a_large_video_that_runs_out_of_new_scenes_is_still_copied(tmp_path, monkeypatch):
-    monkeypatch.setattr(inspector, "_THOROUGH_PIXELS", 0)
+    treat_as_large(monkeypatch)
     monkeypatch.setattr(sampling, "_CHEAP_PIXELS", 0)
     video = write_scenes(tmp_path / "v.mp4", [(scene(n % 3), 4.48) for n in range(24)])
     cut = cutdown.summarize(video, length="60s")

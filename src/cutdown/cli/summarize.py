@@ -13,14 +13,38 @@ from cutdown.cli.outcomes import report
 def summarize(
     videos: o.Videos,
     length: Annotated[
-        str | None, Option(help="A share or a time: 15%, 90s, 2m, 1:30.  [default: 15%]")
+        str | None, Option(help="15%, 90s, 2m, 1:30, or auto for all that happens.  [default: 15%]")
     ] = None,
     method: Annotated[
         Literal["auto", "rs-sum"], Option(help="rs-sum is the paper's method.")
     ] = "auto",
     model: Annotated[Path | None, Option(help="A model from `cutdown pretrain`.")] = None,
-    keep: Annotated[list[str] | None, Option(help="A span to include, as 1:20-1:35.")] = None,
+    keep: Annotated[
+        list[str] | None, Option(help="A span to include, as [FILE@]1:20-1:35.")
+    ] = None,
     skip: Annotated[list[str] | None, Option(help="A span to leave out.")] = None,
+    about: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Keep only what shows or says this.")
+    ] = None,
+    footage: Annotated[
+        Literal["auto", "handheld", "edited", "fixed", "talk"],
+        Option(help="The kind of footage; auto finds it for each video."),
+    ] = "auto",
+    region: Annotated[
+        str | None, Option(metavar="X,Y,W,H", help="Fixed cameras: watch only these pixels.")
+    ] = None,
+    sensitivity: Annotated[
+        Literal["low", "normal", "high"], Option(help="Fixed cameras: how slight an event may be.")
+    ] = "normal",
+    subtitles: Annotated[
+        Path | None, Option(help="Talk: an .srt or .vtt file with the words.")
+    ] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="Talk: the language, as en.  [default: detected]")
+    ] = None,
+    speech_model: Annotated[
+        Literal["tiny", "base", "small"], Option(help="Talk: the size of the speech recogniser.")
+    ] = "base",
     join: Annotated[
         bool, Option("--join", help="One summary of all, in the order filmed.")
     ] = False,
@@ -41,6 +65,7 @@ def summarize(
         "summarize", videos, length=length, method=method, model=model, keep=keep or (),
         skip=skip or (), join=join, output=output, out_dir=out_dir, video=not no_video,
         height=height, keep_location=keep_location, jobs=jobs, ray=ray, device=device,
-        cache=not no_cache, force=force,
+        cache=not no_cache, force=force, about=about or (), footage=footage, region=region,
+        sensitivity=sensitivity, subtitles=subtitles, language=language, speech_model=speech_model,
     )  # fmt: skip
     report(outcomes, as_json)

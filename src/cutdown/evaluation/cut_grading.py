@@ -8,13 +8,15 @@ import numpy as np
 from cutdown.arrays import Array, unit_rows
 from cutdown.evaluation.summary_data import RatedVideo
 from cutdown.evaluation.summary_methods import Fold
+from cutdown.measure.analysis import Resources
 from cutdown.models.runtime import Model
 from cutdown.report import Cell, Table
 from cutdown.rs_sum.restorative import restoration_losses
 from cutdown.rs_sum.splits import dilated
 from cutdown.summary.methods import Auto, Method, RsSum
+from cutdown.summary.options import SummaryOptions
 from cutdown.summary.summarize import summarize_videos
-from cutdown.timespec import DEFAULT_SHARE, Length, Span
+from cutdown.timespec import DEFAULT_SHARE, Span
 from cutdown.video.opening import open_video
 
 _EVEN = "evenly spaced clips"
@@ -35,7 +37,8 @@ def grade_cuts(
             assert rated.path
             video, cuts = open_video(rated.path), {}
             for name, method in methods.items():
-                clips = summarize_videos([video], method, Length(), [], []).clips
+                options = SummaryOptions.parse(method="rs-sum" if name == "rs-sum" else "auto")
+                clips = summarize_videos([video], options, Resources(), method).clips
                 cuts[name] = [(clip.start_seconds, clip.end_seconds) for clip in clips]
             duration, count = video.index.duration_seconds, len(cuts["auto"])
             middles = {_EVEN: (np.arange(count) + 0.5) * duration / count}

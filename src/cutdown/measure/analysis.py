@@ -1,19 +1,26 @@
 """The one door to the facts about a video. Each is measured when first asked for, and cached."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from cutdown import store
 from cutdown.arrays import Array
 from cutdown.measure.appearance import Samples, read_samples
+from cutdown.measure.evidence import SHAKE_MARGIN_SECONDS, Evidence, evidence_from_samples
+from cutdown.measure.inspection import CHEAP_PIXELS, Findings, Stretch, inspect
 from cutdown.measure.loudness import read_power
 from cutdown.measure.sampling import sample_frames
 from cutdown.measure.speech.phrases import find_phrases
 from cutdown.models.backbone import MOBILENET
 from cutdown.models.runtime import Device
-from cutdown.video.opening import Video
+from cutdown.spanset import SpanSet
+from cutdown.timespec import Span, merge
+from cutdown.video.opening import Video, report_unreadable
+
+_LOST_SECONDS = 1.0
+"""How far damage is taken to reach each way from a sample that cannot be decoded."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Analysis:
     """The length of all the footage, if this video is only a part of it."""
     backbone: str = MOBILENET
     """The network whose features `samples` holds."""
+    _undecodable: list[Span] = field(default_factory=list, init=False, repr=False)
 
     @property
     def path(self) -> Path:
@@ -44,6 +52,16 @@ class Analysis:
     @property
     def duration_seconds(self) -> float:
         return self.video.index.duration_seconds
+
+    @property
+    def pixels(self) -> int:
+        """What decoding all of this video would cost."""
+        return max(1, len(self.video.index.seconds) * self.video.pixels_per_frame)
+
+    @property
+    def footage_pixels(self) -> float:
+        """What decoding all the footage would cost, if it is all like this video."""
+        return self.pixels * (self.footage_seconds or self.duration_seconds) / self.duration_seconds
 
     def stored(
         self, key: store.Key, measure: Callable[[], Mapping[str, Array]]
@@ -57,12 +75,37 @@ class Analysis:
     @cached_property
     def samples(self) -> Samples:
         """What the picture looks like, every few seconds."""
-        return self.samples_at(sample_frames(self.video, self.footage_seconds), self.backbone)
+        samples = self.samples_at(sample_frames(self.video, self.footage_seconds), self.backbone)
+        known = SpanSet(self.video.index.unreadable)
+        lost = [(time, time + _LOST_SECONDS) for time in samples.damaged.tolist()]
+        lost = [span for span in lost if not known.inside((span[0], span[0] + 1e-3))]
+        report_unreadable(self.path, merge(lost, gap_seconds=2 * _LOST_SECONDS))
+        self._undecodable += [(start - _LOST_SECONDS, end) for start, end in lost]
+        return samples
 
     def samples_at(self, frames: Array, backbone: str = MOBILENET) -> Samples:
         """What the frames with these numbers look like."""
         device, cache = self.resources.device, self.resources.cache
         return read_samples(self.video, frames, backbone, device=device, cache=cache)
+
+    @property
+    def unreadable(self) -> list[Span]:
+        """What the index shows to be damaged, and what has failed to decode so far."""
+        return [*self.video.index.unreadable, *self._undecodable]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """The shots and the junk, as first known. A tiny video is simply looked at whole."""
+        evidence = evidence_from_samples(self.video.index, self.samples)
+        if self.footage_pixels > CHEAP_PIXELS:
+            return evidence
+        everything = [(0, len(self.video.index.seconds))]
+        return evidence.after_looking(everything, self.inspect(everything), SHAKE_MARGIN_SECONDS)
+
+    def inspect(self, stretches: Sequence[Stretch]) -> Findings:
+        """What these stretches show, frame by frame."""
+        key = ("findings", 2, *stretches)
+        return Findings(**self.stored(key, lambda: inspect(self.video, stretches)._asdict()))
 
     @cached_property
     def power(self) -> Array:

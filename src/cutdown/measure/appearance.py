@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from cutdown import progress
-from cutdown.arrays import Array
+from cutdown.arrays import Array, blocks, neighbours
 from cutdown.errors import CutdownError
-from cutdown.measure.quality import THUMBNAIL_SIDE, measure
+from cutdown.measure.quality import SAME_PICTURE_SHARE, THUMBNAIL_SIDE, changed_share, measure
 from cutdown.models.backbone import MOBILENET, canonical, load_backbone
 from cutdown.models.runtime import Device
 from cutdown.store import cached
@@ -26,6 +27,17 @@ class Samples:
     sharpness: Array
     damaged: Array
     """The times of frames that were asked for and could not be decoded."""
+
+    @cached_property
+    def still(self) -> Array:
+        """Whether each sample shows the same picture as one a second before it or after it."""
+        before, after = neighbours(self.seconds, 1.0)
+        still = np.zeros(len(self.seconds), bool)
+        for rows in blocks(len(still), 1024):
+            for others in (before, after):
+                changed = changed_share(self.thumbnails[rows], self.thumbnails[others[rows]])
+                still[rows] |= changed < SAME_PICTURE_SHARE
+        return still
 
 
 def read_samples(

@@ -1,107 +1,83 @@
-"""A frame-by-frame look at a short stretch: exact shot changes, black frames and shake."""
+"""A frame-by-frame look at short stretches: exact shot changes, black frames and shake."""
 
-from itertools import islice, pairwise
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from cutdown import store
-from cutdown.arrays import Array, neighbourhoods
-from cutdown.measure.motion import shift_between, spectrum
-from cutdown.measure.quality import BLACK_LEVEL, is_black
+from cutdown.arrays import Array
+from cutdown.measure.quality import is_black
+from cutdown.measure.shake import shaking
+from cutdown.measure.shots.from_frames import hard_cuts, transitions
+from cutdown.threads import map_with_tool
 from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
 from cutdown.video.reader import Reader
 
-_SIDE = 96
-_SHAKE_SHARE = 0.011
-"""Back-and-forth travel per frame at 30 fps, as a share of the picture, that is hard to watch."""
-_SHAKE_LEAST_RATE = 9
-_LONGEST_SHIFT = 4
-_CACHE_VERSION = 1
+Stretch = tuple[int, int]
+"""The first frame, and the one after the last."""
+
+CHEAP_PIXELS = 2.5e8
+"""So few pixels decode in a fraction of a second."""
+
+_SIDE, _COARSE_CELL = 96, 3
+_HIGHEST_RATE = 60
+_MOVED_LEVELS = 2
+_LONGEST_LOOK_SECONDS = 20
+_SHARED_FRAMES = 4
+"""The parts of a long stretch overlap, or a cut on their border would be missed."""
 
 
 class Findings(NamedTuple):
+    """Times, in no order."""
+
     cuts: Array
-    """The time of the first frame of each new shot."""
+    """The first frame of each new shot."""
+    transitions: Array
+    """Rows of the start and end of each dissolve or fade."""
     black: Array
     shaking: Array
 
 
-class Notebook(dict[tuple[int, int], Findings]):
-    """What each stretch of one video's frames showed, kept from run to run."""
-
-    def __init__(self, video: Video, *, cache: bool) -> None:
-        self._key = ("findings", _CACHE_VERSION, video.source.version)
-        if cache and (stored := store.load(self._key)):
-            parts = iter(np.split(stored["seconds"], stored["counts"].cumsum()))
-            for first, stop in stored["stretches"].tolist():
-                self[first, stop] = Findings(*islice(parts, len(Findings._fields)))
-        self._stored = len(self)
-
-    def save(self) -> None:
-        if len(self) > self._stored:
-            parts = [part for findings in self.values() for part in findings]
-            arrays = {"stretches": np.array(list(self)), "counts": np.array([*map(len, parts)])}
-            store.save(self._key, arrays | {"seconds": np.concatenate(parts)})
+_NOTHING = Findings(np.zeros(0), np.zeros((0, 2)), np.zeros(0), np.zeros(0))
 
 
-def inspect(reader: Reader, first: int, stop: int) -> Findings:
+def inspect(video: Video, stretches: Sequence[Stretch]) -> Findings:
+    longest = max(2, round(_LONGEST_LOOK_SECONDS / video.index.frame_seconds))
+    parts = [
+        (start, min(stop, start + longest + _SHARED_FRAMES))
+        for first, stop in stretches
+        for start in range(first, stop - 1, longest)
+    ]
+    found = map_with_tool(lambda: Reader(video, rough=True), _inspect, parts, video.most_readers)
+    return Findings(*map(np.concatenate, zip(_NOTHING, *found, strict=True)))
+
+
+def _inspect(reader: Reader, stretch: Stretch) -> Findings:
     video = reader.video
-    step = max(1, round(1 / video.index.frame_seconds / 60))
+    step = max(1, math.floor(1 / video.index.frame_seconds / _HIGHEST_RATE + 0.5))
     frames = [
         (frame.seconds, to_rgb(frame.picture, video.source, (_SIDE, _SIDE), quick=True))
-        for frame in reader.frames(range(first, stop, step))
+        for frame in reader.frames(range(*stretch, step))
     ]
     if len(frames) < 2:
-        return Findings(*[np.zeros(0)] * 3)
+        return _NOTHING
     seconds, pictures = map(np.array, zip(*frames, strict=True))
-    rows = pictures.reshape(len(frames), _SIDE // 3, 3, _SIDE, 3).sum(axis=2, dtype=np.int16)
-    coarse = (rows[:, :, 0::3] + rows[:, :, 1::3] + rows[:, :, 2::3]) // 9
-    differences = np.abs(np.diff(coarse, axis=0))
-    changes = differences.mean(axis=(1, 2, 3))
-    lit = max(1, (coarse.max(axis=(0, 3)) > BLACK_LEVEL).sum())  # not counting black bars
-    cuts = _stands_out(changes, (differences.max(axis=3) > 6).sum(axis=(1, 2)) / lit)
-    rate = 1 / (video.index.frame_seconds * step)
-    shaking = _shaking(pictures[..., 1], (changes > 2) & ~cuts, rate)
-    black = is_black(coarse)
-    return Findings(seconds[1:][cuts & ~shaking], seconds[black], seconds[1:][shaking])
-
-
-def _stands_out(changes: Array, shares: Array) -> Array:
-    """A cut changes most of the picture, or some of one that was still, far more than usual."""
-    around = neighbourhoods(np.pad(changes, 4, constant_values=np.nan), 4)[4:-4].copy()
-    around[:, 4] = np.nan
-    usual = np.sort(np.nan_to_num(around), axis=1)[:, -2]  # the largest may be another cut
-    cuts: Array = (changes > 3 * usual + 1.2) | ((changes > 25) & (changes > 1.8 * usual))
-    return cuts & ((shares > 0.5) | (usual < 0.5))
-
-
-def _moves_as_one(before: Array, after: Array, shift: tuple[int, int]) -> bool:
-    """Whether a shift explains the change all over the picture, as the camera's own does."""
-    left, was = (
-        np.abs(grey.astype(np.int16) - after)[12:-12, 12:-12]
-        .reshape(4, 18, 4, 18)
-        .mean(axis=(1, 3))
-        for grey in (np.roll(before, shift, (0, 1)), before)
+    coarse, greens = _shrunk(pictures), pictures[..., 1]
+    cuts = hard_cuts(coarse)
+    moved = np.abs(np.diff(coarse, axis=0)).mean(axis=(1, 2, 3)) > _MOVED_LEVELS
+    shakes = shaking(greens, moved & ~cuts, rate=1 / (video.index.frame_seconds * step))
+    return Findings(
+        cuts=seconds[1:][cuts & ~shakes],
+        transitions=transitions(seconds, greens),
+        black=seconds[is_black(coarse)],
+        shaking=seconds[1:][shakes],
     )
-    better, worse = (left < 0.8 * was - 0.3).sum(), (left > 1.5 * was + 2).sum()
-    return bool(better >= 11 or (better >= 6 and not worse))
 
 
-def _shaking(greys: Array, moved: Array, rate: float) -> Array:
-    """A pan travels; a shake comes back. So compare the path's length with its net distance."""
-    if rate < _SHAKE_LEAST_RATE or moved.sum() < 3:
-        return np.zeros(len(moved), bool)
-    shifts = np.zeros((len(moved), 2))
-    for at, (earlier, later) in enumerate(pairwise(map(spectrum, greys))):
-        if moved[at] and any(shift := shift_between(earlier, later)):
-            shifts[at] = shift if _moves_as_one(greys[at], greys[at + 1], shift) else 0
-    # One wild estimate, as a repeating pattern can give, must not pass for a shake.
-    shifts /= np.maximum(1, np.hypot(*shifts.T) / _LONGEST_SHIFT)[:, None]
-    width = min(len(shifts), round(0.4 * rate))
-    path, down, right = (
-        np.convolve(values, np.ones(width), "valid") for values in (np.hypot(*shifts.T), *shifts.T)
-    )
-    wobble = (path - np.hypot(down, right)) / width / _SIDE * min(2, rate / 30)
-    return np.convolve(wobble > _SHAKE_SHARE, np.ones(width)) > 0
+def _shrunk(pictures: Array) -> Array:
+    """The mean of each cell, in which noise and slight movement vanish."""
+    cell = _COARSE_CELL
+    rows = pictures.reshape(len(pictures), -1, cell, _SIDE, 3).sum(axis=2, dtype=np.int16)
+    return np.asarray(sum(rows[:, :, column::cell] for column in range(cell)) // cell**2)

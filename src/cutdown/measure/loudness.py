@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutdown.arrays import Array
+from cutdown.arrays import Array, running_percentile, smooth
 from cutdown.store import cached
 from cutdown.threads import map_with_tool
 from cutdown.video.opening import Video
@@ -11,6 +11,14 @@ from cutdown.video.sound import SoundReader
 STEP_SECONDS = 0.02
 _PART_STEPS = 6000
 _CACHE_VERSION = 1
+
+_BLOCK_SECONDS, _LEAST_BLOCKS = 0.5, 4
+_BURST_RADIUS_SECONDS, _USUAL_RADIUS_SECONDS = 0.6, 30
+_USUAL_PERCENTILE = 70
+_QUIET_DECIBELS = -50
+"""A rise from silence to this level is no burst."""
+_BURST_DECIBELS = (5, 12)
+"""The rises at which a burst begins to count, and counts in full."""
 
 
 def read_power(video: Video, *, cache: bool = True) -> Array:
@@ -24,6 +32,22 @@ def read_power(video: Video, *, cache: bool = True) -> Array:
 def decibels(power: Array) -> Array:
     level: Array = 10 * np.log10(np.maximum(power, 1e-7))
     return level
+
+
+def bursts(power: Array, seconds: Array) -> Array:
+    """From 0 to 1 at each time: how far the sound there rises above the minute around it."""
+    steps = round(_BLOCK_SECONDS / STEP_SECONDS)
+    count = len(power) // steps
+    if count < _LEAST_BLOCKS:
+        return np.zeros(len(seconds))
+    block_power = power[: count * steps].reshape(count, steps).mean(axis=1)
+    middles = (np.arange(count) + 0.5) * _BLOCK_SECONDS
+    level = decibels(smooth(middles, block_power, _BURST_RADIUS_SECONDS))
+    usual = running_percentile(middles, level, _USUAL_RADIUS_SECONDS, _USUAL_PERCENTILE)
+    rise = np.interp(level - np.maximum(usual, _QUIET_DECIBELS), _BURST_DECIBELS, (0, 1))
+    # Each time stands for all that is nearer to it than to any other.
+    firsts = middles.searchsorted(np.append(0, (seconds[1:] + seconds[:-1]) / 2))
+    return np.asarray(np.maximum.reduceat(rise, np.minimum(firsts, count - 1)))
 
 
 def _compute(video: Video) -> Array:

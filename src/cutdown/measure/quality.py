@@ -6,35 +6,33 @@ from cutdown.arrays import Array
 
 THUMBNAIL_SIDE = 32
 BLACK_LEVEL = 24
+SAME_PICTURE_SHARE = 0.0015
+"""The share of a thumbnail that may differ between two views of one unchanged picture."""
+
+_LUMA_WEIGHTS = (0.299, 0.587, 0.114)
 _CAPTION_ROWS = 5
-_NOISE_BEND = 2.5
+_NOISE_CURVATURE = 2.5
 """What rounding and compression alone leave in a smooth picture."""
-_VISIBLE_CHANGE = 10
+_VISIBLE_LEVELS = 10
 """Grey levels by which a thumbnail's cell must change to count: above noise and compression."""
+_MOST_EXPOSURE_LEVELS = 16
+_EXPOSURE_STRIDE = 7
+"""Every seventh cell is enough for a median, and falls in each row and column."""
 
 
 def measure(picture: Array) -> tuple[Array, float]:
     """A grey thumbnail of a square RGB picture, and its sharpness: near 0.4, or 0.1 if blurred."""
     red, green, blue = (picture[..., channel].astype(np.float32) for channel in range(3))
-    grey = 0.299 * red + 0.587 * green + 0.114 * blue
-    cell = len(grey) // THUMBNAIL_SIDE
-    cells = grey[: cell * THUMBNAIL_SIDE, : cell * THUMBNAIL_SIDE]
-    cells = cells.reshape(THUMBNAIL_SIDE, cell, -1).sum(axis=1)
-    thumbnail = cells.reshape(THUMBNAIL_SIDE, THUMBNAIL_SIDE, cell).sum(axis=2) / cell**2
-    # Bending across one pixel over slope across four says how crisp edges are, however few.
-    # Borders are left out: a letterbox has crisp edges round any picture.
-    inner = grey[len(grey) // 6 : -len(grey) // 6, len(grey) // 6 : -len(grey) // 6]
-    bend = [_energy(g[2:] + g[:-2] - 2 * g[1:-1]) for g in (inner, inner.T)]
-    slope = [_energy(g[4:] - g[:-4]) for g in (inner, inner.T)]
-    sharpness = (max(0, sum(bend) - _NOISE_BEND) / (sum(slope) + 1)) ** 0.5
-    return thumbnail.round().astype(np.uint8), sharpness
+    grey = _LUMA_WEIGHTS[0] * red + _LUMA_WEIGHTS[1] * green + _LUMA_WEIGHTS[2] * blue
+    return _thumbnail(grey), _sharpness(grey)
 
 
 def changed_share(thumbnails: Array, others: Array) -> Array:
     """The share of cells that visibly differ, once a change of exposure is allowed for."""
     difference = (thumbnails.astype(np.int16) - others).reshape(-1, THUMBNAIL_SIDE**2)
-    exposure = np.clip(np.median(difference[:, ::7], axis=1, keepdims=True), -16, 16)
-    share: Array = (np.abs(difference - exposure.astype(np.int16)) > _VISIBLE_CHANGE).mean(axis=1)
+    some = np.sort(difference[:, ::_EXPOSURE_STRIDE], axis=1)
+    exposure = some[:, some.shape[1] // 2, None].clip(-_MOST_EXPOSURE_LEVELS, _MOST_EXPOSURE_LEVELS)
+    share: Array = (np.abs(difference - exposure) > _VISIBLE_LEVELS).mean(axis=1)
     return share
 
 
@@ -44,5 +42,20 @@ def is_black(thumbnails: Array) -> Array:
     return np.asarray(middles.max(axis=1) < BLACK_LEVEL)
 
 
-def _energy(values: Array) -> float:
-    return float(np.square(values).mean())
+def _thumbnail(grey: Array) -> Array:
+    cell = len(grey) // THUMBNAIL_SIDE
+    cells = grey[: cell * THUMBNAIL_SIDE, : cell * THUMBNAIL_SIDE]
+    rows = cells.reshape(THUMBNAIL_SIDE, cell, -1).sum(axis=1)
+    means = rows.reshape(THUMBNAIL_SIDE, THUMBNAIL_SIDE, cell).sum(axis=2) / cell**2
+    return np.asarray(means.round(), np.uint8)
+
+
+def _sharpness(grey: Array) -> float:
+    """Curvature across one pixel over slope across four: how crisp edges are, however few."""
+    # Borders are left out: a letterbox has crisp edges round any picture.
+    middle = slice(len(grey) // 6, -len(grey) // 6)
+    curvature = slope = 0.0
+    for lines in (grey[middle, middle], grey[middle, middle].T):
+        curvature += float(np.square(lines[2:] + lines[:-2] - 2 * lines[1:-1]).mean())
+        slope += float(np.square(lines[4:] - lines[:-4]).mean())
+    return float(np.sqrt(max(0, curvature - _NOISE_CURVATURE) / (slope + 1)))

@@ -28,3 +28,5 @@ class Moment:
     """For speech: an embedding of its words, by which repeats and topics are judged."""
     required: bool = False
     """The user asked to keep it."""
+    polish: float = 1.0
+    """What the flaws of its ends leave of its value. The editor sets it."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from cutdown.errors import UsageError
 from cutdown.files import absolute
-from cutdown.timespec import Span, merge, parse_spans
+from cutdown.spanset import EPSILON_SECONDS, SpanSet
+from cutdown.timespec import Span, clock, parse_spans
 
 TypedSpans = str | Span | Iterable[str | Span]
 
@@ -35,20 +36,50 @@ def parse_file_spans(typed: TypedSpans, option: str) -> tuple[FileSpan, ...]:
     return tuple(spans)
 
 
-def spans_by_video(
-    spans: Iterable[FileSpan], durations: Mapping[Path, float], option: str
-) -> dict[Path, list[Span]]:
+def kept_and_skipped(
+    keep: Iterable[FileSpan],
+    skip: Iterable[FileSpan],
+    durations: Mapping[Path, float],
+    budget_seconds: float,
+) -> tuple[dict[Path, SpanSet], dict[Path, SpanSet]]:
     """Each video's spans on its own clock. `durations` lists the videos in the order joined."""
-    found: dict[Path, list[Span]] = {path: [] for path in durations}
-    for span in spans:
-        paths = list(durations) if span.file is None else [_named(span.file, durations, option)]
-        offset = 0.0
-        for path in paths:
-            start, end = max(0.0, span.start - offset), min(durations[path], span.end - offset)
-            if end > start:
-                found[path].append((start, end))
-            offset += durations[path]
-    return {path: merge(own) for path, own in found.items()}
+    kept = {path: SpanSet() for path in durations}
+    skipped = {path: SpanSet() for path in durations}
+    for typed in skip:
+        for path, span in _parts(typed, durations, "`skip`"):
+            skipped[path].add(span)
+    for typed in keep:
+        named = f"`keep` {clock(typed.start)}-{clock(typed.end)}"
+        parts = _parts(typed, durations, "`keep`")
+        if not parts:
+            raise UsageError(f"{named} starts after the video ends")
+        for path, span in parts:
+            if skipped[path].inside(span):
+                raise UsageError(f"{named} overlaps a `skip`")
+            kept[path].add(span)
+    kept_seconds = sum(spans.total_seconds for spans in kept.values())
+    if kept_seconds > budget_seconds + EPSILON_SECONDS:
+        raise UsageError(
+            f"`keep` asks for {kept_seconds:g} s, more than the budget of {budget_seconds:.1f} s; "
+            "raise `length`"
+        )
+    if not any(skipped[path].outside((0, seconds - 1e-3)) for path, seconds in durations.items()):
+        raise UsageError("`skip` leaves nothing to summarize")
+    return kept, skipped
+
+
+def _parts(
+    typed: FileSpan, durations: Mapping[Path, float], option: str
+) -> list[tuple[Path, Span]]:
+    """The part of a span that falls in each video."""
+    paths = list(durations) if typed.file is None else [_named(typed.file, durations, option)]
+    parts, offset = [], 0.0
+    for path in paths:
+        start, end = max(0.0, typed.start - offset), min(durations[path], typed.end - offset)
+        if end > start:
+            parts.append((path, (start, end)))
+        offset += durations[path]
+    return parts
 
 
 def _named(name: str, paths: Iterable[Path], option: str) -> Path:

@@ -1,34 +1,37 @@
 """From videos to the `Cut` of their summary."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import numpy as np
-
-from cutdown.arrays import spread
-from cutdown.cut import Clip, Cut, Importance
+from cutdown.cut import Cut
 from cutdown.errors import UsageError
 from cutdown.files import PathLike
-from cutdown.measure.analysis import Resources
-from cutdown.measure.appearance import read_samples
-from cutdown.measure.loudness import read_power
-from cutdown.measure.sampling import sample_frames
+from cutdown.measure.analysis import Analysis, Resources
 from cutdown.models.runtime import Device, providers
-from cutdown.summary.coverage import Likeness
-from cutdown.summary.draft import FULL, Draft, Pick
-from cutdown.summary.editor import edit, runners_up
-from cutdown.summary.footage import Footage
-from cutdown.summary.inspector import Inspector
-from cutdown.summary.methods import Method, MethodName, load_method
-from cutdown.summary.options import SummaryOptions
-from cutdown.summary.still_camera import stillness
-from cutdown.timespec import Length, Span, clock, merge, parse_spans, total_seconds
-from cutdown.video.collection import open_in_filmed_order
-from cutdown.video.edges import as_stored, can_copy, within_budget
-from cutdown.video.opening import Video, describe, report_unreadable
-
-_MOST_CURVE_POINTS = 2000
-_MOST_RUNNERS_UP = 16
+from cutdown.spanset import EPSILON_SECONDS, SpanSet
+from cutdown.summary.editor.edit import Edit, edit
+from cutdown.summary.editor.loop import Editor
+from cutdown.summary.finders.request import Request
+from cutdown.summary.finders.table import finder_for, footage_kind
+from cutdown.summary.finders.windows import clip_seconds
+from cutdown.summary.methods import Method, load_method
+from cutdown.summary.moment import Kind, Moment
+from cutdown.summary.options import (
+    Footage,
+    FootageKind,
+    MethodName,
+    Sensitivity,
+    SpeechModel,
+    SummaryOptions,
+)
+from cutdown.summary.result import as_cut, everything_but
+from cutdown.summary.rules import Rules
+from cutdown.summary.similarity import ByKind, Similarity
+from cutdown.summary.similarity.pictures import PictureSimilarity
+from cutdown.summary.spans import TypedSpans, kept_and_skipped
+from cutdown.video.collection import as_paths, open_in_filmed_order
+from cutdown.video.opening import Video
 
 
 def summarize(
@@ -37,161 +40,129 @@ def summarize(
     length: str | float | None = None,
     method: MethodName = "auto",
     model: PathLike | None = None,
-    keep: Iterable[str | Span] = (),
-    skip: Iterable[str | Span] = (),
+    keep: TypedSpans = (),
+    skip: TypedSpans = (),
+    footage: Footage = "auto",
+    region: str | Iterable[int] | None = None,
+    sensitivity: Sensitivity = "normal",
+    subtitles: PathLike | None = None,
+    language: str | None = None,
+    speech_model: SpeechModel = "base",
+    about: str | Iterable[str] = (),
     device: Device = "auto",
     cache: bool = True,
 ) -> Cut:
-    """Choose the part of a video worth watching. Several, or a folder, make one joined summary.
+    """Choose the part of a video worth watching. Nothing is written; the cut may be empty.
 
-    `length` is a share ("15%"), a time ("90s", "1:30") or seconds. `keep` and `skip` are spans
-    ("1:20-1:35", or pairs of seconds); over joined videos, their clock runs through all of them.
+    Args:
+        videos: A file, folder or pattern, or several. Several videos make one joined summary.
+        length: A share ("15%", the default), a time ("90s", "1:30") or seconds. "auto" keeps all
+            that happens and nothing else.
+        method: "auto", or "rs-sum" for the paper's method on any footage.
+        model: A reconstructor from `pretrain`.
+        keep: Spans to include, as "1:20-1:35", "beach.mp4@1:20-1:35" or pairs of seconds. Without
+            a file's name, the clock runs through all the joined videos.
+        skip: Spans to leave out, in the same forms.
+        footage: "handheld", "edited", "fixed" or "talk". By default it is found for each video.
+        region: For a fixed camera, the part to watch: X, Y, width and height in displayed pixels.
+        sensitivity: For a fixed camera, how slight an event may be: "low", "normal" or "high".
+        subtitles: An .srt or .vtt file with the words, in place of recognising them.
+        language: The code of the spoken language, such as "de". By default it is detected.
+        speech_model: The size of Whisper: "tiny", "base" or "small".
+        about: A subject, or several. Only what shows or says one is taken, and by default all.
+        device: Where networks run: "auto", "cpu" or "cuda".
+        cache: Whether what earlier runs measured is used.
     """
-    wanted = Length.parse(length)
-    kept = parse_spans(keep, "--keep")
-    skipped = parse_spans(skip, "--skip")
-    providers(device)
-    scorer = load_method(method, model, device)
-    return summarize_videos(
-        open_in_filmed_order(videos), scorer, wanted, kept, skipped, device=device, cache=cache
+    options = SummaryOptions.parse(
+        length=length,
+        method=method,
+        model=model,
+        keep=keep,
+        skip=skip,
+        footage=footage,
+        region=region,
+        sensitivity=sensitivity,
+        subtitles=subtitles,
+        language=language,
+        speech_model=speech_model,
+        about=about,
     )
+    return make_summary(as_paths(videos), options, Resources(device, cache))
 
 
 def make_summary(sources: list[Path], options: SummaryOptions, resources: Resources) -> Cut:
     """`summarize`, for options that are already checked."""
-    return summarize_videos(
-        open_in_filmed_order(sources),
-        load_method(options.method, options.model, resources.device),
-        options.length or Length(),
-        merge(span[1:] for span in options.keep),
-        merge(span[1:] for span in options.skip),
-        device=resources.device,
-        cache=resources.cache,
-    )
+    providers(resources.device)  # a missing GPU is refused before any work
+    method = load_method(options.method, options.model, resources.device)
+    return summarize_videos(open_in_filmed_order(sources), options, resources, method)
 
 
 def summarize_videos(
-    videos: list[Video],
-    method: Method,
-    length: Length,
-    keep: list[Span],
-    skip: list[Span],
-    *,
-    device: Device = "auto",
-    cache: bool = True,
+    videos: list[Video], options: SummaryOptions, resources: Resources, method: Method
 ) -> Cut:
-    duration = sum(video.index.duration_seconds for video in videos)
-    budget = length.of(duration)
-    _check_spans(keep, skip, duration, budget)
-    footage, offset = [], 0.0
-    for video in videos:
-        samples = read_samples(
-            video, sample_frames(video, duration), method.backbone, device=device, cache=cache
-        )
-        lost = [
-            t
-            for t in samples.damaged.tolist()
-            if not any(a <= t < b for a, b in video.index.unreadable)
-        ]
-        report_unreadable(video.source.path, merge(((t, t + 1) for t in lost), 2))
-        still, power = stillness(samples), read_power(video, cache=cache)
-        weights = method.weigh(samples, still, power, budget / duration)
-        own = video.index.duration_seconds
-        footage.append(
-            Footage(
-                video,
-                samples,
-                still,
-                power,
-                weights,
-                _within(keep, offset, own),
-                _within(skip, offset, own),
-            )
-        )
-        offset += own
-    top = max(float(f.weights.max()) for f in footage)
-    if budget >= duration and not skip:
-        chosen = [
-            Pick(f, float(f.video.index.seconds[0]), f.video.index.duration_seconds)
-            for f in footage
-        ]
-        others = []
+    if options.subtitles and len(videos) > 1:
+        raise UsageError("`subtitles` names one file; for several videos, put each one's beside it")
+    durations = {video.source.path: video.index.duration_seconds for video in videos}
+    total_seconds = sum(durations.values())
+    budget = options.length.of(total_seconds) if options.length else math.inf
+    kept, skipped = kept_and_skipped(options.keep, options.skip, durations, budget)
+    analyses = {
+        video.source.path: Analysis(video, resources, total_seconds, method.backbone)
+        for video in videos
+    }
+    request = Request(options, budget if options.length else None, method)
+    kinds = {path: footage_kind(analysis, options) for path, analysis in analyses.items()}
+    moments = [
+        moment
+        for path, analysis in analyses.items()
+        for moment in finder_for(kinds[path], options)(analysis, request)
+    ]
+    skipped_seconds = sum(spans.total_seconds for spans in skipped.values())
+    if _keeps_everything(
+        options, kinds, total_seconds - skipped_seconds <= budget + EPSILON_SECONDS
+    ):
+        chosen = Edit(everything_but(skipped, analyses, moments), [])
     else:
-        draft = _best_draft(footage, budget, duration, method.coverage_weight, cache)
-        chosen = draft.picks()
-        others = runners_up(draft, min(_MOST_RUNNERS_UP, max(3, len(chosen))))
-    others.sort(key=lambda pick: (footage.index(pick.footage), pick.start))
-    return Cut(
-        clips=within_budget([_clip(pick, top) for pick in chosen], budget),
-        sources=[describe(video) for video in videos],
-        importance=[_curve(f, top) for f in footage],
-        candidates=[_clip(pick, top) for pick in others],
-    )
-
-
-def _best_draft(
-    footage: list[Footage], budget: float, duration: float, coverage_weight: float, cache: bool
-) -> Draft:
-    """The edit whose packets can be copied, unless a free one is visibly better."""
-    likeness = Likeness(footage)
-    with Inspector(footage, budget / duration, cache=cache) as inspector:
-
-        def edited(copy: bool) -> Draft:
-            draft = Draft(footage, likeness, inspector, budget, coverage_weight, copy)
-            edit(draft)
-            return draft
-
-        videos = [f.video for f in footage]
-        if not all(map(can_copy, videos)) or len({v.source.packet_format for v in videos}) > 1:
-            return edited(copy=False)
-        copied = edited(copy=True)
-        if (
-            not (copied.lowered or inspector.thorough)
-            and all(map(_sampled_at_clean_starts, footage))
-            and (copied.room <= (1 - FULL) * budget or copied.unshown_share() < 1 - FULL)
-        ):
-            return copied  # a free edit would know nothing more
-        free = edited(copy=False)
-    full_enough = copied.room <= max((1 - FULL) * budget, free.room + 0.01 * budget)
-    # Re-encoding a large video costs a user more, so it must gain more.
-    good_enough = copied.quality() >= (0.9 if inspector.thorough else 0.8) * free.quality()
-    return copied if full_enough and good_enough and copied.lowered <= free.lowered else free
-
-
-def _sampled_at_clean_starts(footage: Footage) -> bool:
-    index = footage.video.index
-    return bool(np.isin(footage.samples.seconds, index.seconds[index.clean_starts]).mean() > 0.8)
-
-
-def _check_spans(keep: list[Span], skip: list[Span], duration: float, budget: float) -> None:
-    for start, end in keep:
-        named = f"--keep {clock(start)}-{clock(end)}"
-        if start >= duration:
-            raise UsageError(f"{named} starts after the video ends, at {clock(duration)}")
-        if any(low < end and high > start for low, high in skip):
-            raise UsageError(f"{named} overlaps a --skip")
-    if (kept := total_seconds(_within(keep, 0, duration))) > budget + 1e-6:
-        raise UsageError(
-            f"--keep asks for {kept:g} s, more than the budget of {budget:.1f} s; raise --length"
+        required = [
+            Moment(path, span, span, 1.0, "highlight", required=True)
+            for path, spans in kept.items()
+            for span in spans
+        ]
+        forbidden = {
+            path: SpanSet([*skipped[path], *analysis.unreadable])
+            for path, analysis in analyses.items()
+        }
+        similarity = _similarity(moments, analyses, kinds, method, budget)
+        chosen = edit(
+            Editor([*required, *moments], similarity, analyses, forbidden, budget, Rules())
         )
-    if total_seconds(_within(skip, 0, duration)) >= duration - 1e-3:
-        raise UsageError("--skip leaves nothing to summarize")
+    return as_cut(chosen, moments, analyses, kinds, options, budget)
 
 
-def _within(spans: list[Span], offset: float, duration: float) -> list[Span]:
-    moved = ((max(0, start - offset), min(duration, end - offset)) for start, end in spans)
-    return [(start, end) for start, end in moved if end > start]
+def _keeps_everything(
+    options: SummaryOptions, kinds: Mapping[Path, FootageKind | None], all_fits: bool
+) -> bool:
+    """An empty scene is never padding, and nor is another subject, unless 100% is asked for."""
+    if not options.length or options.about or not all_fits:
+        return False
+    return options.length.share == 1 or "fixed" not in kinds.values()
 
 
-def _clip(pick: Pick, top: float) -> Clip:
-    footage, start, end = pick
-    score = round(footage.worth(start, end) / top, 3)
-    return Clip(footage.video.source.path, as_stored(start), as_stored(end), score)
-
-
-def _curve(footage: Footage, top: float) -> Importance:
-    points = spread(len(footage.weights), _MOST_CURVE_POINTS)
-    seconds, scores = footage.samples.seconds[points], footage.weights[points] / top
-    return Importance(
-        footage.video.source.path, seconds.round(3).tolist(), scores.round(3).tolist()
-    )
+def _similarity(
+    moments: list[Moment],
+    analyses: Mapping[Path, Analysis],
+    kinds: Mapping[Path, FootageKind | None],
+    method: Method,
+    budget_seconds: float,
+) -> Similarity:
+    by_kind: dict[Kind, Similarity] = {}
+    if with_highlights := {moment.source for moment in moments if moment.kind == "highlight"}:
+        weights = {
+            analysis: method.coverage_weight
+            for path, analysis in analyses.items()
+            if path in with_highlights
+        }
+        has_length = budget_seconds < math.inf
+        clip_count = max(2, budget_seconds / clip_seconds(budget_seconds)) if has_length else 0
+        by_kind["highlight"] = PictureSimilarity.of(weights, clip_count)
+    return ByKind(by_kind)

@@ -1,1 +1,1 @@
-"""Each finder proposes the moments of one video."""
+"""Each finder proposes the moments of one video. `table.py` says which is used for what."""

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from cutdown.summary.methods import Method
+from cutdown.measure.analysis import Analysis
+from cutdown.summary.methods import Method, load_method
 from cutdown.summary.options import SummaryOptions
 
 
@@ -13,3 +14,7 @@ class Request:
     """The length of the whole cut. With None every moment is taken, so propose only what counts."""
     method: Method | None = None
     """The models that score highlights, where they are not those that `options` names."""
+
+    def method_for(self, analysis: Analysis) -> Method:
+        options = self.options
+        return self.method or load_method(options.method, options.model, analysis.resources.device)

@@ -1,0 +1,60 @@
+"""Writing on a plain ground: title cards, end cards and slides."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from cutdown.arrays import Array, runs
+from cutdown.measure.appearance import Samples
+from cutdown.measure.quality import BLACK_LEVEL, SAME_PICTURE_SHARE, changed_share
+
+_GROUND_LEVELS = 4
+"""How far a cell of a plain ground may lie from its median."""
+_PLAIN_SHARE = 0.5
+_END_SHARE, _END_SECONDS = 0.1, 8.0
+"""Titles and credits lie this near an end: whichever is more."""
+_MOST_CARD_SHARE = 0.4
+"""A video with more plain pictures than this is made of them: they are slides, or a cartoon."""
+
+
+def title_cards(samples: Samples) -> Array:
+    """Which samples show a card: a plain picture that stands still, or opens or closes the film."""
+    plain, seconds = _is_plain(samples.thumbnails), samples.seconds
+    if plain.mean() > _MOST_CARD_SHARE:
+        return np.zeros(len(plain), bool)
+    reach = max(_END_SECONDS, _END_SHARE * seconds[-1])
+    cards = plain & samples.still
+    for first, stop in runs(plain).tolist():
+        if seconds[first] < reach or seconds[stop - 1] > seconds[-1] - reach:
+            cards[first:stop] = True
+    return np.asarray(cards)
+
+
+def unfinished_slides(samples: Samples) -> Array:
+    """Which samples show a slide that is about to gain more, and to lose nothing."""
+    thumbnails = samples.thumbnails
+    unfinished = np.zeros(len(thumbnails), bool)
+    if len(thumbnails) < 2:
+        return unfinished
+    changes = np.flatnonzero(changed_share(thumbnails[1:], thumbnails[:-1]) > SAME_PICTURE_SHARE)
+    plain = _is_plain(thumbnails)
+    for first, stop in pairwise([0, *(changes + 1).tolist()]):
+        before, after = thumbnails[stop - 1], thumbnails[stop]
+        unfinished[first:stop] = plain[stop - 1] and _only_adds(before, after)
+    return unfinished
+
+
+def _is_plain(thumbnails: Array) -> Array:
+    """Whether half of each picture is one level of grey, black bars aside."""
+    lit = thumbnails.max(axis=0) > BLACK_LEVEL
+    cells = thumbnails[:, lit] if lit.any() else thumbnails.reshape(len(thumbnails), -1)
+    ground = np.partition(cells, cells.shape[1] // 2, axis=1)[:, cells.shape[1] // 2, None]
+    on_ground = np.abs(cells.astype(np.int16) - ground) <= _GROUND_LEVELS
+    return np.asarray(on_ground.mean(axis=1) > _PLAIN_SHARE)
+
+
+def _only_adds(before: Array, after: Array) -> bool:
+    ground = np.median(before)
+    gained_ink = np.abs(after - ground) - np.abs(before - ground)
+    same_ground = abs(np.median(after) - ground) <= _GROUND_LEVELS
+    return bool(same_ground and gained_ink.min() >= -_GROUND_LEVELS)

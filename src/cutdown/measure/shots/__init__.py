@@ -1,0 +1,128 @@
+"""The one owner of shot changes: guessed from packets and samples, corrected by looking."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cutdown.arrays import Array, blocks, runs, unit_rows
+from cutdown.measure.appearance import Samples
+from cutdown.measure.quality import SAME_PICTURE_SHARE, changed_share
+from cutdown.measure.shots.from_packets import likely_changes
+from cutdown.spanset import EPSILON_SECONDS, SpanSet
+from cutdown.timespec import Span, merge
+from cutdown.video.index import Index
+
+# A difference is one less the cosine between the features of two samples.
+_CONFIRMING_DIFFERENCE = 0.1
+"""A hint from the packets is believed if the samples round it differ by this much."""
+_ABRUPT_DIFFERENCE = 0.25
+_LEAST_DIFFERENCE = 0.001
+"""Given to any visible change, as features may not tell two slides apart."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shots:
+    index: Index
+    sample_seconds: Array
+    differences: Array
+    """From 0 to about 1, across the gap after each sample. The last is unknown, so 1."""
+    abrupt: Array
+    """Whether the gap after each sample seems to hold a change of shot, or of slide."""
+    changes: Array
+    """Rows of the earliest and the latest time at which each new shot may begin.
+
+    For a dissolve or a fade, they are its start and its end.
+    """
+    seen: frozenset[float] = frozenset()
+    """The latest times of those changes that are no guess."""
+
+    def corrected(self, looked_at: SpanSet, found: Array) -> "Shots":
+        """With the guesses in some spans replaced by the changes that were found there."""
+        standing = [
+            (earliest, latest)
+            for earliest, latest in self.changes.tolist()
+            if latest in self.seen or looked_at.outside((earliest - 1e-3, latest + 1e-3))
+        ]
+        changes = merge([*standing, *map(tuple, found.tolist())])
+        seen = self.seen | set(found[:, 1].tolist())
+        return replace(self, changes=np.array(changes).reshape(-1, 2), seen=seen)
+
+    def gap_of(self, seconds: Array) -> Array:
+        """The sample after which each time falls."""
+        return np.maximum(self.sample_seconds.searchsorted(seconds - EPSILON_SECONDS) - 1, 0)
+
+    def gaps(self, chosen: Array) -> SpanSet:
+        """The time from each chosen sample to the next."""
+        times = np.append(self.sample_seconds, self.index.duration_seconds)
+        return SpanSet(times[runs(chosen)].tolist())
+
+    def samples_for(self, span: Span) -> slice:
+        """The samples that stand for a span."""
+        inner = (span[0] + EPSILON_SECONDS, span[1] - EPSILON_SECONDS)
+        first, last = self.sample_bounds[1:-1].searchsorted(inner).tolist()
+        return slice(first, max(first, last) + 1)
+
+    @cached_property
+    def shot_of_sample(self) -> Array:
+        """A number that changes wherever the shot seems to."""
+        new_shot = self.abrupt.copy()
+        new_shot[self.gap_of(self._inner_changes[:, 1])] = True
+        return np.append(0, new_shot[:-1].cumsum())
+
+    @cached_property
+    def sample_bounds(self) -> Array:
+        """Where each sample gives way to the next: at a change of shot, or else half-way."""
+        seconds, changes = self.sample_seconds, self._inner_changes
+        bounds = np.maximum((seconds[1:] + seconds[:-1]) / 2, self._shown_until)
+        bounds[self.gap_of(changes[:, 1])] = changes[:, 1]
+        return self._with_ends(bounds)
+
+    def reach_of(self, chosen: Array) -> list[Span]:
+        """All the time that may look like the chosen samples: up to the next that does not."""
+        changes = self._inner_changes
+        gaps = self.gap_of(changes[:, 1])
+        earliest, latest = self._shown_until.copy(), self.sample_seconds[1:].copy()
+        latest[gaps] = changes[:, 1]
+        earliest[gaps[::-1]] = changes[::-1, 0]  # reversed, so that a gap's first change wins
+        first, stop = runs(chosen).T
+        starts, ends = self._with_ends(earliest)[first], self._with_ends(latest)[stop]
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    @cached_property
+    def _inner_changes(self) -> Array:
+        latest, seconds = self.changes[:, 1], self.sample_seconds
+        inner = (latest > seconds[0]) & (latest <= seconds[-1] + EPSILON_SECONDS)
+        return np.asarray(self.changes[inner])
+
+    @cached_property
+    def _shown_until(self) -> Array:
+        """When the frame of each sample but the last leaves the screen."""
+        following = self.index.seconds.searchsorted(self.sample_seconds[:-1] + EPSILON_SECONDS)
+        return np.asarray(self.index.edges[following])
+
+    def _with_ends(self, inner: Array) -> Array:
+        return np.concatenate([[0], inner, [self.index.duration_seconds]])
+
+
+def guess_shots(index: Index, samples: Samples) -> Shots:
+    """What can be said without decoding any more than the samples."""
+    differences = _differences(samples)
+    # Between two still pictures any change is a new slide, so no threshold applies.
+    in_motion = ~np.append(samples.still[:-1] & samples.still[1:], False)
+    abrupt = differences > _ABRUPT_DIFFERENCE * in_motion
+    shots = Shots(index, samples.seconds, differences, abrupt, likely_changes(index))
+    gaps = shots.gap_of(shots.changes[:, 1])
+    confirmed = differences[gaps] > _CONFIRMING_DIFFERENCE * in_motion[gaps]
+    return replace(shots, changes=shots.changes[confirmed])
+
+
+def _differences(samples: Samples) -> Array:
+    differences = np.ones(len(samples.seconds))
+    for rows in blocks(len(differences) - 1, 1024):
+        if len(rows):
+            changed = changed_share(samples.thumbnails[rows + 1], samples.thumbnails[rows])
+            unit = unit_rows(samples.features[rows[0] : rows[-1] + 2].astype(np.float32))
+            apart = 1 - np.vecdot(unit[1:], unit[:-1]) + _LEAST_DIFFERENCE
+            differences[rows] = np.where(changed > SAME_PICTURE_SHARE, apart, 0)
+    return differences

@@ -1,0 +1,1 @@
+"""The editor, which turns the moments that finders propose into clips."""

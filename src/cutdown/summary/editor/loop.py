@@ -1,0 +1,125 @@
+"""The editor's loop: place, choose, fit, verify. `Editor.settle` shows all of it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from cutdown.cut import Clip
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.evidence import Evidence
+from cutdown.spanset import SpanSet, seconds_in
+from cutdown.summary.editor.choose import choose
+from cutdown.summary.editor.edges import ClipEdges, clip_edges
+from cutdown.summary.editor.fit import fit
+from cutdown.summary.editor.place import place
+from cutdown.summary.editor.verify import Allowance, verify
+from cutdown.summary.moment import Moment
+from cutdown.summary.rules import Rules
+from cutdown.summary.similarity import Similarity
+from cutdown.video.edges import edges_of
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    evidence: Mapping[Path, Evidence]
+    """For each video that has highlights. The picture does not count in the others."""
+    offers: Mapping[int, Moment]
+    """Each moment that could be placed, by its number among those proposed."""
+    chosen: list[int]
+    clips: list[Clip]
+
+    @property
+    def moments(self) -> list[Moment]:
+        return [self.offers[number] for number in self.chosen]
+
+    @property
+    def seconds(self) -> float:
+        return sum(clip.duration_seconds for clip in self.clips)
+
+
+@dataclass(frozen=True, eq=False)
+class Editor:
+    moments: Sequence[Moment]
+    similarity: Similarity
+    analyses: Mapping[Path, Analysis]
+    forbidden: Mapping[Path, SpanSet]
+    budget_seconds: float
+    rules: Rules
+    copy: bool = False
+    """Whether clips must begin and end where packets can be copied."""
+
+    def settle(self, draft: Draft) -> Draft:
+        """Look at the clips, and edit again with what was seen, until nothing new turns up."""
+        for _ in range(self.rules.most_rounds):
+            evidence = {path: self._verify(path, draft) for path in draft.evidence}
+            if evidence == draft.evidence:
+                break
+            draft = self.draft(evidence, earlier=draft)
+        return draft
+
+    def draft(self, evidence: Mapping[Path, Evidence], earlier: Draft | None = None) -> Draft:
+        """Place, choose and fit. What an `earlier` draft chose stays, unless it is now spoiled."""
+        edges = {path: self._edges(path, evidence.get(path)) for path in self.analyses}
+        offers = {
+            number: placed
+            for number, moment in enumerate(self.moments)
+            if (placed := place(moment, edges[moment.source], self.rules))
+        }
+        settled = self._unspoiled(earlier, offers) if earlier else []
+        budget, rules = self.budget_seconds, self.rules
+        chosen = choose(list(offers.values()), self.similarity, budget, rules, settled)
+        numbers = {id(moment): number for number, moment in offers.items()}
+        clips = fit(chosen, edges, budget, rules)
+        return Draft(evidence, offers, [numbers[id(moment)] for moment in chosen], clips)
+
+    def first_evidence(self) -> dict[Path, Evidence]:
+        seen = {m.source for m in self.moments if m.kind == "highlight" and not m.required}
+        return {path: each.evidence for path, each in self.analyses.items() if path in seen}
+
+    def quality(self, draft: Draft) -> float:
+        """The value of all the draft's seconds."""
+        similarity, total = self.similarity, 0.0
+        for moment in draft.moments:
+            total += similarity.value(moment) * moment.polish * seconds_in(moment.whole)
+            similarity = similarity.after(moment)
+        whole_seconds = sum(seconds_in(moment.whole) for moment in draft.moments)
+        return total * draft.seconds / whole_seconds if whole_seconds else 0.0
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether the summary has so few pixels that decoding or encoding it costs little."""
+        seconds = sum(analysis.duration_seconds for analysis in self.analyses.values())
+        pixels = sum(analysis.pixels for analysis in self.analyses.values())
+        return min(1, self.budget_seconds / seconds) * pixels < self.rules.thorough_pixels
+
+    def _verify(self, path: Path, draft: Draft) -> Evidence:
+        analysis, rules = self.analyses[path], self.rules
+        own_share = analysis.pixels / analysis.footage_pixels
+        pixels = own_share * rules.allowance_pixels + rules.allowance_share * analysis.pixels
+        allowance = Allowance(math.inf if self.is_small else pixels, thorough=self.is_small)
+        clips = [clip for clip in draft.clips if clip.source == path]
+        return verify(clips, analysis, draft.evidence[path], allowance, rules)
+
+    def _edges(self, path: Path, evidence: Evidence | None) -> ClipEdges:
+        analysis = self.analyses[path]
+        return clip_edges(
+            edges_of(analysis.video, copy=self.copy),
+            analysis.duration_seconds,
+            self.forbidden[path],
+            analysis.phrases if evidence else np.zeros((0, 2)),
+            evidence,
+            self.rules,
+        )
+
+    def _unspoiled(self, earlier: Draft, offers: Mapping[int, Moment]) -> list[Moment]:
+        least_share = self.rules.least_mended_share
+        return [
+            offers[number]
+            for number in earlier.chosen
+            if number in offers
+            and offers[number].polish >= least_share * earlier.offers[number].polish
+        ]

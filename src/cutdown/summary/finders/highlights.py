@@ -1,0 +1,38 @@
+"""The highlights of edited video and of screens, by the learned score and by bursts of sound."""
+
+import numpy as np
+
+from cutdown.arrays import Array, ranks, standardize
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.loudness import bursts
+from cutdown.rs_sum.restorative import restorative_scores
+from cutdown.summary.cues import cues
+from cutdown.summary.finders.request import Request
+from cutdown.summary.finders.windows import windows
+from cutdown.summary.importance import learned_scores
+from cutdown.summary.methods import RESTORATIVE_WEIGHT, Auto
+from cutdown.summary.moment import Moment
+
+_LEAST_WORTH = 0.02
+_STILL_SHARE = 0.5
+"""What a still picture is worth beside a moving one."""
+_BURST_WORTH = 1.5
+
+
+def find(analysis: Analysis, request: Request) -> list[Moment]:
+    samples = analysis.samples
+    seen = importance_ranks(analysis, request) * np.where(samples.still, _STILL_SHARE, 1)
+    heard = _BURST_WORTH * bursts(analysis.power, samples.seconds)
+    return windows(analysis, request, _LEAST_WORTH + seen + heard)
+
+
+def importance_ranks(analysis: Analysis, request: Request) -> Array:
+    """Each sample's rank within its video, from 0 to 1, by the learned score."""
+    method, samples = request.method_for(analysis), analysis.samples
+    assert isinstance(method, Auto)
+    own_cues = cues(samples.seconds, samples.features, samples.thumbnails)
+    scores = learned_scores(method.predict, samples.seconds, samples.features, own_cues)
+    if method.reconstructor:
+        restorative = restorative_scores(method.reconstructor, samples.features)
+        scores += RESTORATIVE_WEIGHT * standardize(restorative)
+    return ranks(scores)

@@ -1,0 +1,33 @@
+"""RS-SUM's own choice (section 2.4): shots by KTS, their mean scores, and a knapsack."""
+
+import numpy as np
+
+from cutdown.arrays import ranks
+from cutdown.measure.analysis import Analysis
+from cutdown.rs_sum.embedding import embed, shot_starts
+from cutdown.rs_sum.knapsack import knapsack
+from cutdown.rs_sum.kts import segment_ids, segment_means
+from cutdown.rs_sum.restorative import restorative_scores
+from cutdown.summary.finders.request import Request
+from cutdown.summary.finders.windows import windows
+from cutdown.summary.methods import RsSum
+from cutdown.summary.moment import Moment
+
+_LEAST_WORTH, _RANK_WORTH, _KNAPSACK_WORTH = 0.02, 0.3, 0.68
+
+
+def find(analysis: Analysis, request: Request) -> list[Moment]:
+    """The knapsack's shots come first.
+
+    The others keep their order behind them, for when it leaves room unused or chooses junk.
+    """
+    method, features = request.method_for(analysis), analysis.samples.features
+    assert isinstance(method, RsSum)
+    starts = shot_starts(embed(features))
+    means = segment_means(restorative_scores(method.reconstructor, features), starts)
+    footage_seconds = analysis.footage_seconds or analysis.duration_seconds
+    share = min(1, (request.budget_seconds or footage_seconds) / footage_seconds)
+    taken = knapsack(means, np.diff(starts, append=len(features)), int(share * len(features)))
+    worths = _LEAST_WORTH + _RANK_WORTH * ranks(means)
+    worths[taken] += _KNAPSACK_WORTH
+    return windows(analysis, request, worths[segment_ids(starts[1:], len(features))])

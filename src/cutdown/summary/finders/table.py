@@ -1,0 +1,30 @@
+"""The finders, and which of them a video gets."""
+
+from collections.abc import Callable
+
+from cutdown.measure.analysis import Analysis
+from cutdown.summary.finders import highlights, rs_sum
+from cutdown.summary.finders.request import Request
+from cutdown.summary.moment import Moment
+from cutdown.summary.options import FootageKind, SummaryOptions
+
+Finder = Callable[[Analysis, Request], list[Moment]]
+
+FINDERS: dict[str, Finder] = {
+    "handheld": highlights.find,
+    "edited": highlights.find,
+    "rs-sum": rs_sum.find,
+}
+
+
+def footage_kind(analysis: Analysis, options: SummaryOptions) -> FootageKind | None:
+    """None where the kind makes no difference, as the same finder serves all."""
+    if options.about or options.method == "rs-sum":
+        return None
+    if options.footage != "auto":
+        return options.footage
+    return "edited"
+
+
+def finder_for(kind: FootageKind | None, options: SummaryOptions) -> Finder:
+    return FINDERS["about" if options.about else kind or options.method]

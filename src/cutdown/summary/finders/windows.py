@@ -1,0 +1,74 @@
+"""Highlights from a score for each sample, in footage where no one thing begins and ends."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from cutdown.arrays import Array, nearest
+from cutdown.measure.analysis import Analysis
+from cutdown.spanset import SpanSet
+from cutdown.summary.finders.request import Request
+from cutdown.summary.moment import Moment
+from cutdown.summary.rules import Rules
+from cutdown.timespec import Span
+
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 2.2, 8.0
+_STARTS_A_CLIP = 4
+_CORE_SECONDS = 0.03
+"""A window has no point that it must hold, so its core is only its first frame."""
+_STILL_SECONDS = 3.0
+"""How long a still picture is shown in a cut with no length."""
+
+
+def clip_seconds(budget_seconds: float) -> float:
+    """Longer summaries get longer clips: about 2 s in half a minute, and 8 s in five minutes."""
+    return float(np.clip(math.sqrt(budget_seconds) / 2.2, _SHORTEST_SECONDS, _LONGEST_SECONDS))
+
+
+def windows(analysis: Analysis, request: Request, worths: Array) -> list[Moment]:
+    """Overlapping clips for the editor to choose among; or, with no length, whole shots."""
+    if request.budget_seconds is None:
+        spans = _whole_shots(analysis)
+        cores = spans
+    else:
+        spans = _sliding_spans(analysis, clip_seconds(request.budget_seconds))
+        cores = [(start, min(end, start + _CORE_SECONDS)) for start, end in spans]
+    if not spans:
+        return []
+    bounds = analysis.evidence.shots.sample_bounds
+    running_total = np.append(0, np.cumsum(worths * np.diff(bounds)))
+    means = np.diff(np.interp(spans, bounds, running_total))[:, 0] / np.diff(spans)[:, 0]
+    return [
+        Moment(analysis.path, span, core, worth, "highlight")
+        for span, core, worth in zip(spans, cores, means.tolist(), strict=True)
+    ]
+
+
+def _sliding_spans(analysis: Analysis, seconds: float) -> list[Span]:
+    shots, duration = analysis.evidence.shots, analysis.duration_seconds
+    # Samples are keyframes where they can be, and a clip that starts on one can be copied.
+    samples = shots.sample_seconds
+    regular = samples[nearest(samples, np.arange(0, duration, seconds / _STARTS_A_CLIP))]
+    after_junk = [end for _, end in analysis.evidence.junk(Rules().avoided_junk)]
+    starts = np.unique(np.concatenate([regular, shots.changes[:, 1], after_junk]))
+    spans = []
+    for start in starts[starts < duration - _CORE_SECONDS].tolist() or [0.0]:
+        is_still = analysis.samples.still[shots.samples_for((start, start + seconds))].all()
+        length = Rules().least_clip_seconds if is_still else seconds
+        spans.append((start, min(duration, start + length)))
+    return spans
+
+
+def _whole_shots(analysis: Analysis) -> list[Span]:
+    """Each shot without its junk, and of a still picture only enough to take it in."""
+    evidence, shots = analysis.evidence, analysis.evidence.shots
+    junk = SpanSet(evidence.junk(Rules().avoided_junk))
+    firsts = np.flatnonzero(np.diff(shots.shot_of_sample, prepend=-1))
+    bounds = shots.sample_bounds[[*firsts, -1]].tolist()
+    spans = []
+    for shot in pairwise(bounds):
+        for start, end in junk.outside(shot):
+            is_still = analysis.samples.still[shots.samples_for((start, end))].all()
+            spans.append((max(start, end - _STILL_SECONDS) if is_still else start, end))
+    return spans

@@ -1,0 +1,133 @@
+"""How much a highlight adds to those chosen: whether it repeats them, and what else it covers.
+
+Each sample is restored by the chosen sample most like it, so coverage is a facility-location
+objective: the greedy choice is near the best, and gains only shrink.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from cutdown.arrays import Array, spread, unit_rows
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.quality import SAME_PICTURE_SHARE, changed_share
+from cutdown.rs_sum.embedding import embed
+from cutdown.summary.moment import Moment
+
+_LANDMARKS = 1024
+"""Coverage is measured at this many samples, evenly spread."""
+_NOTHING_SHOWN = -1.0
+_REPEAT_COSINE = 0.93
+_REPEATED_SHARE = 0.5
+"""A moment is a repeat if this much of it is."""
+_UNFAMILIAR_COSINE, _FAMILIAR_COSINE = 0.3, 0.85
+_SAME_SHOT_DISCOUNT, _OTHER_SHOT_DISCOUNT = 0.6, 0.85
+"""What a familiar sight loses. More of one shot is less of a bore than a return to it."""
+_TYPICAL_GAIN = 0.15
+"""A late clip's gain in coverage, as a share of an even part. It keeps values near worths."""
+
+
+class _Space:
+    """All samples of all the footage, in one space."""
+
+    def __init__(self, analyses: list[Analysis]) -> None:
+        self._shots = {analysis.path: analysis.evidence.shots for analysis in analyses}
+        first_rows = np.cumsum([0, *(len(analysis.samples.seconds) for analysis in analyses)])
+        self._first_row = dict(zip(self._shots, first_rows.tolist(), strict=False))
+        embedded = embed(_joined([analysis.samples.features for analysis in analyses]))
+        self.directions = unit_rows(embedded)
+        self.thumbnails = _joined([analysis.samples.thumbnails for analysis in analyses])
+        self.still = _joined([analysis.samples.still for analysis in analyses])
+        self.shots = _joined(
+            [self._first_row[path] + shots.shot_of_sample for path, shots in self._shots.items()]
+        )
+        # With e scaled to a mean square length of ½, likeness is 1 − |e − e′|²: one dot product.
+        scaled = embedded / np.sqrt(2 * np.square(embedded).sum(axis=1).mean() + 1e-9)
+        squares, ones = np.square(scaled).sum(axis=1), np.ones(len(scaled), np.float32)
+        self._probes = np.column_stack([2 * scaled, 1 - squares, ones])
+        self.landmarks = np.column_stack([scaled, ones, -squares])[spread(len(ones), _LANDMARKS)].T
+
+    def rows(self, moment: Moment) -> slice | None:
+        if moment.source not in self._shots:
+            return None
+        own, first = (
+            self._shots[moment.source].samples_for(moment.whole),
+            self._first_row[moment.source],
+        )
+        return slice(first + own.start, first + own.stop)
+
+    def restored(self, rows: slice) -> Array:
+        """How well each landmark is restored by the most like of these samples."""
+        return np.asarray((self._probes[rows] @ self.landmarks).max(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class PictureSimilarity:
+    space: _Space
+    coverage_weights: Mapping[Path, float]
+    clip_count: float
+    covered: Array
+    """How well the cut restores each landmark."""
+    closest: Array
+    """Each sample's cosine to the chosen sample most like it."""
+    closest_row: Array
+
+    @classmethod
+    def of(
+        cls, coverage_weights: Mapping[Analysis, float], clip_count: float
+    ) -> "PictureSimilarity":
+        """For an empty cut that will have about `clip_count` clips."""
+        space = _Space(list(coverage_weights))
+        return cls(
+            space,
+            {analysis.path: weight for analysis, weight in coverage_weights.items()},
+            clip_count,
+            covered=np.zeros(space.landmarks.shape[1], np.float32),
+            closest=np.full(len(space.directions), _NOTHING_SHOWN, np.float32),
+            closest_row=np.zeros(len(space.directions), np.int32),
+        )
+
+    def value(self, moment: Moment) -> float:
+        if (rows := self.space.rows(moment)) is None:
+            return moment.worth
+        if not (novelty := self._novelty(rows)):
+            return 0.0
+        weight = self.coverage_weights[moment.source]
+        gain = float(np.maximum(self.space.restored(rows) - self.covered, 0).mean())
+        # A dull scene is less worth covering, however long it lasts.
+        for_coverage = weight * self.clip_count * gain * moment.worth**0.5
+        return float(novelty * (moment.worth + for_coverage) / (1 + weight * _TYPICAL_GAIN))
+
+    def after(self, moment: Moment) -> "PictureSimilarity":
+        if (rows := self.space.rows(moment)) is None:
+            return self
+        closest, closest_row = self.closest.copy(), self.closest_row.copy()
+        for row in range(rows.start, rows.stop):
+            cosines = self.space.directions @ self.space.directions[row]
+            closer = cosines > closest
+            closest[closer], closest_row[closer] = cosines[closer], row
+        covered = np.maximum(self.covered, self.space.restored(rows))
+        return replace(self, covered=covered, closest=closest, closest_row=closest_row)
+
+    def _novelty(self, rows: slice) -> float:
+        """1 for a new sight, less for more of the same shot, and 0 for a repeat."""
+        space, closest, shown = self.space, self.closest[rows], self.closest_row[rows]
+        if closest.max() <= _NOTHING_SHOWN:
+            return 1.0
+        unchanged = (
+            changed_share(space.thumbnails[rows], space.thumbnails[shown]) < SAME_PICTURE_SHARE
+        )
+        # Features hardly tell two slides apart, so only their thumbnails can show a repeat.
+        returned_to = (space.shots[rows] != space.shots[shown]) & ~space.still[rows]
+        if np.mean(unchanged | (returned_to & (closest > _REPEAT_COSINE))) >= _REPEATED_SHARE:
+            return 0.0
+        familiarity = np.interp(closest, (_UNFAMILIAR_COSINE, _FAMILIAR_COSINE), (0, 1))
+        discounts = np.where(returned_to, _OTHER_SHOT_DISCOUNT, _SAME_SHOT_DISCOUNT)
+        return float(np.mean(1 - familiarity * discounts))
+
+
+def _joined(arrays: list[Array]) -> Array:
+    """One video's arrays are not copied, as they can be large."""
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
