@@ -52,7 +52,10 @@ def summarize(
     out_dir: o.OutDir = None,
     no_video: o.NoVideo = False,
     height: o.Height = None,
+    aspect: o.Aspect = None,
+    captions: o.Captions = "track",
     keep_location: o.KeepLocation = False,
+    keep_loudness: o.KeepLoudness = False,
     jobs: o.Jobs = None,
     ray: o.Ray = None,
     device: o.Device = "auto",
@@ -67,5 +70,6 @@ def summarize(
         height=height, keep_location=keep_location, jobs=jobs, ray=ray, device=device,
         cache=not no_cache, force=force, about=about or (), footage=footage, region=region,
         sensitivity=sensitivity, subtitles=subtitles, language=language, speech_model=speech_model,
+        aspect=aspect, captions=captions, keep_loudness=keep_loudness,
     )  # fmt: skip
     report(outcomes, as_json)

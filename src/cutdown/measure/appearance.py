@@ -10,7 +10,7 @@ from cutdown import progress
 from cutdown.arrays import Array, blocks, neighbours
 from cutdown.errors import CutdownError
 from cutdown.measure.quality import SAME_PICTURE_SHARE, THUMBNAIL_SIDE, changed_share, measure
-from cutdown.models.backbone import MOBILENET, canonical, load_backbone
+from cutdown.models.backbone import MOBILENET, identity, load_backbone
 from cutdown.models.runtime import Device
 from cutdown.store import cached
 from cutdown.video.opening import Video
@@ -48,7 +48,7 @@ def read_samples(
     device: Device = "auto",
     cache: bool = True,
 ) -> Samples:
-    key = ("samples", _CACHE_VERSION, video.source.version, canonical(backbone), frames.tobytes())
+    key = ("samples", _CACHE_VERSION, video.source.version, identity(backbone), frames.tobytes())
     return Samples(**cached(key, lambda: _compute(video, frames, backbone, device), read=cache))
 
 

@@ -9,6 +9,7 @@ from cutdown.errors import UsageError
 from cutdown.files import PathLike
 from cutdown.measure.analysis import Analysis, Resources
 from cutdown.models.runtime import Device, providers
+from cutdown.progress import ProgressCallback, reporting
 from cutdown.spanset import EPSILON_SECONDS, SpanSet
 from cutdown.summary.editor.edit import Edit, edit
 from cutdown.summary.editor.loop import Editor
@@ -51,6 +52,7 @@ def summarize(
     about: str | Iterable[str] = (),
     device: Device = "auto",
     cache: bool = True,
+    progress: ProgressCallback | None = None,
 ) -> Cut:
     """Choose the part of a video worth watching. Nothing is written; the cut may be empty.
 
@@ -72,6 +74,7 @@ def summarize(
         about: A subject, or several. Only what shows or says one is taken, and by default all.
         device: Where networks run: "auto", "cpu" or "cuda".
         cache: Whether what earlier runs measured is used.
+        progress: Called with a `Progress` as the work goes on. Returning False cancels it.
     """
     options = SummaryOptions.parse(
         length=length,
@@ -87,7 +90,8 @@ def summarize(
         speech_model=speech_model,
         about=about,
     )
-    return make_summary(as_paths(videos), options, Resources(device, cache))
+    with reporting(progress):
+        return make_summary(as_paths(videos), options, Resources(device, cache))
 
 
 def make_summary(sources: list[Path], options: SummaryOptions, resources: Resources) -> Cut:

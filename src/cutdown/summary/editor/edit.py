@@ -11,7 +11,7 @@ from cutdown.summary.editor.loop import Draft, Editor
 from cutdown.summary.editor.prepare import allowed_parts, joined, on_frames, shortened
 from cutdown.summary.moment import Moment
 from cutdown.summary.rules import Rules
-from cutdown.summary.similarity import ByKind
+from cutdown.summary.similarity import ByKind, Similarity
 from cutdown.video.edges import can_copy, edges_of
 
 _FEWEST_RUNNERS_UP, _MOST_RUNNERS_UP = 3, 16
@@ -89,7 +89,17 @@ def _copying_spoils(copied: Draft, free: Draft, editor: Editor) -> bool:
     if copied.seconds < rules.full_share * min(editor.budget_seconds, free.seconds):
         return True
     least = rules.least_copied_quality_if_small if editor.is_small else rules.least_copied_quality
-    return editor.quality(copied) < least * editor.quality(free)
+    count = min(len(copied.chosen), len(free.chosen))
+    copied_value = _value(copied.moments[:count], editor.similarity)
+    return copied_value < least * _value(free.moments[:count], editor.similarity)
+
+
+def _value(moments: list[Moment], similarity: Similarity) -> float:
+    total = 0.0
+    for moment in moments:
+        total += similarity.value(moment) * moment.polish
+        similarity = similarity.after(moment)
+    return total
 
 
 def _runners_up(editor: Editor, draft: Draft) -> list[Clip]:

@@ -11,7 +11,7 @@ import numpy as np
 from cutdown.cut import Clip
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.evidence import Evidence
-from cutdown.spanset import SpanSet, seconds_in
+from cutdown.spanset import SpanSet
 from cutdown.summary.editor.choose import choose
 from cutdown.summary.editor.edges import ClipEdges, clip_edges
 from cutdown.summary.editor.fit import fit
@@ -79,15 +79,6 @@ class Editor:
     def first_evidence(self) -> dict[Path, Evidence]:
         seen = {m.source for m in self.moments if m.kind == "highlight" and not m.required}
         return {path: each.evidence for path, each in self.analyses.items() if path in seen}
-
-    def quality(self, draft: Draft) -> float:
-        """The value of all the draft's seconds."""
-        similarity, total = self.similarity, 0.0
-        for moment in draft.moments:
-            total += similarity.value(moment) * moment.polish * seconds_in(moment.whole)
-            similarity = similarity.after(moment)
-        whole_seconds = sum(seconds_in(moment.whole) for moment in draft.moments)
-        return total * draft.seconds / whole_seconds if whole_seconds else 0.0
 
     @cached_property
     def is_small(self) -> bool:
