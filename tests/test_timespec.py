@@ -30,7 +30,7 @@ def test_lengths(text, seconds):
     "text", ["", "0", "-5s", "101%", "0%", "soon", "1:75", "nan", "inf", "1 5"]
 )
 def test_bad_lengths(text):
-    with pytest.raises(UsageError, match="--length"):
+    with pytest.raises(UsageError, match="`length`"):
         Length.parse(text)
 
 

@@ -5,39 +5,53 @@ Times are those that a player shows, in seconds, and ends are exclusive.
 
 import hashlib
 import json
+import logging
 import math
+import os
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
+from cutdown import cut_file
+from cutdown.cut_file import FORMAT_VERSION
 from cutdown.errors import CutdownError
 from cutdown.files import PathLike, absolute, as_path, read_text, relative_to
 from cutdown.guard import Guard
 from cutdown.progress import ProgressCallback, reporting
+from cutdown.report import counted
+from cutdown.timespec import clock
 
-FORMAT_VERSION = 1
+log = logging.getLogger(__name__)
+
 OUTPUT_TAG = "Cutdown "
 """How the comment begins in every video and sound file that Cutdown writes."""
-MOST_CLIPS = 100_000
 SPEED_RANGE = (0.25, 4.0)
-_LEFT_OUT_BY_DEFAULT = (
-    ("clips", "speed", 1),
-    ("clips", "text", None),
-    ("candidates", "speed", 1),
-    ("candidates", "text", None),
-    ("events", "player", None),
-    ("events", "box", None),
-    ("sources", "footage", None),
-)
+
+# What was added to version 1 later is written only where it says something.
+_DEFAULTS_LEFT_OUT = {"speed": 1, "text": None, "player": None, "box": None, "footage": None}
+_EMPTY_LISTS_LEFT_OUT = ("transcript", "dropped_events")
 
 
 @dataclass
-class Clip:
+class Entry:
+    """What the entries of all a cut's lists have in common."""
+
     source: Path
+    unknown: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
+    """Fields that someone else put in the file. They are saved again as they were."""
+
+
+@dataclass
+class Clip(Entry):
+    """One stretch of a source, from `start_seconds` up to `end_seconds`."""
+
     start_seconds: float
     end_seconds: float
     score: float | None = None
+    """From 0 to 1."""
     label: str | None = None
     speed: float = 1.0
     text: str | None = None
@@ -48,12 +62,17 @@ class Clip:
         """How long the clip plays, at its speed."""
         return (self.end_seconds - self.start_seconds) / self.speed
 
+    def __repr__(self) -> str:
+        span = f"{clock(self.start_seconds)}-{clock(self.end_seconds)}"
+        label = f" {self.label!r}" if self.label else ""
+        speed = f" at {self.speed}×" if self.speed != 1 else ""
+        return f"<Clip {Path(self.source).name} {span}{label}{speed}>"
+
 
 @dataclass
-class Event:
+class Event(Entry):
     """One action that `spot` found. Events may overlap."""
 
-    source: Path
     label: str
     confidence: float
     peak_seconds: float
@@ -64,21 +83,25 @@ class Event:
     box: tuple[float, float, float, float] | None = None
     """Where the player is at the peak: left, top, width and height, as shares of the picture."""
 
+    def __repr__(self) -> str:
+        place = f"{Path(self.source).name} {clock(self.peak_seconds)}"
+        player = f" by {self.player}" if self.player else ""
+        return f"<Event {place} {self.label!r}{player}, confidence {float(self.confidence):.2f}>"
+
 
 @dataclass
-class Sentence:
+class Sentence(Entry):
     """One sentence of a source's transcript."""
 
-    source: Path
     start_seconds: float
     end_seconds: float
     text: str
 
 
 @dataclass
-class SourceInfo:
-    source: Path
+class SourceInfo(Entry):
     width: int | None = None
+    """As displayed; 0 for a file of sound alone."""
     height: int | None = None
     frame_rate: float | None = None
     duration_seconds: float | None = None
@@ -88,12 +111,40 @@ class SourceInfo:
 
 
 @dataclass
-class Importance:
+class Importance(Entry):
     """A source's score curve: `scores[i]`, from 0 to 1, is the score at `seconds[i]`."""
 
-    source: Path
     seconds: list[float]
     scores: list[float]
+
+    def __repr__(self) -> str:
+        return f"<Importance {Path(self.source).name}: {counted(len(self.scores), 'score')}>"
+
+
+@dataclass
+class MadeBy:
+    """How a command made a cut. It names no folder, since the page carries it."""
+
+    command: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    """Those that differ from their defaults."""
+    inputs: str = ""
+    """A digest of the content and the modification time of every file that was read."""
+    subtitles: list[str] = field(default_factory=list)
+    """The names of the subtitle files among them."""
+    checksum: str = ""
+    """`Cut.checksum()` as it was before any edit."""
+
+
+_ENTRY_KINDS: dict[str, type[Entry]] = {
+    "clips": Clip,
+    "sources": SourceInfo,
+    "importance": Importance,
+    "candidates": Clip,
+    "events": Event,
+    "transcript": Sentence,
+    "dropped_events": Event,
+}
 
 
 @dataclass
@@ -106,98 +157,166 @@ class Cut:
     candidates: list[Clip] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     transcript: list[Sentence] = field(default_factory=list)
+    dropped_events: list[Event] = field(default_factory=list)
+    """Those that were dropped in an edit, kept so that they can be put back."""
+    made_by: MadeBy | None = field(default=None, kw_only=True, compare=False)
+    unknown: dict[str, Any] = field(default_factory=dict, kw_only=True, compare=False)
+    file: Path | None = field(default=None, kw_only=True, compare=False)
+    """The file that it was loaded from."""
+
+    def __repr__(self) -> str:
+        paths = self.source_paths()
+        origin = Path(paths[0]).name if len(paths) == 1 else counted(len(paths), "source")
+        events = f", {counted(len(self.events), 'event')}" if self.events else ""
+        clips = counted(len(self.clips), "clip")
+        return f"<Cut of {origin}: {clips}, {clock(self.duration_seconds)}{events}>"
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from cutdown.export.notebook import as_html
+
+        return as_html(self)
 
     @property
     def duration_seconds(self) -> float:
         return sum(clip.duration_seconds for clip in self.clips)
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether a command made it, and nobody has edited it since."""
+        return self.made_by is not None and self.made_by.checksum == self.checksum()
+
     def counts(self) -> dict[str, int]:
         """How many events have each label, the commonest first."""
         return dict(Counter(event.label for event in self.events).most_common())
 
+    def entries(self) -> Iterator[Entry]:
+        for part in _ENTRY_KINDS:
+            yield from getattr(self, part)
+
     def source_paths(self) -> list[Path]:
         """Every source that the cut mentions, once each."""
-        return list(dict.fromkeys(e.source for part in vars(self).values() for e in part))
+        return list(dict.fromkeys(entry.source for entry in self.entries()))
 
     def input_paths(self) -> list[Path]:
-        """The files that the cut was made from, which none of its outputs may replace."""
-        return self.source_paths()
+        """The files that it comes from, which none of its outputs may replace."""
+        sources = [as_path(path) for path in self.source_paths()]
+        own_files = [*sources, self.file] if self.file else sources
+        names = self.made_by.subtitles if self.made_by else []
+        subtitles = [path.parent / name for path in own_files for name in names]
+        if self.transcript:
+            subtitles += [s.parent / f"{s.stem}.{kind}" for s in sources for kind in ("srt", "vtt")]
+        return [*own_files, *filter(os.path.lexists, subtitles)]
 
     def signature(self) -> str:
         """Sixteen hex digits that change with whatever a rendered video would show or say.
 
         They survive saving and loading, and moving the cut or its sources.
         """
-        fingerprints = {info.source: info.fingerprint for info in self.sources}
+        return self._digest(
+            clips=("start_seconds", "end_seconds", "speed", "label", "text"),
+            events=("peak_seconds", "label"),
+            transcript=("start_seconds", "end_seconds", "text"),
+        )
 
-        def row(source: Path, *values: float | str | None) -> list[object]:
-            exact = [v if v is None or isinstance(v, str) else f"{v:.4f}" for v in values]
-            return [fingerprints.get(source) or Path(source).name, *exact]
+    def checksum(self) -> str:
+        """As `signature`, but it changes with any edit, even one that no video would show."""
+        data = self._as_data(self._portable_names())
+        data.pop("made_by", None)
+        # A browser saves 2.0 as 2, and may put fields in another order.
+        as_floats = json.loads(json.dumps(data, default=str), parse_int=float)
+        return _short_hash(json.dumps(as_floats, sort_keys=True))
 
-        shown = [
+    def _digest(self, **fields_by_part: tuple[str, ...]) -> str:
+        names = self._portable_names()
+        parts = [
             [
-                row(c.source, c.start_seconds, c.end_seconds, c.speed, c.label, c.text)
-                for c in self.clips
-            ],
-            [row(e.source, e.peak_seconds, e.label) for e in self.events],
-            [row(s.source, s.start_seconds, s.end_seconds, s.text) for s in self.transcript],
+                [names[entry.source], *(_rounded(getattr(entry, name)) for name in wanted)]
+                for entry in getattr(self, part)
+            ]
+            for part, wanted in fields_by_part.items()
         ]
-        return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16]
+        return _short_hash(json.dumps(parts))
+
+    def _portable_names(self) -> dict[Path, str]:
+        """What each source is known by, wherever it lies."""
+        fingerprints = {info.source: info.fingerprint for info in self.sources}
+        return {path: fingerprints.get(path) or Path(path).name for path in self.source_paths()}
 
     def to_dict(self, folder: PathLike = ".") -> dict[str, Any]:
         """The cut as its file holds it, with sources relative to `folder`."""
-        base = Path(folder).resolve()
+        base = Path(os.path.realpath(folder))
         names = {path: relative_to(absolute(path), base) for path in self.source_paths()}
+        return self._as_data(names)
+
+    def _as_data(self, names: dict[Path, str]) -> dict[str, Any]:
         data: dict[str, Any] = {"format_version": FORMAT_VERSION}
-        for part, entries in vars(self).items():
-            data[part] = [{**vars(entry), "source": names[entry.source]} for entry in entries]
-        for part, name, default in _LEFT_OUT_BY_DEFAULT:
-            for entry in data[part]:
-                if entry[name] == default:
-                    del entry[name]
-        if not self.transcript:
-            del data["transcript"]
-        return data
+        for part in _ENTRY_KINDS:
+            entries = getattr(self, part)
+            if entries or part not in _EMPTY_LISTS_LEFT_OUT:
+                data[part] = [_entry_data(entry, names[entry.source]) for entry in entries]
+        if self.made_by:
+            data["made_by"] = dict(vars(self.made_by))
+        return data | self.unknown
 
     def to_json(self, folder: PathLike = ".") -> str:
-        """JSON with one entry a line, which is easy to edit and to compare."""
-        parts = []
-        for name, value in self.to_dict(folder).items():
-            if value and isinstance(value, list):
-                rows = ",\n".join(f"    {json.dumps(entry)}" for entry in value)
-                parts.append(f'  "{name}": [\n{rows}\n  ]')
-            else:
-                parts.append(f'  "{name}": {value}')
-        return "{\n" + ",\n".join(parts) + "\n}\n"
+        """The text of its file, with sources relative to `folder`."""
+        return cut_file.format_json(self.to_dict(folder))
 
     def save(self, path: PathLike, *, force: bool = False) -> Path:
+        """Write the cut file, and return its path.
+
+        Args:
+            path: Where to write. Sources are stored relative to it.
+            force: Replace a file that exists. If that is another cut, which a person has edited,
+                a copy of it is kept.
+        """
         path = as_path(path)
         self.check()
-        Guard(self.input_paths(), force=force).write_bytes(path, self.to_json(path.parent).encode())
+        guard = Guard(set(self.input_paths()) - {self.file}, force=force)
+        with guard.write(path) as draft:
+            draft.write_bytes(self.to_json(absolute(path).parent).encode())
+            earlier = Cut.load_if_valid(path)
+            if earlier and earlier.made_by not in (None, self.made_by) and not earlier.is_untouched:
+                log.warning("The edited %s is kept as %s", path, guard.keep_copy(path))
         return path
 
     @classmethod
     def load(cls, path: PathLike) -> "Cut":
-        path = Path(path)
+        """Read the cut file at `path`. Its sources are not opened until it is rendered."""
+        path = as_path(path)
         text = read_text(path)
         try:
-            cut = _parse(text)
-            cut.check()
+            cut = cls.from_dict(cut_file.parse_json(text), path.resolve().parent)
         except CutdownError as error:
             raise CutdownError(f"{path}: {error}") from error
-        folder = path.resolve().parent
-        found = {name: _locate(name, folder) for name in cut.source_paths()}
-        for part in vars(cut).values():
-            for entry in part:
-                entry.source = found[entry.source]
+        cut.file = absolute(path)
+        return cut
+
+    @classmethod
+    def load_if_valid(cls, path: Path) -> "Cut | None":
+        """None if there is no such file, or it holds something else."""
+        with suppress(CutdownError):
+            return cls.load(path)
+        return None
+
+    @classmethod
+    def from_dict(cls, data: object, folder: PathLike = ".") -> "Cut":
+        """The reverse of `to_dict`: `data` is checked, and its sources are found from `folder`."""
+        cut = cut_file.build(cls, data, _ENTRY_KINDS)
+        cut.check()
+        found = {name: _locate(name, Path(folder)) for name in cut.source_paths()}
+        for entry in cut.entries():
+            entry.source = found[entry.source]
         return cut
 
     def check(self) -> None:
         """Refuse what can be seen to be wrong without opening a source."""
-        for kind, clips in (("clip", self.clips), ("candidate", self.candidates)):
-            for number, clip in enumerate(clips, 1):
-                if fault := _fault(clip):
-                    raise CutdownError(f"{kind} {number}: {fault}")
+        for part, kind in _ENTRY_KINDS.items():
+            for number, entry in enumerate(getattr(self, part), 1):
+                fault = _fault(entry) if isinstance(entry, kind) else f"is not a {kind.__name__}"
+                if fault:
+                    raise CutdownError(f"{part.removesuffix('s')} {number}: {fault}")
 
     def render(
         self,
@@ -214,7 +333,21 @@ class Cut:
         force: bool = False,
         progress: ProgressCallback | None = None,
     ) -> list[Path]:
-        """Write `output` in the format that its suffix names, and one file a clip under `clips`."""
+        """Write the cut as a video or in another format, and return the paths written.
+
+        Args:
+            output: The file to write. Its suffix names the format: .mp4, .html, .fcpxml, .srt…
+            height: Re-encode no taller than this, in pixels.
+            clips: A folder to fill with one file a clip, in folders by label.
+            burn_labels: Draw each clip's label on the picture.
+            keep_location: Carry over the GPS position, and the camera's private data.
+            aspect: The shape, such as "9:16". A blurred fill surrounds footage of another shape.
+            captions: Whether spoken words become a subtitle track, are burnt in, or are left out.
+            handles: Extra time at both ends of each clip, in timelines and folders of clips.
+            keep_loudness: Leave joined recordings as loud or as quiet as each was.
+            force: Replace outputs that exist. An input is never replaced.
+            progress: Told how far the work has come; it may cancel.
+        """
         from cutdown.export.options import RenderOptions
         from cutdown.export.render import render_cut
 
@@ -231,48 +364,63 @@ class Cut:
             return render_cut(self, output, clips, options, force=force)
 
 
+def _entry_data(entry: Entry, source: str) -> dict[str, Any]:
+    data = {name: cut_file.plain(getattr(entry, name)) for name in cut_file.known_fields(entry)}
+    for name, default in _DEFAULTS_LEFT_OUT.items():
+        if name in data and data[name] == default:
+            del data[name]
+    return data | {"source": source} | entry.unknown
+
+
+def _rounded(value: float | str | None) -> str | None:
+    """Numbers to a tenth of a millisecond, whatever their type."""
+    return value if value is None or isinstance(value, str) else f"{float(value):.4f}"
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 def _locate(name: Path, folder: Path) -> Path:
-    if "\0" in str(name):
-        raise CutdownError(f"{str(name)!r}: is not a file name")
-    return absolute(folder / name)
+    """A path that was typed on Windows is understood everywhere."""
+    try:
+        path = absolute(folder / name)
+        with_slashes = absolute(folder / PureWindowsPath(name).as_posix())
+    except ValueError as error:
+        raise CutdownError(f"{str(name)!r}: is not a file name") from error
+    return with_slashes if os.path.lexists(with_slashes) and not os.path.lexists(path) else path
 
 
-def _fault(clip: Clip) -> str | None:
-    start, end = clip.start_seconds, clip.end_seconds
-    if not math.isfinite(start + end + (clip.score or 0)):
-        return "its times and score must be finite numbers"
+def _fault(entry: Entry) -> str | None:
+    if isinstance(entry, Clip):
+        return _clip_fault(entry)
+    if isinstance(entry, Event):
+        times = (entry.start_seconds, entry.peak_seconds, entry.end_seconds)
+        if not _are_finite(*times, entry.confidence, *cut_file.plain(entry.box) or ()):
+            return "its times, confidence and box must be finite numbers"
+    if isinstance(entry, Sentence) and not _are_finite(entry.start_seconds, entry.end_seconds):
+        return "its times must be finite numbers"
+    return None
+
+
+def _clip_fault(clip: Clip) -> str | None:
+    if not _are_finite(clip.start_seconds, clip.end_seconds, clip.speed, clip.score or 0):
+        return "its times, speed and score must be finite numbers"
+    start, end, speed = float(clip.start_seconds), float(clip.end_seconds), float(clip.speed)
+    slowest, fastest = SPEED_RANGE
     if start < 0:
         return f"its start ({start:g} s) is negative"
     if end <= start:
         return f"its end ({end:g} s) is not after its start ({start:g} s)"
-    if not SPEED_RANGE[0] <= clip.speed <= SPEED_RANGE[1]:
-        return f"its speed ({clip.speed:g}) is outside {SPEED_RANGE[0]:g} to {SPEED_RANGE[1]:g}"
+    if not slowest <= speed <= fastest:
+        return f"its speed ({speed:g}) is outside {slowest:g} to {fastest:g}"
+    if not all(isinstance(words, str | None) for words in (clip.label, clip.text)):
+        return "its label and text must be strings"
     return None
 
 
-def _parse(text: str) -> Cut:
-    from pydantic import TypeAdapter, ValidationError
-
+def _are_finite(*numbers: float) -> bool:
     try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise CutdownError(f"is not valid JSON: {error}") from error
-    version = data.get("format_version") if isinstance(data, dict) else None
-    version = int(version) if isinstance(version, str) and version.isdecimal() else version
-    if not isinstance(version, int | float) or version < 1:
-        raise CutdownError('is not a cut file: it needs "format_version": 1 and "clips"')
-    if version > FORMAT_VERSION:
-        raise CutdownError(
-            f"has format version {version}, newer than this Cutdown reads ({FORMAT_VERSION}); "
-            "upgrade Cutdown"
-        )
-    if isinstance(data.get("clips"), list) and len(data["clips"]) > MOST_CLIPS:
-        raise CutdownError(f"has {len(data['clips']):,} clips; the limit is {MOST_CLIPS:,}")
-    try:
-        return TypeAdapter(Cut).validate_python({k: v for k, v in data.items() if v is not None})
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = [str(part) for part in first["loc"]]
-        if len(place) > 1:
-            place[:2] = [f"{place[0].removesuffix('s')} {int(place[1]) + 1}"]
-        raise CutdownError(f"{': '.join(place)}: {first['msg'].lower()}") from error
+        return all(map(math.isfinite, numbers))
+    except (TypeError, OverflowError):
+        return False

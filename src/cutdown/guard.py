@@ -1,6 +1,7 @@
 """The one guard through which every output is written. It never lets an input be replaced."""
 
 import os
+import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -56,6 +57,13 @@ class Guard:
     def write_bytes(self, output: PathLike, content: bytes) -> None:
         with self.write(output) as draft:
             draft.write_bytes(content)
+
+    def keep_copy(self, path: PathLike) -> Path:
+        """Copy a person's work to a free name beside it, before it is replaced."""
+        copy = unused_name(as_path(path), "backup")
+        with self.write(copy) as draft:
+            shutil.copyfile(absolute(path), draft)
+        return copy
 
     def remove(self, output: PathLike) -> None:
         """Delete a file that Cutdown itself made, if it is there and is no input."""
