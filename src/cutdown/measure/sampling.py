@@ -1,48 +1,98 @@
 """Which frames to look at: keyframes wherever they are dense enough, as they decode alone."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from cutdown.arrays import Array, nearest
 from cutdown.video.index import Index
 from cutdown.video.opening import Video
 
+# Footage with no more pixels than this decodes whole in about a second, so nothing is gained by
+# looking less. Tiny footage decodes in no time, so its keyframes need not be favoured at all.
 _CHEAP_PIXELS = 1.2e9
-"""A video this small decodes whole in about a second, so nothing is gained by looking less."""
+_TINY_PIXELS = _CHEAP_PIXELS / 8
+
+# Aim at this many samples in all, within these distances between them.
+_USUAL_SAMPLES = 300
+_LEAST_SPACING_SECONDS = 0.5
+_MOST_SPACING_SECONDS = 2.0
+# Large footage gets by with this many, and with still fewer if its keyframes are sparse.
+_LARGE_SAMPLES = 30
+_FEWEST_LARGE_SAMPLES = 14
+# Encoders put keyframes 1 s or 5 s apart, give or take a frame. Such gaps are left whole.
+_SHORT_GOP_SECONDS = 1.1
+_LONG_GOP_SECONDS = 5.1
+# A gap may exceed the spacing by this factor, and one that skips a keyframe by a smaller one.
+_GAP_SLACK = 1.1
+_SKIP_SLACK = 1.05
+# Samples between keyframes are this much closer than half the widest gap.
+_HALF_GAP_MARGIN_SECONDS = 0.05
+_ROUNDING_SECONDS = 1e-6
+
+# The field's feature files take every 15th frame of video at 24 to 30 frames a second.
+_STANDARD_STRIDE = 15
+_STANDARD_RATES = (20, 32)
+
+
+class Spacing(NamedTuple):
+    usual_seconds: float
+    widest_seconds: float
+
+
+def sample_spacing(video: Video, footage_seconds: float | None = None) -> Spacing:
+    """0.5 to 2 s; up to 5 s in large video, where that saves decoding."""
+    total_seconds = footage_seconds or video.index.duration_seconds
+    pixels = total_seconds / video.index.frame_seconds * video.pixels_per_frame
+    usual = min(max(total_seconds / _USUAL_SAMPLES, _LEAST_SPACING_SECONDS), _MOST_SPACING_SECONDS)
+    if pixels < _TINY_PIXELS:
+        return Spacing(usual, _GAP_SLACK * usual)
+    if pixels <= _CHEAP_PIXELS:
+        return Spacing(usual, max(_SHORT_GOP_SECONDS, _GAP_SLACK * usual))
+    usual = max(usual, min(total_seconds / _LARGE_SAMPLES, _MOST_SPACING_SECONDS))
+    widest = min(max(total_seconds / _FEWEST_LARGE_SAMPLES, _SHORT_GOP_SECONDS), _LONG_GOP_SECONDS)
+    return Spacing(usual, widest)
 
 
 def sample_frames(video: Video, footage_seconds: float | None = None) -> Array:
-    """Frames 0.5 to 2 s apart; up to 5 s apart in large video, where that saves decoding.
+    """The numbers of the frames that stand for a video, ascending.
 
-    `footage_seconds` is the length of all the footage, if this video is only a part of it.
+    Args:
+        video: It must have a picture.
+        footage_seconds: The length of all the footage, if this video is only a part of it.
     """
+    video.source.require_picture()
     index = video.index
-    total = footage_seconds or index.duration_seconds
-    spacing = float(np.clip(total / 300, 0.5, 2))
-    pixels = total / index.frame_seconds * video.pixels_per_frame
-    widest = 1.1 * spacing if pixels < _CHEAP_PIXELS / 8 else max(1.1, 1.1 * spacing)
-    if pixels > _CHEAP_PIXELS:
-        spacing = max(spacing, min(total / 30, 2))
-        widest = float(np.clip(total / 14, 1.1, 5.1))
+    usual, widest = sample_spacing(video, footage_seconds)
+    step = max(usual, widest / 2 - _HALF_GAP_MARGIN_SECONDS)
     keys = np.union1d(index.keyframes, [0]).tolist()
-    key_seconds = [*index.seconds[keys].tolist(), index.duration_seconds]
-    chosen, last = [], -np.inf
-    for key, start, end in zip(keys, key_seconds, key_seconds[1:], strict=False):
-        if end - last > 1.05 * spacing:
+    starts = index.seconds[keys].tolist()
+    ends = [*starts[1:], index.duration_seconds]
+    chosen: list[int] = []
+    last = -math.inf
+    for key, start, end in zip(keys, starts, ends, strict=True):
+        if end - last > _SKIP_SLACK * usual:
             chosen.append(key)
             last = start
-        if end - last > widest:  # decode on, but only as far as it takes to close the gap
-            step = max(spacing, widest / 2 - 0.05)
-            targets = np.arange(last + step, end - widest + step, step)
-            chosen += [index.frame_at(target) for target in targets.tolist()]
-            last = targets[-1]
+        # Decode on from the keyframe, but only as far as it takes to close the gap.
+        count = math.ceil((end - last - widest - _ROUNDING_SECONDS) / step)
+        if count > 0:
+            targets = last + step * np.arange(1, count + 1)
+            chosen += np.unique(index.frames_at(targets)).tolist()
+            last = float(targets[-1])
     return np.unique(chosen)
 
 
 def frames_every(index: Index, seconds: float) -> Array:
-    return np.unique(nearest(index.seconds, np.arange(0, index.seconds[-1] + 1e-3, seconds)))
+    """The frames nearest to each multiple of `seconds`."""
+    last_seconds = index.seconds[-1] + 1e-3  # times may be rounded to a millisecond
+    return np.unique(nearest(index.seconds, np.arange(0, last_seconds, seconds)))
 
 
 def standard_picks(index: Index) -> Array:
     """Every 15th frame, as in the field's feature files; two a second at unusual rates."""
     rate = 1 / index.frame_seconds
-    return np.arange(0, len(index.seconds), 15 if 20 < rate < 32 else max(1, round(rate / 2)))
+    slowest, fastest = _STANDARD_RATES
+    stride = _STANDARD_STRIDE if slowest < rate < fastest else max(1, round(rate / 2))
+    return np.arange(0, len(index.seconds), stride)

@@ -1,9 +1,9 @@
-"""One pass over a video's packets, without decoding: every frame's time, and where cuts are clean.
+"""Every frame's time, where decoding can begin, and where cuts are clean.
 
 A *packet* number counts in the order stored; a *frame* number counts in the order shown.
 """
 
-from array import array
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,25 +12,26 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError
 from cutdown.timespec import Span, merge
-from cutdown.video.nal import SYNTAX, NalReader
+from cutdown.video.frame_order import TOLERANCE_SECONDS as TOLERANCE_SECONDS
+from cutdown.video.frame_order import FrameOrder, frame_order
+from cutdown.video.packets import NO_STAMP, Packets, scan_packets
 from cutdown.video.source import Source, check_limits, demux, reopen
 
-# Typed times have three decimals, and Matroska's have no more.
-TOLERANCE_SECONDS = 0.0006
 HELD_SECONDS = 0.25
 """A frame that stays on screen longer than this can be cut into; others are taken whole."""
-NO_STAMP = -(2**62)
-MOST_FRAMES = 12_000_000
 
-# Broadcast and disc formats restart their clocks, and players close the gap.
-JUMPING_CONTAINERS = ("mpegts", "mpeg")
-_JUMP_SECONDS = 10.0
-_UNTIMED_CONTAINERS = ("avi", "h264", "hevc")
-_KEY, _CLEAN, _HIDDEN, _BROKEN = 1, 2, 4, 8
+# A step between packets is a hole if it is longer than both of these.
+_HOLE_SECONDS = 1.0
+_HOLE_FRAMES = 4
+# The rate is steady if under 1% of steps are over one and a half times the usual one.
+_LATE_FRAMES = 1.5
+_STEADY_LATE_SHARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
+    """For a file with no picture, the frames are a regular grid of times."""
+
     # By packet:
     stamps: Array
     positions: Array
@@ -54,6 +55,8 @@ class Index:
     untimed: bool
     """Frames are reordered, and the container does not say how."""
     unreadable: list[Span]
+    part_bytes: Array
+    """Where each part after the first begins, in a file that was joined end to end."""
 
     @cached_property
     def edges(self) -> Array:
@@ -68,118 +71,152 @@ class Index:
         """The frame on screen at a time."""
         return max(0, int(self.seconds.searchsorted(seconds + TOLERANCE_SECONDS)) - 1)
 
+    def frames_at(self, seconds: Array) -> Array:
+        """The frame on screen at each of some times."""
+        return np.asarray(np.maximum(0, self.seconds.searchsorted(seconds + TOLERANCE_SECONDS) - 1))
+
 
 def read_index(source: Source) -> Index:
-    rows, tick, reorders, joinable = _scan(source)
-    stamps, positions, sizes, lengths, flags = rows.T
-    seconds = _fill_missing(stamps, tick, float(1 / source.stated_rate))
-    shifts = _shifts(seconds, source)
-    seconds = seconds + shifts
-    keys = np.flatnonzero(flags & _KEY) if (flags & _KEY).any() else np.zeros(1, int)
-    # What precedes the first keyframe cannot be decoded.
-    visible = (flags & _HIDDEN == 0) & (seconds >= max(seconds[keys[0]], -TOLERANCE_SECONDS))
-    visible[: keys[0]] = False
-    if source.codec in ("vp8", "vp9"):  # a reference that is never shown shares the next time
-        visible[:-1] &= np.diff(seconds) > 0.0015
-    packet_of = np.flatnonzero(visible)
-    packet_of = packet_of[np.argsort(seconds[packet_of], kind="stable")]
+    if not source.has_picture:
+        return _time_grid(source)
+    packets = scan_packets(source)
+    order = frame_order(source, packets)
+    packet_of = order.packet_of
     if not len(packet_of):
         raise CutdownError(f"{source.path}: holds no frames that can be shown")
-    frame_of = np.full(len(seconds), -1)
+    frame_of = np.full(len(packets.sizes), -1)
     frame_of[packet_of] = np.arange(len(packet_of))
-    shown = np.maximum(seconds[packet_of], 0).round(9)
-    steps = np.diff(shown)
-    step = float(np.median(steps[steps > 0])) if steps.any() else float(1 / source.stated_rate)
-    last_length = lengths[packet_of[-1]] * tick
-    duration = float(shown[-1] + (last_length if last_length > step / 2 else step))
-    check_limits(source.path, 0, duration)
 
-    in_order = bool((np.diff(packet_of) > 0).all())
-    untimed = reorders and in_order and source.container in _UNTIMED_CONTAINERS
+    # Where the decoder overruled the timestamps' order, frames take the same times in its order.
+    packet_seconds = packets.seconds.copy()
+    packet_seconds[packet_of] = np.sort(packet_seconds[packet_of])
+    seconds = np.maximum(packet_seconds[packet_of], 0).round(9)
+    frame_seconds = _usual_step(seconds, source)
+    last_seconds = packets.durations_seconds[packet_of[-1]]
+    if last_seconds <= frame_seconds / 2:  # not stated, or a mere tick
+        last_seconds = frame_seconds
+    duration_seconds = float(seconds[-1] + last_seconds)
+    check_limits(source.path, seconds=duration_seconds)
+
+    keyframes = np.sort(frame_of[order.keys])
+    keyframes = keyframes[keyframes >= 0]
     closed = _closed_before(packet_of)
-    clean = closed & (flags[packet_of] & _CLEAN > 0) & (joinable and not untimed)
-    clean &= packet_of == np.minimum.accumulate(packet_of[::-1])[::-1]
-    key_seconds = np.maximum.accumulate(seconds[keys])
-    keyframes = np.sort(frame_of[keys][frame_of[keys] >= 0])
-    broken = seconds[(flags & _BROKEN > 0) & visible]
+    damage = np.append(packet_seconds[order.broken], _holes(source, packets, frame_seconds))
+    part_bytes = packets.positions[packets.seams]
     return Index(
-        stamps=stamps.copy(),
-        positions=positions.copy(),
-        sizes=sizes.astype(np.int32),
-        shifts=shifts,
+        stamps=packets.stamps,
+        positions=packets.positions,
+        sizes=packets.sizes,
+        shifts=packets.shifts,
         frame_of=frame_of,
-        seconds=shown,
+        seconds=seconds,
         packet_of=packet_of,
-        entry_of=keys[np.maximum(key_seconds.searchsorted(shown + 1e-8, side="right") - 1, 0)],
+        entry_of=_entries(order, packet_seconds),
         keyframes=keyframes,
-        clean_starts=np.flatnonzero(clean),
-        clean_stops=np.append(np.flatnonzero(closed), len(shown)),
-        duration_seconds=duration,
-        frame_seconds=step,
-        untimed=untimed,
-        unreadable=_unreadable(broken, shown, shown[keyframes], step, duration),
+        clean_starts=_clean_starts(source, packets, order, closed),
+        clean_stops=np.append(np.flatnonzero(closed), len(seconds)),
+        duration_seconds=duration_seconds,
+        frame_seconds=frame_seconds,
+        untimed=order.untimed,
+        unreadable=_until_next_keyframe(damage, seconds[keyframes], duration_seconds),
+        part_bytes=part_bytes[part_bytes > 0],
     )
 
 
-def _scan(source: Source) -> tuple[Array, float, bool, bool]:
-    nal = NalReader(source.codec, source.extradata) if source.codec in SYNTAX else None
-    rows = array("q")
-    new_header = False
-    with reopen(source) as container:
-        stream = container.streams[source.stream_index]
-        for packet in demux(container, stream):
-            flags = _HIDDEN * packet.is_discard
-            if packet.is_corrupt or (nal and not nal.is_whole(memoryview(packet))):
-                flags |= _BROKEN
-            if packet.is_keyframe:
-                flags |= _KEY | _CLEAN * (not nal or nal.is_idr(memoryview(packet)))
-                new_header |= packet.has_sidedata("new_extradata")
-            stamp = packet.dts if packet.pts is None else packet.pts
-            stamp = NO_STAMP if stamp is None else stamp
-            position = -1 if packet.pos is None else packet.pos
-            rows.extend((stamp, position, packet.size, packet.duration or 0, flags))
-            if len(rows) > 5 * MOST_FRAMES:
-                raise CutdownError(f"{source.path}: has more than {MOST_FRAMES:,} frames")
-        tick = float(stream.time_base or 1)
-        reorders = bool(getattr(stream.codec_context, "has_b_frames", False))
-    joinable = not (new_header or source.interlaced or (nal and nal.parameters_change))
-    return np.frombuffer(rows, np.int64).reshape(-1, 5), tick, reorders, joinable
+def _usual_step(seconds: Array, source: Source) -> float:
+    steps = np.diff(seconds)
+    return float(np.median(steps[steps > 0]) if steps.any() else 1 / source.stated_rate)
 
 
-def _fill_missing(stamps: Array, tick: float, step: float) -> Array:
-    """A packet without a timestamp follows the last one that had one."""
-    numbers = np.arange(len(stamps))
-    known = stamps != NO_STAMP
-    last = np.maximum.accumulate(np.where(known, numbers, 0))
-    seconds: Array = np.where(known, stamps * tick, 0)[last] + (numbers - last) * step
-    return seconds
+def _entries(order: FrameOrder, packet_seconds: Array) -> Array:
+    """For each frame, the last keyframe that is neither shown nor stored after it."""
+    key_seconds = np.maximum.accumulate(packet_seconds[order.keys])
+    shown_before = key_seconds.searchsorted(packet_seconds[order.packet_of], side="right")
+    stored_before = order.keys.searchsorted(order.packet_of, side="right")
+    return np.asarray(order.keys[np.maximum(np.minimum(shown_before, stored_before) - 1, 0)])
 
 
-def _shifts(seconds: Array, source: Source) -> Array:
-    shifts = np.full(len(seconds), -source.origin_seconds)
-    if source.container in JUMPING_CONTAINERS:
-        step = float(1 / source.stated_rate)
-        steps = np.diff(seconds)
-        for packet in np.flatnonzero((steps > _JUMP_SECONDS) | (steps < -max(1, 17 * step))) + 1:
-            before = slice(max(0, packet - 16), packet)
-            shifts[packet:] = (seconds[before] + shifts[before]).max() + step - seconds[packet]
-    return shifts
+def _earliest_from(packet_of: Array) -> Array:
+    """For each frame, the first packet among it and all later frames."""
+    return np.minimum.accumulate(packet_of[::-1])[::-1]
 
 
 def _closed_before(packet_of: Array) -> Array:
     """For each frame, whether all earlier frames are stored before it and all that follow it."""
     latest = np.maximum.accumulate(packet_of)
-    earliest = np.minimum.accumulate(packet_of[::-1])[::-1]
-    return np.append(True, latest[:-1] < earliest[1:])
+    return np.append(True, latest[:-1] < _earliest_from(packet_of)[1:])
 
 
-def _unreadable(
-    broken: Array, shown: Array, key_seconds: Array, step: float, duration: float
-) -> list[Span]:
-    """Damage lasts until the next keyframe. A hole in an otherwise steady rate is damage too."""
-    steps = np.diff(shown)
-    holes = steps > max(1.0, 4 * step)
-    holes &= (steps > 1.5 * step).mean() < 0.01 if len(steps) else False
-    starts = np.concatenate([broken, shown[:-1][holes] + step])
-    ends = np.append(key_seconds, duration)[key_seconds.searchsorted(starts, side="right")]
+def _clean_starts(source: Source, packets: Packets, order: FrameOrder, closed: Array) -> Array:
+    if packets.header_changes or source.interlaced or order.untimed:
+        return np.zeros(0, int)
+    packet_of = order.packet_of
+    is_clean = packets.is_clean[packet_of] & np.isin(packet_of, order.keys)
+    return np.flatnonzero(closed & is_clean & (packet_of == _earliest_from(packet_of)))
+
+
+def _holes(source: Source, packets: Packets, frame_seconds: float) -> Array:
+    """The times from which packets are missing, in video whose rate is otherwise steady."""
+    by_time = np.argsort(packets.seconds, kind="stable")
+    steps = np.diff(packets.seconds[by_time])
+    # An MP4 lists its packets, so a hole in one is a frame that is held.
+    if source.container == "mov" or not len(steps):
+        return np.zeros(0)
+    if (steps > _LATE_FRAMES * frame_seconds).mean() >= _STEADY_LATE_SHARE:
+        return np.zeros(0)
+    holes = np.flatnonzero(steps > max(_HOLE_SECONDS, _HOLE_FRAMES * frame_seconds))
+    after = by_time[holes + 1]
+    # A recording that was paused or joined goes on from a keyframe, with no bytes passed over.
+    passed_bytes = packets.positions[after] - packets.positions[after - 1]
+    passed_bytes -= packets.sizes[after - 1]
+    bytes_per_second = source.size_bytes / (len(steps) * frame_seconds)
+    paused = packets.is_key[after] & (passed_bytes < _HOLE_SECONDS * bytes_per_second)
+    return np.asarray(packets.seconds[by_time[holes[~paused]]] + frame_seconds)
+
+
+def _until_next_keyframe(starts: Array, key_seconds: Array, duration_seconds: float) -> list[Span]:
+    starts = starts[(starts >= -TOLERANCE_SECONDS) & (starts < duration_seconds)].clip(0).round(9)
+    ends = np.append(key_seconds, duration_seconds)[key_seconds.searchsorted(starts, side="right")]
     return merge(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+def _time_grid(source: Source) -> Index:
+    """Regular times in place of frames. Each is a keyframe, as sound can be cut anywhere."""
+    step_seconds = float(1 / source.stated_rate)
+    duration_seconds = _sound_seconds(source)
+    check_limits(source.path, seconds=duration_seconds)
+    count = max(1, math.ceil((duration_seconds - TOLERANCE_SECONDS) / step_seconds))
+    numbers = np.arange(count)
+    return Index(
+        stamps=np.broadcast_to(NO_STAMP, count),
+        positions=np.broadcast_to(-1, count),
+        sizes=np.broadcast_to(0, count),
+        shifts=np.broadcast_to(-source.origin_seconds, count),
+        frame_of=numbers,
+        seconds=(numbers * step_seconds).round(9),
+        packet_of=numbers,
+        entry_of=numbers,
+        keyframes=numbers,
+        clean_starts=numbers,
+        clean_stops=np.arange(count + 1),
+        duration_seconds=duration_seconds,
+        frame_seconds=step_seconds,
+        untimed=False,
+        unreadable=[],
+        part_bytes=np.zeros(0, int),
+    )
+
+
+def _sound_seconds(source: Source) -> float:
+    """Where the last packet ends. The header of an MP3 or AAC file may only guess at that."""
+    end_seconds = 0.0
+    with reopen(source) as container:
+        streams = [container.streams[track.stream_index] for track in source.sounds]
+        ticks = {stream.index: float(stream.time_base or 1) for stream in streams}
+        for packet in demux(container, *streams):
+            if packet.pts is not None:
+                end = (packet.pts + (packet.duration or 0)) * ticks[packet.stream_index]
+                end_seconds = max(end_seconds, end - source.origin_seconds)
+    if end_seconds <= 0:
+        raise CutdownError(f"{source.path}: holds no sound that can be played")
+    return end_seconds

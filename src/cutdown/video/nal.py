@@ -1,58 +1,146 @@
-"""Just enough of H.264 and HEVC to tell a clean start (an IDR picture) from any other keyframe."""
+"""Just enough of H.264 and HEVC to walk a packet's NAL units, and to tell what a keyframe is."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import re
+from collections.abc import Container, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+Bytes = bytes | memoryview
+Entry = Literal["idr", "open", "none"]
+"""How decoding can begin at a packet: cleanly, with the loss of some frames near it, or not."""
 
 
-class _Syntax(NamedTuple):
-    shift: int
-    mask: int
-    slices: range
-    idr: tuple[int, ...]
-    parameter_sets: tuple[int, ...]
+class Syntax(NamedTuple):
+    """Where a codec's units give their type, and the types that matter here."""
+
+    header_bytes: int
+    type_shift: int
+    type_mask: int
+    slices: Container[int]
+    idr: Container[int]
+    open_entries: Container[int]
+    """Slices other than IDR at which a decoder may be able to begin."""
+    parameter_sets: Container[int]
+    sei: tuple[int, ...]
+    dolby_vision: int
     length_size_at: int
     """Where the avcC or hvcC record gives the size of each unit's length prefix."""
 
 
+# Table 7-1 of ITU-T H.264 and of H.265.
 SYNTAX = {
-    "h264": _Syntax(0, 0x1F, range(1, 6), (5,), (7, 8), 4),
-    "hevc": _Syntax(1, 0x3F, range(32), (19, 20), (33, 34), 21),
+    "h264": Syntax(
+        header_bytes=1,
+        type_shift=0,
+        type_mask=0x1F,
+        slices=range(1, 6),
+        idr=(5,),
+        open_entries=(1, 2),
+        parameter_sets=(7, 8),
+        sei=(6,),
+        dolby_vision=28,
+        length_size_at=4,
+    ),
+    "hevc": Syntax(
+        header_bytes=2,
+        type_shift=1,
+        type_mask=0x3F,
+        slices=range(32),
+        idr=(19, 20),
+        open_entries=(16, 17, 18, 21),
+        parameter_sets=(33, 34),
+        sei=(39, 40),
+        dolby_vision=62,
+        length_size_at=21,
+    ),
 }
+
+_START_CODE = re.compile(b"\0\0\1")
+# Some muxers pad a packet with a few bytes after its last unit.
+_MOST_PADDING_BYTES = 7
 
 
 class NalReader:
+    """Reads one stream's packets, whether lengths or start codes separate their units."""
+
     def __init__(self, codec: str, extradata: bytes) -> None:
         self._syntax = SYNTAX[codec]
-        at = self._syntax.length_size_at
-        prefixed = len(extradata) > at and extradata[0] == 1
-        self._prefix = (extradata[at] & 3) + 1 if prefixed else 0
         self._extradata = extradata
-        self.parameters_change = False
-        """Some picture needs parameter sets that the file's header does not have."""
+        at = self._syntax.length_size_at
+        has_record = len(extradata) > at and extradata[0] == 1
+        self.length_bytes = (extradata[at] & 3) + 1 if has_record else 0
+        """The size of each unit's length prefix, or 0 for start codes."""
 
-    def is_idr(self, packet: memoryview) -> bool:
-        for unit in self._units(packet):
-            kind = unit[0] >> self._syntax.shift & self._syntax.mask
+    def units(self, packet: Bytes) -> Iterator[memoryview]:
+        """Each unit with its header, without its prefix or start code. None is empty."""
+        view = memoryview(packet)
+        return self._prefixed_units(view) if self.length_bytes else _delimited_units(view)
+
+    def kind(self, unit: Bytes) -> int:
+        """The unit's `nal_unit_type`."""
+        return (unit[0] >> self._syntax.type_shift) & self._syntax.type_mask
+
+    def join(self, units: Iterable[Bytes]) -> bytes:
+        """A packet of these units, in this stream's framing."""
+        if not self.length_bytes:
+            return b"".join(b"\0\0\0\1" + unit for unit in units)
+        return b"".join(len(unit).to_bytes(self.length_bytes) + unit for unit in units)
+
+    def entry(self, packet: Bytes) -> Entry:
+        """What the packet's first slice allows, whatever the container claims."""
+        for kind in map(self.kind, self._leading_units(packet)):
+            if kind in self._syntax.idr:
+                return "idr"
             if kind in self._syntax.slices:
-                return kind in self._syntax.idr
-            if kind in self._syntax.parameter_sets:
-                self.parameters_change |= bytes(unit).rstrip(b"\0") not in self._extradata
-        return False
+                return "open" if kind in self._syntax.open_entries else "none"
+        return "none"
 
-    def is_whole(self, packet: memoryview) -> bool:
+    def changes_parameters(self, packet: Bytes) -> bool:
+        """Whether the packet brings parameter sets that the file's header does not have."""
+        return any(
+            bytes(unit).rstrip(b"\0") not in self._extradata
+            for unit in self._leading_units(packet)
+            if self.kind(unit) in self._syntax.parameter_sets
+        )
+
+    def is_whole(self, packet: Bytes) -> bool:
         """Whether the units' lengths add up, which they do not in an overwritten packet."""
-        if not self._prefix:
+        if not self.length_bytes:
             return True
         at = 0
-        while length := int.from_bytes(packet[at : at + self._prefix]):
-            at += self._prefix + length
-        return 0 <= len(packet) - at < min(8, len(packet))
+        while length := int.from_bytes(packet[at : at + self.length_bytes]):
+            at += self.length_bytes + length
+        return at > 0 and 0 <= len(packet) - at <= _MOST_PADDING_BYTES
 
-    def _units(self, packet: memoryview) -> Iterator[bytes | memoryview]:
-        if not self._prefix:
-            yield from filter(None, bytes(packet[:65536]).split(b"\0\0\1")[1:])
-            return
-        at = self._prefix
-        while at < len(packet) and (length := int.from_bytes(packet[at - self._prefix : at])):
-            yield packet[at : at + length]
-            at += length + self._prefix
+    def _leading_units(self, packet: Bytes) -> Iterator[memoryview]:
+        """The units up to the first slice, which may be cut short: finding its end is slow."""
+        view = memoryview(packet)
+        if not self.length_bytes:
+            for code in _START_CODE.finditer(view):
+                header = view[code.end() : code.end() + 1]
+                if header and self.kind(header) in self._syntax.slices:
+                    view = view[: code.end() + 1]
+                    break
+        for unit in self.units(view):
+            yield unit
+            if self.kind(unit) in self._syntax.slices:
+                return
+
+    def _prefixed_units(self, packet: memoryview) -> Iterator[memoryview]:
+        at = self.length_bytes
+        while at < len(packet):
+            length = int.from_bytes(packet[at - self.length_bytes : at])
+            if length:
+                yield packet[at : at + length]
+            at += length + self.length_bytes
+
+
+def _delimited_units(packet: memoryview) -> Iterator[memoryview]:
+    code = _START_CODE.search(packet)
+    while code:
+        start = code.end()
+        code = _START_CODE.search(packet, start)
+        stop = code.start() if code else len(packet)
+        while stop > start and packet[stop - 1] == 0:  # zeros belong to the next start code
+            stop -= 1
+        if stop > start:
+            yield packet[start:stop]

@@ -7,18 +7,33 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import av
 import numpy as np
+from av.codec.context import ThreadType
 from av.container import InputContainer
 
 from cutdown.arrays import Array
 from cutdown.threads import cores, map_with_tool, stop_if_abandoned
-from cutdown.video.index import JUMPING_CONTAINERS, NO_STAMP
 from cutdown.video.opening import Video
-from cutdown.video.source import MOST_PIXELS, demux, reopen
+from cutdown.video.packets import NO_STAMP
+from cutdown.video.source import JUMPING_CONTAINERS, MOST_PIXELS, demux, reopen
 
 Result = TypeVar("Result")
 
 # Their decoders can be told, packet by packet, to pass over a frame that no other needs.
 _SKIPPING_CODECS = ("h264", "hevc", "mpeg2video")
+# From this size on, the blocks that deblocking would smooth vanish when the picture is shrunk.
+_ROUGH_SIDE_PIXELS = 720
+# FFmpeg advises against more.
+_MOST_DECODER_THREADS = 16
+# Reading on past this many packets is quicker than a seek.
+_NEAR_PACKETS = 4
+# Some formats land late. Each seek then aims this many packets before the one that is wanted.
+_SEEK_MARGINS = (0, 16, 300, 3000)
+# Where frames are in an unknown order, one may be stored this many packets after its place.
+_REORDERED_PACKETS = 8
+# How many earlier keyframes are tried, when decoding from a frame's own does not give it.
+_MOST_RETRIES = 2
+# A worker takes at most this many frames at a time, unless more share one keyframe.
+_BATCH_FRAMES = 8
 
 
 class Frame(NamedTuple):
@@ -42,63 +57,42 @@ def seek(container: InputContainer, video: Video, packet: int) -> bool:
 
 def _decoder_threads() -> int:
     """Each often waits for another's frame, so it takes a few more than the cores to fill them."""
-    return min(16, cores() + 2) if cores() > 1 else 1
+    return min(_MOST_DECODER_THREADS, cores() + 2) if cores() > 1 else 1
 
 
 class Reader:
-    """One open file and decoder. `rough` skips deblocking, which no small picture shows."""
+    """One open file and decoder.
+
+    Args:
+        video: What to read. It must have a picture.
+        rough: Skip deblocking in large video, which no small copy of the picture shows.
+        threads: For the decoder; by default, enough to fill this thread's cores.
+    """
 
     def __init__(self, video: Video, *, rough: bool = False, threads: int | None = None) -> None:
+        video.source.require_picture()
         self.video = video
-        self._rough = rough and min(video.source.stored_size) >= 720
+        self._rough = rough and min(video.source.stored_size) >= _ROUGH_SIDE_PIXELS
         self._threads = threads or _decoder_threads()
         self._open()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, error_type: object, *_: object) -> None:
         self._container.close()
-
-    def _open(self) -> None:
-        self._container = reopen(self.video.source)
-        self._stream = cast(av.VideoStream, self._container.streams[self.video.source.stream_index])
-        decoder = self._stream.codec_context
-        decoder.thread_count, decoder.thread_type = self._threads, av.codec.context.ThreadType.AUTO
-        decoder.options = {"max_pixels": str(MOST_PIXELS)}
-        if self._rough:
-            decoder.options["skip_loop_filter"] = "all"
-        self._packets = demux(self._container, self._stream)
-        self._next = 0
+        if error_type is None:
+            self.video.source.check_unchanged()
 
     def packets(self, first: int, stop: int) -> Iterator[tuple[int, "av.Packet[Any]"]]:
-        if not self._next <= first <= self._next + 4:
+        """The packets from number `first` up to `stop`, each with its number."""
+        if not self._next <= first <= self._next + _NEAR_PACKETS:
             self._go_to(first)
         for packet in islice(self._packets, stop - self._next):
+            number = self._next
             self._next += 1
-            if self._next > first:
-                yield self._next - 1, packet
-
-    def _go_to(self, target: int) -> None:
-        index = self.video.index
-        for margin in (0, 16, 300, 3000):
-            if not seek(self._container, self.video, max(0, target - margin)):
-                break
-            packets = demux(self._container, self._stream)
-            for packet in packets:
-                position = -1 if packet.pos is None else packet.pos
-                stamp = packet.dts if packet.pts is None else packet.pts
-                placed = min(position, index.positions[target]) >= 0
-                if packet.size == index.sizes[target] and (
-                    position == index.positions[target] if placed else stamp == index.stamps[target]
-                ):
-                    self._packets, self._next = chain([packet], packets), target
-                    return
-                if placed and position > index.positions[target] >= 0:
-                    break
-        if self._next > 0 or seek(self._container, self.video, 0):
-            self._container.close()
-            self._open()
+            if number >= first:
+                yield number, packet
 
     def frames(self, numbers: Iterable[int] | Array) -> Generator[Frame, None, None]:
         """The frames with these ascending numbers, less any that cannot be decoded."""
@@ -106,51 +100,134 @@ class Reader:
         wanted = np.fromiter(numbers, int)
         if not len(wanted):
             return
+        # A new run begins wherever its keyframe lies beyond the packets that are needed so far.
         needed = np.maximum.accumulate(index.packet_of[wanted])
-        jumps = np.flatnonzero(index.entry_of[wanted[1:]] > needed[:-1] + 1) + 1
-        for run in np.split(wanted, jumps):
-            waiting = set(run.tolist())
-            for number, picture in self._decode(run, waiting):
-                if number in waiting:
-                    waiting.remove(number)
-                    yield Frame(number, float(index.seconds[number]), picture)
+        breaks = np.flatnonzero(index.entry_of[wanted[1:]] > needed[:-1] + 1) + 1
+        for run in np.split(wanted, breaks):
+            yield from self._read_run(run)
 
-    def _decode(self, run: Array, waiting: set[int]) -> Iterator[tuple[int, av.VideoFrame]]:
-        index, decoder = self.video.index, self._stream.codec_context
-        first = int(index.entry_of[run[0]])
-        # A second field, or a frame of unknown order, may be stored a little later.
-        stop = (
-            int(index.packet_of[run].max()) + 1 + self.video.source.interlaced + 8 * index.untimed
-        )
-        if decoder.is_open:
-            decoder.flush_buffers()
-        skips = self.video.source.codec in _SKIPPING_CODECS and not index.untimed
-        counted = int(index.frame_of[first])
-        for number, packet in chain(self.packets(first, stop), [(-1, None)]):
+    def _open(self) -> None:
+        self._container = reopen(self.video.source)
+        self._stream = cast(av.VideoStream, self._container.streams[self.video.source.stream_index])
+        decoder = self._stream.codec_context
+        decoder.thread_count, decoder.thread_type = self._threads, ThreadType.AUTO
+        decoder.options = {"max_pixels": str(MOST_PIXELS)}
+        if self._rough:
+            decoder.options["skip_loop_filter"] = "all"
+        self._packets = demux(self._container, self._stream)
+        self._next = 0
+        """The number of the packet that `_packets` gives next."""
+
+    def _go_to(self, target: int) -> None:
+        """Seek to a packet, or else go back to the start, from where packets can be counted."""
+        at_start = self._next == 0
+        for margin in _SEEK_MARGINS:
+            if not seek(self._container, self.video, max(0, target - margin)):
+                break
+            at_start = False
+            packets = demux(self._container, self._stream)
+            if (found := self._find(target, packets)) is not None:
+                self._packets, self._next = chain([found], packets), target
+                return
+        if not at_start:
+            self._container.close()
+            self._open()
+
+    def _find(self, target: int, packets: Iterator["av.Packet[Any]"]) -> "av.Packet[Any] | None":
+        """Read on to a packet, which is known by its size and its place, or else its timestamp."""
+        index = self.video.index
+        position, size = index.positions[target], index.sizes[target]
+        for packet in packets:
+            if position >= 0 and packet.pos is not None:
+                if packet.pos > position:
+                    return None
+                matches = packet.pos == position
+            else:
+                matches = (packet.dts if packet.pts is None else packet.pts) == index.stamps[target]
+            if matches and packet.size == size:
+                return packet
+        return None
+
+    def _read_run(self, run: Array) -> Iterator[Frame]:
+        """Decode from the run's keyframe, or from an earlier one if that does not give its start.
+
+        A stream that refreshes its picture bit by bit flags keyframes that are not whole pictures.
+        """
+        *hopeful, last_resort = self._entries(int(run[0]))
+        for entry in hopeful:
+            frames = self._decode(entry, run)
+            first = next(frames, None)
+            if first and first.number == run[0] and not first.picture.is_corrupt:
+                yield first
+                yield from frames
+                return
+        yield from self._decode(last_resort, run)
+
+    def _entries(self, frame: int) -> list[int]:
+        """The packets from which to try decoding a frame, the nearest first."""
+        index = self.video.index
+        entries = [int(index.entry_of[frame])]
+        if any(start <= index.seconds[frame] < end for start, end in index.unreadable):
+            return entries
+        for _ in range(_MOST_RETRIES):
+            frame_before = index.frame_of[entries[-1]] - 1
+            if frame_before < 0 or index.entry_of[frame_before] >= entries[-1]:
+                break
+            entries.append(int(index.entry_of[frame_before]))
+        return entries
+
+    def _decode(self, entry: int, run: Array) -> Iterator[Frame]:
+        """Each packet is stamped with its frame's number, which the decoder hands back."""
+        source, index = self.video.source, self.video.index
+        stop = int(index.packet_of[run].max()) + 1
+        if source.interlaced:
+            stop += 1  # the second field may have a packet of its own
+        if index.untimed:
+            stop += _REORDERED_PACKETS
+        if self._stream.codec_context.is_open:
+            self._stream.codec_context.flush_buffers()
+        can_skip = source.codec in _SKIPPING_CODECS and not index.untimed
+        waiting = set(run.tolist())
+        counted = int(index.frame_of[entry])
+        for packet_number, packet in chain(self.packets(entry, stop), [(-1, None)]):
             stop_if_abandoned()
+            decoder = self._stream.codec_context  # a failed seek opens a new one
             if packet is not None:
-                packet.pts, packet.dts = int(index.frame_of[number]), None
-                decoder.skip_frame = "NONREF" if skips and packet.pts not in waiting else "DEFAULT"
+                packet.pts, packet.dts = int(index.frame_of[packet_number]), None
+                second_field = source.interlaced and packet.pts < 0
+                unwanted = can_skip and packet.pts not in waiting and not second_field
+                decoder.skip_frame = "NONREF" if unwanted else "DEFAULT"
             try:
                 pictures = decoder.decode(packet)
             except av.FFmpegError:
                 continue
             for picture in pictures:
-                yield counted if index.untimed or picture.pts is None else picture.pts, picture
+                number = counted if index.untimed or picture.pts is None else picture.pts
                 counted += 1
+                if number in waiting:
+                    waiting.remove(number)
+                    yield Frame(number, float(index.seconds[number]), picture)
 
 
 def read_in_parallel(
     video: Video, numbers: Array, work: Callable[[Iterator[Frame]], Result], *, rough: bool
 ) -> Iterator[Result]:
-    """Give batches of frames to `work`, in order, with one decoder on each core."""
+    """Give batches of frames to `work`, with one decoder on each core, and yield its results.
+
+    Args:
+        video: What to read. It must have a picture.
+        numbers: The frames, ascending. Batches and their results keep that order.
+        work: Called in a worker's thread, with one batch.
+        rough: As for `Reader`.
+    """
+    video.source.require_picture()
     entries = video.index.entry_of[numbers]
-    batch = max(1, min(8, len(numbers) // (2 * cores())))
-    starts = np.unique(entries.searchsorted(entries[::batch]))
-    batches = np.split(numbers, starts[1:])
+    batch_frames = max(1, min(_BATCH_FRAMES, len(numbers) // (2 * cores())))
+    # Frames that share a keyframe stay in one batch, so that nothing is decoded twice.
+    starts = np.unique(entries.searchsorted(entries[::batch_frames]))
     return map_with_tool(
         lambda: Reader(video, rough=rough),
         lambda reader, wanted: work(reader.frames(wanted)),
-        batches,
+        np.split(numbers, starts[1:]),
         video.most_readers,
     )

@@ -2,128 +2,182 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import groupby
 from typing import Self, cast
+from weakref import WeakSet
 
 import av
 import numpy as np
 
 from cutdown.arrays import Array
-from cutdown.video.index import JUMPING_CONTAINERS
-from cutdown.video.opening import Video
+from cutdown.timespec import Span, merge
+from cutdown.video.index import Index
+from cutdown.video.opening import Video, report_unreadable
 from cutdown.video.reader import seek
+from cutdown.video.resampling import BLOCK_SAMPLES, resample
 from cutdown.video.source import SoundTrack, demux, reopen
 
 # Decoders need a run-up, and sound may be stored this far from its picture.
 _RUN_UP_SECONDS = 0.3
 _INTERLEAVE_SECONDS = 1.5
-_BLOCK_SAMPLES = 32768
+# A block that begins within this of the last one's end follows on: the rest is rounding.
+_ROUNDING_SAMPLES = 2
+# The resampler fills shorter gaps itself. It would hold all of a long one in memory.
+_LONG_GAP_SECONDS = 0.5
+# Joins and seeks cost a packet or two. Less damage than this is not worth a warning.
+_AUDIBLE_LOSS_SECONDS = 0.2
+# An MPEG clock has 33 bits at 90 kHz. FFmpeg may count it from either side of a wrap.
+_WRAP_SECONDS = 2**33 / 90_000
+
+_warned_of = WeakSet[Video]()
 
 
 class SoundReader:
+    """One sound track of an open file.
+
+    Args:
+        video: The file, with or without a picture.
+        track: One of `video.source.sounds`.
+    """
+
     def __init__(self, video: Video, track: SoundTrack) -> None:
         self.video, self._track = video, track
-        self._container = reopen(video.source)
-        self._used = False
+        self._container = reopen(video.source, track.first_byte)
+        self._at_start = True
+        self._clock = _JoinedClock(video.index) if len(video.index.part_bytes) else None
+        self._lost: list[Span] = []
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, error_type: object, *_: object) -> None:
         self._container.close()
+        if error_type is None:
+            self.video.source.check_unchanged()
+            self._report_losses()
 
     def read(self, start_seconds: float, count: int, rate: int, layout: str) -> Iterator[Array]:
-        """Blocks of channels × samples, `count` samples in all."""
+        """Blocks of channels × samples, as floats.
+
+        Args:
+            start_seconds: The time shown at the first sample.
+            count: How many samples the blocks hold in all.
+            rate: Samples a second.
+            layout: The channels to mix to, as FFmpeg names them: "mono", "stereo", "5.1".
+        """
         channels = av.AudioLayout(layout).nb_channels
         done = 0
-        frames = self._decode(start_seconds, start_seconds + count / rate)
-        for _, alike in groupby(frames, lambda f: (f.format.name, f.layout.name, f.sample_rate)):
-            for seconds, block in _resample(alike, rate, layout):
+        for stretch in _stretches(self._decode(start_seconds, start_seconds + count / rate)):
+            for seconds, block in resample(stretch, rate, layout):
                 at = round((seconds - start_seconds) * rate)
-                if abs(at - done) <= 2 and done:  # rounding, not a gap
+                if done and abs(at - done) <= _ROUNDING_SAMPLES:
                     at = done
-                yield from silence(channels, min(at, count) - done)
-                done = max(done, min(at, count))
-                block = block[:, done - at : max(0, count - at)]
-                if block.shape[1]:
-                    done += block.shape[1]
-                    yield block
+                gap = max(0, min(at, count) - done)
+                yield from silence(channels, gap)
+                done += gap
+                fresh = block[:, max(0, done - at) : max(0, count - at)]
+                if fresh.shape[1]:
+                    done += fresh.shape[1]
+                    yield fresh
         yield from silence(channels, count - done)
 
     def _decode(self, start_seconds: float, end_seconds: float) -> Iterator[av.AudioFrame]:
         """Frames around a span, stamped in samples by the time shown."""
-        index = self.video.index
-        jumps = self.video.source.container in JUMPING_CONTAINERS
-        packet_before = int(index.entry_of[index.frame_at(start_seconds - _INTERLEAVE_SECONDS)])
-        sought = packet_before > 0 and seek(self._container, self.video, packet_before)
-        if self._used and not sought:
-            self._container.close()
-            self._container = reopen(self.video.source)
-        self._used = True
+        self._go_before(start_seconds)
         stream = cast(av.AudioStream, self._container.streams[self._track.stream_index])
-        decoder, tick = stream.codec_context, float(stream.time_base or 1)
-        shifts = np.unique(index.shifts) if jumps else index.shifts[:1]
-        shift, seconds = float(index.shifts[packet_before]), None
+        tick = float(stream.time_base or 1)
+        shift = float(self.video.index.shifts[0])
+        seconds = None
         for packet in demux(self._container, stream):
             if packet.pts is not None:
-                if len(shifts) > 1 and seconds is not None:  # follow the clock across a jump
-                    shift = float(shifts[np.abs(packet.pts * tick + shifts - seconds).argmin()])
+                if self._clock and packet.pos is not None:
+                    shift = self._clock.shift(packet.pts * tick, packet.pos)
                 seconds = packet.pts * tick + shift
-            if (
-                seconds is None
-                or seconds + (packet.duration or 0) * tick < start_seconds - _RUN_UP_SECONDS
-            ):
+            if seconds is None:
                 continue
             if seconds > end_seconds + _RUN_UP_SECONDS:
                 return
+            # A packet of unknown length is decoded anyway: that gives the next one its time.
+            packet_end = seconds + (packet.duration or 0) * tick
+            if packet.duration and packet_end < start_seconds - _RUN_UP_SECONDS:
+                continue
             try:
-                frames = decoder.decode(packet)
+                frames = stream.codec_context.decode(packet)
             except av.FFmpegError:
+                if start_seconds <= seconds < end_seconds:
+                    self._lost.append((seconds, packet_end))
                 continue
             for frame in frames:
-                seconds = seconds if frame.pts is None else frame.pts * tick + shift
+                if frame.pts is not None:
+                    seconds = frame.pts * tick + shift
                 frame.pts = round(seconds * frame.sample_rate)
                 seconds += frame.samples / frame.sample_rate
                 yield frame
 
+    def _go_before(self, seconds: float) -> None:
+        if not self._seek(seconds - _INTERLEAVE_SECONDS) and not self._at_start:
+            self._container.close()
+            self._container = reopen(self.video.source, self._track.first_byte)
+        self._at_start = False
+
+    def _seek(self, seconds: float) -> bool:
+        """Whether it moved. It never seeks to the start, which can miss the first packets."""
+        source, index = self.video.source, self.video.index
+        if source.has_picture:
+            packet = int(index.entry_of[index.frame_at(seconds)])
+            return packet > 0 and seek(self._container, self.video, packet)
+        if seconds > 0:
+            stream = self._container.streams[self._track.stream_index]
+            stamp = int((seconds + source.origin_seconds) / (stream.time_base or 1))
+            with suppress(av.FFmpegError):
+                self._container.seek(stamp, stream=stream)
+                return True
+        return False
+
+    def _report_losses(self) -> None:
+        """Once for a video: analysis and rendering both read its sound."""
+        lost_seconds = sum(end - start for start, end in self._lost)
+        if lost_seconds >= _AUDIBLE_LOSS_SECONDS and self.video not in _warned_of:
+            _warned_of.add(self.video)
+            spans = merge(self._lost, _LONG_GAP_SECONDS)
+            report_unreadable(self.video.source.path, spans, "the sound at ")
+
+
+class _JoinedClock:
+    """Each part of a joined file has its own clock. A packet's place in the file says which."""
+
+    def __init__(self, index: Index) -> None:
+        self._seconds = index.seconds
+        self._bytes = np.maximum.accumulate(index.positions[index.packet_of])
+        self._shifts = index.shifts[index.packet_of]
+        self._reach = 1 + round(_INTERLEAVE_SECONDS / index.frame_seconds)
+
+    def shift(self, stamp_seconds: float, position: int) -> float:
+        """Of the clocks in use near this byte, the one that puts the sound nearest its picture."""
+        frame = min(int(self._bytes.searchsorted(position)), len(self._bytes) - 1)
+        shifts = self._shifts[max(0, frame - self._reach) : frame + self._reach]
+        errors = stamp_seconds + shifts - self._seconds[frame]
+        wraps = (errors / _WRAP_SECONDS).round() * _WRAP_SECONDS
+        best = np.abs(errors - wraps).argmin()
+        return float(shifts[best] - wraps[best])
+
 
 def silence(channels: int, count: int) -> Iterator[Array]:
-    for at in range(0, count, _BLOCK_SAMPLES):
-        yield np.zeros((channels, min(_BLOCK_SAMPLES, count - at)), np.float32)
+    """Blocks of zeros, `count` samples in all."""
+    for at in range(0, count, BLOCK_SAMPLES):
+        yield np.zeros((channels, min(BLOCK_SAMPLES, count - at)), np.float32)
 
 
-def _resample(
-    frames: Iterator[av.AudioFrame], rate: int, layout: str
-) -> Iterator[tuple[float, Array]]:
-    """Long blocks and their times. Gaps and overlaps in the timestamps are filled and trimmed."""
-    first = next(frames)
-    graph = av.filter.Graph()
-    graph.threads = 1
-    source = graph.add_abuffer(
-        sample_rate=first.sample_rate,
-        format=first.format.name,
-        layout=first.layout.name,
-        time_base=Fraction(1, first.sample_rate),
-    )
-    graph.link_nodes(
-        source,
-        graph.add("aresample", f"{rate}:async=1:min_hard_comp=0.015"),
-        graph.add("aformat", f"sample_fmts=fltp:channel_layouts={layout}"),
-        graph.add("asetnsamples", f"n={_BLOCK_SAMPLES}:p=0"),
-        sink := graph.add("abuffersink"),
-    ).configure()
+def _stretches(frames: Iterator[av.AudioFrame]) -> Iterator[Iterator[av.AudioFrame]]:
+    """Runs of frames that share one format, and have no long gap between them."""
+    gaps, last_end_seconds = 0, 0.0
 
-    def drain() -> Iterator[tuple[float, Array]]:
-        with suppress(av.BlockingIOError, av.EOFError):
-            while True:
-                block = cast(av.AudioFrame, sink.pull())
-                yield (block.pts or 0) / rate, block.to_ndarray()
+    def stretch_of(frame: av.AudioFrame) -> tuple[int, str, str, int]:
+        nonlocal gaps, last_end_seconds
+        seconds = (frame.pts or 0) / frame.sample_rate
+        if seconds - last_end_seconds > _LONG_GAP_SECONDS:
+            gaps += 1
+        last_end_seconds = seconds + frame.samples / frame.sample_rate
+        return gaps, frame.format.name, frame.layout.name, frame.sample_rate
 
-    source.push(first)
-    for number, frame in enumerate(frames):
-        source.push(frame)
-        if number % 64 == 63:
-            yield from drain()
-    source.push(None)
-    yield from drain()
+    return (stretch for _, stretch in groupby(frames, stretch_of))

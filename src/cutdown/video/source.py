@@ -1,17 +1,16 @@
-"""Opening a video file safely, and what its header and first picture say about it."""
+"""What is known about a video or sound file, and the only ways in which one is opened."""
 
-import hashlib
-import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import av
 from av.container import InputContainer
-from av.stream import Discard, Disposition, Stream
+from av.stream import Discard, Stream
+from av.video.reformatter import ColorRange
 
 from cutdown.errors import CutdownError, cause
 from cutdown.files import check_input
@@ -22,16 +21,33 @@ MOST_HOURS = 48
 # Only formats that hold their own media. Playlists (HLS, concat, DASH) would open other files.
 _FORMATS = (
     "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,dv,mxf,nut,ivf,rm,wtv,gif,yuv4mpegpipe,"
-    "h264,hevc,m4v,mpegvideo,mp3,wav,flac,aac,aiff"
+    "h264,hevc,m4v,mpegvideo,mp3,wav,w64,flac,aac,aiff,caf,amr,ac3"
 )
+# A demuxer can go on after most errors. One that fails this often is stuck.
+_MOST_DEMUX_ERRORS = 100
+
+# Broadcast and disc formats: they have no index, files of them can be joined end to end, and
+# their clocks can restart. Players close the gap.
+JUMPING_CONTAINERS = ("mpegts", "mpeg")
 # Codecs that players expect in each container. Any other is re-encoded.
 COPIED_CODECS = {
     ".mp4": ("h264", "hevc", "av1", "vp9"),
     ".mov": ("h264", "hevc", "prores"),
     ".mkv": ("h264", "hevc", "av1", "vp9", "vp8", "prores"),
 }
-PQ, HLG = 16, 18  # transfer characteristics, as ITU-T H.273 numbers them
-BT709, UNSPECIFIED, BT601 = 1, 2, 6
+
+# Transfer characteristics and colour matrices, as ITU-T H.273 numbers them.
+PQ, HLG = 16, 18
+RGB, BT709, UNSPECIFIED, RESERVED, BT601 = 0, 1, 2, 3, 6
+
+# What `Source.records` can hold, as messages name them.
+DOLBY_VISION = "Dolby Vision"
+HDR10_PLUS = "HDR10+"
+SPHERICAL = "360° projection"
+STEREO_3D = "3D layout"
+CAPTIONS = "closed captions"
+
+FieldOrder = Literal["progressive", "top", "bottom"]
 
 
 class Orientation(NamedTuple):
@@ -55,37 +71,93 @@ class Colour(NamedTuple):
 
 
 class SoundTrack(NamedTuple):
+    """A sound track that can be decoded."""
+
     stream_index: int
     sample_rate: int
     channels: int
     language: str | None
+    layout: str
+    """As FFmpeg names it: "stereo", "5.1(side)", or "9 channels" where the file does not say."""
+    title: str | None
+    default: bool
+    """Whether a player picks it. Exactly one of a source's tracks is the default."""
+    disposition: int
+    """FFmpeg's flags, as stored: commentary, audio description and so on."""
+    stream_id: int
+    """The container's own number for it, which is the same wherever the file is opened."""
+    first_byte: int = 0
+    """Where to open a joined file, if only a later part announces this track."""
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
-    path: Path
-    container: str
+class SubtitleTrack(NamedTuple):
+    """A subtitle track that holds text."""
+
     stream_index: int
     codec: str
-    prores_tag: str
-    extradata: bytes
-    stored_size: tuple[int, int]
-    size: tuple[int, int]
-    """Width and height as shown: upright, with square pixels."""
-    orientation: Orientation
-    colour: Colour
-    mastering_display: bytes
-    interlaced: bool
-    stated_rate: Fraction
-    stated_seconds: float | None
+    language: str | None
+    title: str | None
+    default: bool
+    forced: bool
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Source:
+    """What a file's header and first frames say. The defaults describe a file with no picture."""
+
+    path: Path
+    container: str
+    size_bytes: int
+    modified_ns: int
+    fingerprint: str
+    """Follows samples of the content, so it survives a copy or a move."""
+    tags: dict[str, str]
     origin_seconds: float
     """The timestamp that a player shows as 0."""
+    stated_seconds: float | None = None
+
     sounds: tuple[SoundTrack, ...]
-    tags: dict[str, str]
-    fingerprint: str
-    """Follows the content, so it survives a copy or a move."""
-    version: tuple[str, int]
-    """Changes whenever the file does."""
+    undecodable_sounds: tuple[str, ...]
+    """Sound tracks that are left out of `sounds`, in words."""
+    subtitles: tuple[SubtitleTrack, ...]
+    other_tracks: tuple[str, ...]
+    """Every other track, in words. No output carries these."""
+
+    stream_index: int = -1
+    codec: str = ""
+    prores_tag: str = ""
+    extradata: bytes = b""
+    stored_size: tuple[int, int] = (0, 0)
+    size: tuple[int, int] = (0, 0)
+    """Width and height as shown: upright, with square pixels."""
+    pixel_aspect: Fraction = Fraction(1)
+    """A stored pixel's width over its height."""
+    orientation: Orientation = Orientation()  # noqa: RUF009 (a tuple cannot change)
+    colour: Colour = Colour(UNSPECIFIED, UNSPECIFIED, UNSPECIFIED, False, 8)  # noqa: RUF009
+    mastering_display: bytes = b""
+    field_order: FieldOrder = "progressive"
+    """Which field of an interlaced picture is shown first."""
+    stated_rate: Fraction = Fraction(25)
+    records: frozenset[str] = frozenset()
+    """What the picture carries besides its pixels, such as `DOLBY_VISION`."""
+
+    @property
+    def has_picture(self) -> bool:
+        return self.stream_index >= 0
+
+    @property
+    def interlaced(self) -> bool:
+        return self.field_order != "progressive"
+
+    @property
+    def main_sound(self) -> SoundTrack | None:
+        """The track that a player picks."""
+        return next((track for track in self.sounds if track.default), None)
+
+    @property
+    def version(self) -> tuple[str, int]:
+        """Changes whenever the file does, even where the fingerprint does not look."""
+        return self.fingerprint, self.modified_ns
 
     @property
     def packet_format(self) -> tuple[object, ...]:
@@ -99,13 +171,28 @@ class Source:
             self.colour,
         )
 
+    def require_picture(self) -> None:
+        if not self.has_picture:
+            raise CutdownError(f"{self.path}: has no video picture, only sound")
 
-def open_container(path: Path, **decoder_options: str) -> InputContainer:
-    guards = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
+    def check_unchanged(self) -> None:
+        status = check_input(self.path)
+        if (status.st_size, status.st_mtime_ns) != (self.size_bytes, self.modified_ns):
+            raise CutdownError(
+                f"{self.path}: changed while it was being read; is it still being written?"
+            )
+
+
+def open_container(path: Path, *, first_byte: int = 0, **decoder_options: str) -> InputContainer:
+    container_options = {
+        "protocol_whitelist": "file",
+        "format_whitelist": _FORMATS,
+        "skip_initial_bytes": str(first_byte),
+    }
     try:
         return av.open(
             str(path.absolute()),
-            container_options=guards,
+            container_options=container_options,
             options={"max_pixels": str(MOST_PIXELS), **decoder_options},
             metadata_errors="replace",
         )
@@ -117,65 +204,29 @@ def open_container(path: Path, **decoder_options: str) -> InputContainer:
         ) from error
 
 
-def reopen(source: Source) -> InputContainer:
-    """For packets alone. FFmpeg's trial decoding is slow, and adds nothing to an MP4's header."""
-    return open_container(source.path, **{"skip_frame": "all"} if source.container == "mov" else {})
+def reopen(source: Source, first_byte: int = 0) -> InputContainer:
+    """Open a file that has been probed, provided that it is still the same."""
+    source.check_unchanged()
+    if source.container == "mov":
+        # FFmpeg's trial decoding is slow, and adds nothing to an MP4's header.
+        return open_container(source.path, skip_frame="all")
+    return open_container(source.path, first_byte=first_byte)
 
 
-def demux(container: InputContainer, stream: Stream) -> Iterator["av.Packet[Any]"]:
-    """The stream's packets from here on, up to the end or to damage that cannot be passed."""
-    for other in container.streams:
-        other.discard = Discard.default if other is stream else Discard.all
-    for _ in range(100):
+def demux(container: InputContainer, *streams: Stream) -> Iterator["av.Packet[Any]"]:
+    """The streams' packets from here on, up to the end or to damage that cannot be passed."""
+    for stream in container.streams:
+        stream.discard = Discard.default if stream in streams else Discard.all
+    for _ in range(_MOST_DEMUX_ERRORS):
+        # PyAV raises IndexError for a stream that appeared after the file was opened.
         with suppress(av.FFmpegError, IndexError):
-            for packet in container.demux(stream):
+            for packet in container.demux(streams):
                 if packet.size:
                     yield packet
             return
 
 
-def probe(path: Path) -> Source:
-    status = check_input(path)
-    with open_container(path) as container:
-        stream = _main_picture(container, path)
-        check_limits(path, stream.width * stream.height, (container.duration or 0) / av.time_base)
-        frame = _first_frame(container, stream, path)
-        orientation = _orientation(frame)
-        aspect = float(stream.sample_aspect_ratio or 1)
-        aspect = aspect if abs(aspect - 1) > 0.01 else 1  # what a resize rounds off is no shape
-        size = (max(1, round(frame.width * aspect)), frame.height)
-        check_limits(path, size[0] * size[1], 0)
-        fingerprint = _fingerprint(path, status.st_size)
-        tags = {k.lower(): v for s in container.streams.data for k, v in s.metadata.items()}
-        tags |= {k.lower(): v for k, v in (stream.metadata | container.metadata).items()}
-        return Source(
-            path=path,
-            container=container.format.name.split(",")[0],
-            stream_index=stream.index,
-            codec=stream.codec_context.codec.canonical_name,
-            prores_tag=stream.codec_tag if stream.codec_context.name == "prores" else "",
-            extradata=stream.codec_context.extradata or b"",
-            stored_size=(frame.width, frame.height),
-            size=(size[1], size[0]) if orientation.transpose else size,
-            orientation=orientation,
-            colour=colour_of(frame),
-            mastering_display=_side_data(frame, "MASTERING_DISPLAY_METADATA"),
-            interlaced=frame.interlaced_frame,
-            stated_rate=Fraction(stream.guessed_rate or stream.average_rate or 25),
-            stated_seconds=_stated_seconds(stream, tags),
-            origin_seconds=(container.start_time or 0) / av.time_base,
-            sounds=tuple(
-                SoundTrack(sound.index, sound.sample_rate, sound.channels, sound.language)
-                for sound in container.streams.audio
-                if sound.codec_context and sound.sample_rate and sound.channels
-            ),
-            tags=tags,
-            fingerprint=fingerprint,
-            version=(fingerprint, status.st_mtime_ns),
-        )
-
-
-def check_limits(path: Path, pixels: int, seconds: float) -> None:
+def check_limits(path: Path, pixels: int = 0, seconds: float = 0) -> None:
     if pixels > MOST_PIXELS:
         raise CutdownError(f"{path}: its picture is larger than the limit of 8192×8192 pixels")
     if seconds > MOST_HOURS * 3600:
@@ -184,65 +235,16 @@ def check_limits(path: Path, pixels: int, seconds: float) -> None:
 
 def colour_of(frame: av.VideoFrame) -> Colour:
     matrix = frame.colorspace
-    if matrix in (0, UNSPECIFIED, 3):  # RGB, or untagged: players go by the picture's size
-        matrix = BT709 if frame.width >= 1280 or frame.height > 576 else BT601
-    full_range = frame.color_range == 2 or frame.format.name.startswith("yuvj")
+    if matrix in (RGB, UNSPECIFIED, RESERVED):  # players then go by the picture's size
+        high_definition = frame.width >= 1280 or frame.height > 576
+        matrix = BT709 if high_definition else BT601
+    full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith("yuvj")
     bits = frame.format.components[0].bits
     return Colour(matrix, frame.color_primaries, frame.color_trc, full_range, bits)
 
 
-def _main_picture(container: InputContainer, path: Path) -> av.VideoStream:
-    streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
-    if not streams:
-        what = "only sound" if container.streams.audio else "nothing to watch"
-        raise CutdownError(f"{path}: has no video picture, {what}")
-    streams = [stream for stream in streams if stream.codec_context]
-    if not streams:
-        raise CutdownError(f"{path}: its video codec is not supported")
-    return max(streams, key=lambda s: (s.disposition & Disposition.default, s.width * s.height))
+def probe(path: Path) -> Source:
+    """Moved to `cutdown.video.probing`."""
+    from cutdown.video import probing
 
-
-def _first_frame(container: InputContainer, stream: av.VideoStream, path: Path) -> av.VideoFrame:
-    decoder = stream.codec_context
-    decoder.options = {"max_pixels": str(MOST_PIXELS)}
-    decoder.thread_count = 1
-    for _, packet in zip(range(2000), demux(container, stream), strict=False):
-        with suppress(av.FFmpegError):
-            for frame in decoder.decode(packet):
-                return frame
-    with suppress(av.FFmpegError):
-        for frame in decoder.decode(None):
-            return frame
-    raise CutdownError(
-        f"{path}: no picture can be decoded: it is damaged, or larger than the limit of 8192×8192"
-    )
-
-
-def _side_data(frame: av.VideoFrame, name: str) -> bytes:
-    data = frame.side_data.get(name)
-    return b"" if data is None else bytes(data)
-
-
-def _orientation(frame: av.VideoFrame) -> Orientation:
-    if not (matrix := _side_data(frame, "DISPLAYMATRIX")):
-        return Orientation()
-    a, b, _, c, d = struct.unpack_from("5i", matrix)  # (x, y) is shown at (ax + cy, bx + dy)
-    return Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
-
-
-def _stated_seconds(stream: av.VideoStream, tags: dict[str, str]) -> float | None:
-    with suppress(KeyError, ValueError):  # Matroska states it in a tag
-        hours, minutes, seconds = map(float, tags["duration"].split(":"))
-        return hours * 3600 + minutes * 60 + seconds
-    if stream.frames and stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    return None
-
-
-def _fingerprint(path: Path, size: int) -> str:
-    digest = hashlib.sha256(str(size).encode())
-    with path.open("rb") as file:
-        for part in range(9):
-            file.seek(max(0, size - 16384) * part // 8)
-            digest.update(file.read(16384))
-    return digest.hexdigest()[:24]
+    return probing.probe(path)
