@@ -1,0 +1,1 @@
+"""What happens in front of a fixed camera."""

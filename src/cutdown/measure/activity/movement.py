@@ -1,0 +1,79 @@
+"""Movement: what is in a picture, but was not there just before and is not there just after.
+
+A cell's change is how far it lies outside the range between its past and its future. So a step
+(a lamp, a clock's digit, a keyframe) and a ramp (dusk) are no change at all, and nothing depends
+on having seen the scene empty.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cutdown.arrays import Array, nearest
+from cutdown.measure.activity.bands import BAND_COUNT, middle, to_bands
+from cutdown.measure.activity.tolerance import Tolerance
+
+_CONTEXT_SECONDS = (1, 3, 5)
+"""The past is the median of the pictures this long before; the future likewise."""
+CONTEXT_SECONDS = max(_CONTEXT_SECONDS)
+_BATCH = 16
+"""Pictures at a time: few enough to stay in the processor's cache."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A few minutes of one view, by its anchors: pictures that are about a second apart."""
+
+    seconds: Array
+    pictures: Array
+    bands: list[Array]
+    tolerances: list[Tolerance]
+
+    def between(self, start: float, end: float) -> "Scene":
+        rows = slice(self.seconds.searchsorted(start), self.seconds.searchsorted(end, side="right"))
+        bands = [band[rows] for band in self.bands]
+        return Scene(self.seconds[rows], self.pictures[rows], bands, self.tolerances)
+
+
+class Movement(NamedTuple):
+    """For each picture."""
+
+    strength: Array
+    """The greatest change, as a multiple of what is allowed in its place."""
+    area: Array
+    """The share of the picture that changed by more than is allowed."""
+
+
+def learn_scene(seconds: Array, pictures: Array) -> Scene:
+    _, rows = np.unique(np.floor(seconds - seconds[0] + 0.05), return_index=True)
+    rows = np.union1d(rows, [len(seconds) - 1])
+    anchors = pictures[rows]
+    batches = [to_bands(anchors[first : first + _BATCH]) for first in range(0, len(rows), _BATCH)]
+    bands = [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+    tolerances = [Tolerance.learn(band, bands[band]) for band in range(BAND_COUNT)]
+    return Scene(seconds[rows], anchors, bands, tolerances)
+
+
+def measure_movement(scene: Scene, seconds: Array, pictures: Array) -> Movement:
+    strength, area = np.zeros((2, len(seconds)), np.float32)
+    anchor_of = nearest(scene.seconds, seconds)
+    for first in range(0, len(seconds), _BATCH):
+        rows = slice(first, first + _BATCH)
+        anchors, which = np.unique(anchor_of[rows], return_inverse=True)
+        for band, history, tolerance in zip(
+            to_bands(pictures[rows]), scene.bands, scene.tolerances, strict=True
+        ):
+            past, future = _context(history, anchors, -1), _context(history, anchors, 1)
+            above = band - np.maximum(past, future)[which]
+            below = np.minimum(past, future)[which] - band
+            excess = tolerance.excess(np.maximum(np.maximum(above, below), 0))
+            strength[rows] = np.maximum(strength[rows], excess.max(axis=(1, 2)))
+            area[rows] += (excess > 1).mean(axis=(1, 2)) / BAND_COUNT
+    return Movement(strength, area)
+
+
+def _context(history: Array, anchors: Array, direction: int) -> Array:
+    return middle(
+        *(history.take(anchors + direction * lag, axis=0, mode="clip") for lag in _CONTEXT_SECONDS)
+    )

@@ -1,0 +1,99 @@
+"""Watches a fixed camera's video from end to end, a few minutes at a time."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cutdown import progress
+from cutdown.arrays import Array, outside
+from cutdown.errors import CutdownError
+from cutdown.measure.activity.movement import (
+    CONTEXT_SECONDS,
+    Movement,
+    learn_scene,
+    measure_movement,
+)
+from cutdown.measure.activity.stays import Rest, find_rests, find_stays
+from cutdown.measure.activity.view import Region, View
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.sampling import frames_every
+from cutdown.threads import map_with_tool
+from cutdown.video.opening import Video
+from cutdown.video.reader import Reader
+
+STEP_SECONDS = 0.2
+"""The time between the pictures that are looked at, and so the shortest visit that is sure."""
+_CACHE_VERSION = 1
+_PIXELS = 160 * 90
+_CHAPTER_SECONDS = 150
+"""What is usual is learned afresh this often, as weather and daylight change."""
+_MOST_WORKERS = 2
+"""Each holds a chapter's pictures and a decoder."""
+
+
+@dataclass(frozen=True, eq=False)
+class Activity:
+    seconds: Array
+    strength: Array
+    area: Array
+    """The movement at each of these times; see `Movement`."""
+    stays: Array
+    """Rows of start, end and strength."""
+
+
+class _Chapter(NamedTuple):
+    seconds: Array
+    movement: Movement
+    rests: list[Rest]
+
+
+def read_activity(analysis: Analysis, region: Region | None = None) -> Activity:
+    view = View.of(analysis.video.source, _PIXELS, region)
+    key = ("activity", _CACHE_VERSION, region)
+    return Activity(**analysis.stored(key, lambda: _watch(analysis.video, view)))
+
+
+def _watch(video: Video, view: View) -> dict[str, Array]:
+    index = video.index
+    frames = frames_every(index, STEP_SECONDS)
+    frames = frames[outside(np.array(index.unreadable), index.seconds[frames])]
+    count = math.ceil(len(frames) * STEP_SECONDS / _CHAPTER_SECONDS)
+    parts = np.array_split(np.arange(len(frames)), count) if count else []
+    measured: list[Array] = []
+
+    def rests(advance: Callable[[float], None]) -> Iterator[Rest]:
+        for chapter in map_with_tool(
+            lambda: Reader(video, rough=True),
+            lambda reader, rows: _watch_chapter(reader, view, frames, rows),
+            parts,
+            min(_MOST_WORKERS, video.most_readers),
+        ):
+            advance(1)
+            if chapter:
+                measured.append(np.stack([chapter.seconds, *chapter.movement]))
+                yield from chapter.rests
+
+    with progress.stage(f"Watching {video.source.path.name}", count) as advance:
+        stays = list(find_stays(rests(advance), index.duration_seconds))
+    if not measured:
+        raise CutdownError(f"{video.source.path}: no picture can be decoded; the file is damaged")
+    seconds, strength, area = np.concatenate(measured, axis=1)
+    rows = np.array(stays, float).reshape(-1, 3)
+    return {"seconds": seconds, "strength": strength, "area": area, "stays": rows}
+
+
+def _watch_chapter(reader: Reader, view: View, frames: Array, rows: Array) -> _Chapter | None:
+    """Measure `frames[rows]`, with the pictures on either side as their past and future."""
+    margin = round(CONTEXT_SECONDS / STEP_SECONDS)
+    seconds, pictures = view.read(reader, frames[max(0, rows[0] - margin) : rows[-1] + 1 + margin])
+    start, end = reader.video.index.seconds[frames[rows[[0, -1]]]]
+    own = slice(seconds.searchsorted(start), seconds.searchsorted(end, side="right"))
+    if not len(seconds[own]):
+        return None
+    scene = learn_scene(seconds, pictures)
+    movement = measure_movement(scene, seconds[own], pictures[own])
+    rests = find_rests(scene.between(start - 1, end), seconds[own][movement.strength > 1])
+    return _Chapter(seconds[own], movement, rests)
