@@ -8,48 +8,55 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
-from cutdown.models.runtime import load_model
+from cutdown.arrays import Array, sigmoid, unit_rows
+from cutdown.models.runtime import Model, load_model
+from cutdown.rs_sum import restorative
 from cutdown.rs_sum.kts import change_points
-from cutdown.rs_sum.restorative import MASKED, PAPER_ROUNDS, ROUNDS, restorative_scores
-from cutdown.rs_sum.splits import segments
+from cutdown.rs_sum.splits import SEGMENT_LENGTH, segments
 from cutdown.threads import limit_cores
 
-random, model = np.random.default_rng(0), load_model("rs-sum")
-features = random.random((1280, 1280), np.float32)
+FRAMES, FEATURE_WIDTH = 1280, 1280
+SHOTS_AN_HOUR, SAMPLES_A_SHOT, EMBEDDED_WIDTH = 720, 10, 64
+
+random = np.random.default_rng(0)
 
 
-def plain_loop() -> np.ndarray:
+def plain_loop(model: Model, features: Array) -> Array:
+    """Algorithm 1 as it is printed: one pass of the whole segment for each round."""
     counter, importance = np.zeros((2, len(features)))
-    for segment in segments(len(features), 128):
+    for segment in segments(len(features), SEGMENT_LENGTH):
         original = features[segment]
-        for _ in range(PAPER_ROUNDS):
-            slots = np.where(
-                random.random((1, len(segment))) < 0.85, MASKED, np.arange(len(segment))
-            )
-            restored = model.run(
-                frames=original, slots=slots, counts=np.ones(slots.shape, np.float32)
-            )[0][0]
-            cosine = (
-                np.vecdot(original, restored)
-                / np.linalg.norm(original, axis=1)
-                / np.linalg.norm(restored, axis=1)
-            )
-            score = 1 / (1 + np.exp((1 - cosine).mean() + np.abs(original - restored).mean()))
-            for frame, slot in zip(segment, slots[0], strict=True):
-                if slot != MASKED:
-                    counter[frame] += 1
-                    importance[frame] += score
+        counts = np.ones((1, len(segment)), np.float32)
+        for _ in range(restorative.PAPER_ROUNDS):
+            masked = random.random(len(segment)) < restorative.MASKED_SHARE
+            slots = np.where(masked, restorative.MASKED, np.arange(len(segment)))
+            restored = model.run(frames=original, slots=slots[None], counts=counts)[0][0]
+            cosines = np.vecdot(unit_rows(original), unit_rows(restored))
+            loss = (1 - cosines).mean() + np.abs(original - restored).mean()
+            counter[segment[~masked]] += 1
+            importance[segment[~masked]] += sigmoid(-loss)
     return importance / np.maximum(counter, 1)
 
 
-limit_cores(1)
-plain = min(timeit.repeat(plain_loop, number=1, repeat=3))
-for rounds in (PAPER_ROUNDS, ROUNDS):
-    ours = min(timeit.repeat(partial(restorative_scores, model, features, rounds=rounds), number=1))
-    print(f"{rounds} rounds: {plain / ours:.1f} times cheaper than the plain loop's {plain:.2f} s")
-for hours in (1, 10):
-    shots = np.repeat(random.normal(0, 0.1, (hours * 720, 64)), 10, axis=0)
-    seconds = timeit.timeit(
-        lambda shots=shots: change_points(shots + random.normal(0, 0.02, shots.shape)), number=1
-    )
+def time_scores() -> None:
+    model, features = load_model("rs-sum"), random.random((FRAMES, FEATURE_WIDTH), np.float32)
+    plain = min(timeit.repeat(partial(plain_loop, model, features), number=1, repeat=3))
+    for rounds in (restorative.PAPER_ROUNDS, restorative.ROUNDS):
+        score = partial(restorative.restorative_scores, model, features, rounds=rounds)
+        ratio = plain / min(timeit.repeat(score, number=1))
+        print(f"{rounds} rounds: {ratio:.1f} times cheaper than the plain loop's {plain:.2f} s")
+
+
+def time_kts(hours: int) -> None:
+    shots = random.normal(0, 0.1, (hours * SHOTS_AN_HOUR, EMBEDDED_WIDTH))
+    samples = np.repeat(shots, SAMPLES_A_SHOT, axis=0)
+    samples += random.normal(0, 0.02, samples.shape)
+    seconds = timeit.timeit(partial(change_points, samples), number=1)
     print(f"KTS on {hours} h at two samples a second: {seconds:.2f} s")
+
+
+if __name__ == "__main__":
+    limit_cores(1)
+    time_scores()
+    time_kts(hours=1)
+    time_kts(hours=10)

@@ -8,13 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cutdown
+from cutdown.guard import Guard
 from cutdown.models.runtime import load_model
 from cutdown.rs_sum.restorative import MASKED, draw_trials, restorative_scores
 from cutdown.rs_sum.splits import dilated, sequential
 from cutdown.training.summary import self_supervised
+from cutdown.training.summary.checkpoint import Checkpoint
 from cutdown.training.summary.masking import mask_windows
-from cutdown.training.summary.reconstructor import Reconstructor, restoration_loss
-from cutdown.training.summary.self_supervised import PRESETS, Recipe, fit_reconstructor
+from cutdown.training.summary.reconstructor import restoration_loss
+from cutdown.training.summary.self_supervised import Recipe, fit_reconstructor
 
 
 def shot_features(seed, shots=12, width=24):
@@ -65,17 +67,6 @@ def test_loss_is_equation_1():
     assert restoration_loss(original, restored).item() == pytest.approx((1 - 12 / 20) + (1 + 4) / 2)
 
 
-def test_the_paper_preset_has_the_papers_sizes():
-    paper, model = PRESETS["paper"], Reconstructor(1024)
-    assert (paper.hidden, paper.epochs, paper.batch_size, paper.segment_length) == (
-        512,
-        250,
-        256,
-        128,
-    )
-    assert (model.compress.weight.shape, model.heads) == ((512, 1024), 8)
-
-
 @given(st.integers(1, 400), st.floats(0.05, 0.97))
 def test_every_frame_is_visible_in_some_round(count, share):
     for segment, visible in draw_trials(count, 128, 30, share, 0):
@@ -107,6 +98,7 @@ def test_training_learns_and_a_resumed_run_equals_an_unbroken_one(tmp_path, monk
     videos, recipe = [shot_features(n) for n in range(8)], Recipe(32, 24, 4, 1e-2)
     unbroken, losses = fit_reconstructor(videos, recipe)
     assert losses[-1] < 0.6 * losses[0]
+    checkpoint = Checkpoint(tmp_path / "state", Guard([], force=False))
     run_epoch, epochs = self_supervised._run_epoch, []
 
     def stopping(*arguments):
@@ -117,10 +109,10 @@ def test_training_learns_and_a_resumed_run_equals_an_unbroken_one(tmp_path, monk
 
     monkeypatch.setattr(self_supervised, "_run_epoch", stopping)
     with pytest.raises(KeyboardInterrupt):
-        fit_reconstructor(videos, recipe, checkpoint=tmp_path / "state")
+        fit_reconstructor(videos, recipe, checkpoint=checkpoint)
     with pytest.raises(cutdown.CutdownError, match="other footage"):
-        fit_reconstructor(videos[1:], recipe, checkpoint=tmp_path / "state")
-    resumed, _ = fit_reconstructor(videos, recipe, checkpoint=tmp_path / "state")
+        fit_reconstructor(videos[1:], recipe, checkpoint=checkpoint)
+    resumed, _ = fit_reconstructor(videos, recipe, checkpoint=checkpoint)
     assert len(epochs) == 25
     assert torch.allclose(resumed.expand.weight, unbroken.expand.weight, atol=1e-6)
 

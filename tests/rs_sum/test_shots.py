@@ -1,4 +1,4 @@
-"""KTS, the knapsack, the greedy choice and typed times, each against a plain definition."""
+"""KTS and the knapsack, each against a plain definition."""
 
 import itertools
 import math

@@ -31,7 +31,9 @@ def pretrain(
         Argument(metavar="VIDEOS...", help="Videos, or .h5 features.", show_default=False),
     ],
     output: o.ModelOutput,
-    preset: Annotated[Literal["small", "paper"], Option()] = "small",
+    preset: Annotated[
+        Literal["small", "paper"], Option(help="The network's size and training.")
+    ] = "small",
     epochs: o.Epochs = None,
     backbone: o.Backbone = "mobilenet",
     seed: o.Seed = 0,
@@ -42,9 +44,16 @@ def pretrain(
 ) -> None:
     """Train RS-SUM on unlabelled footage. Run it again to resume."""
     result = cutdown.pretrain(
-        videos, output, preset=preset, epochs=epochs, backbone=backbone, seed=seed, device=device,
-        cache=not no_cache, force=force,
-    )  # fmt: skip
+        videos,
+        output,
+        preset=preset,
+        epochs=epochs,
+        backbone=backbone,
+        seed=seed,
+        device=device,
+        cache=not no_cache,
+        force=force,
+    )
     if as_json:
         o.print_json(asdict(result))
     o.say(f"Wrote {output}: {result.videos} videos, final loss {result.losses[-1]:.3f}")

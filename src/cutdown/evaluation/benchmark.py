@@ -3,12 +3,12 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from cutdown.errors import CutdownError, UsageError, check_choice
-from cutdown.files import PathLike
+from cutdown.files import PathLike, as_path
+from cutdown.progress import ProgressCallback, reporting
 from cutdown.report import Table
 
 
@@ -27,15 +27,21 @@ BENCHMARKS = {
     "thetis": Benchmark("action_benchmark:benchmark_actions", "naming tennis strokes"),
     "hmdb51": Benchmark("action_benchmark:benchmark_actions", "naming everyday actions"),
     "clips": Benchmark("action_benchmark:benchmark_actions", "naming your own labelled clips"),
+    "ami": Benchmark("talk_benchmark:benchmark_ami", "meetings, by what is said"),
+    "vtssum": Benchmark("talk_benchmark:benchmark_vtssum", "lectures, by what is said"),
+    "fixed": Benchmark("fixed_benchmark:benchmark_fixed", "events in front of fixed cameras"),
 }
 
 
-def benchmark(name: str, data: PathLike, **options: Any) -> list[Table]:
+def benchmark(
+    name: str, data: PathLike, *, progress: ProgressCallback | None = None, **options: Any
+) -> list[Table]:
     """Measure Cutdown on a dataset, beside the trivial baselines.
 
     Args:
         name: Which benchmark; `cutdown benchmark --help` lists them.
         data: The dataset's folder or file.
+        progress: Told how far the work has come; it may cancel.
         **options: The command's own options, with underscores. `--method` is `methods`, a list.
 
     Returns:
@@ -45,12 +51,14 @@ def benchmark(name: str, data: PathLike, **options: Any) -> list[Table]:
     run: Callable[..., list[Table]] = resolve_name(f"{__package__}.{BENCHMARKS[name].function}")
     accepted = inspect.signature(run).parameters.keys()
     if unknown := options.keys() - accepted:
-        raise UsageError(f"--{min(unknown).replace('_', '-')} does not apply to {name}")
+        raise UsageError(f"`{min(unknown)}` does not apply to {name}")
     for count in ("seeds", "folds"):
         if options.get(count) is not None and options[count] < 1:
-            raise UsageError(f"--{count} must be at least 1")
-    if not Path(data).exists():
+            raise UsageError(f"`{count}` must be at least 1")
+    path = as_path(data)
+    if not path.exists():
         raise CutdownError(f"{data}: no such file or folder")
     if "name" in accepted:
         options["name"] = name
-    return run(data=Path(data), **options)
+    with reporting(progress):
+        return run(data=path, **options)

@@ -1,9 +1,10 @@
 """`cutdown benchmark tvsum|summe`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,24 +14,35 @@ from cutdown.errors import CutdownError, UsageError
 from cutdown.evaluation.cut_grading import grade_cuts
 from cutdown.evaluation.summary_data import (
     Dataset,
+    RatedVideo,
     Split,
     default_splits,
     load_dataset,
     read_scores,
     read_splits,
 )
-from cutdown.evaluation.summary_methods import ABLATIONS, METHODS, Fold, Methods, rs_sum
-from cutdown.evaluation.summary_metrics import grade, grade_people
-from cutdown.files import PathLike, atomic, check_outputs
+from cutdown.evaluation.summary_methods import ABLATIONS, METHODS, Fold, Method, rs_sum
+from cutdown.evaluation.summary_metrics import Grade, grade, grade_people
+from cutdown.files import PathLike, as_path
+from cutdown.guard import Guard
 from cutdown.models.runtime import Device, load_model
 from cutdown.report import Cell, Table
 from cutdown.training.summary.pretrain import recipe_for
 
 PAPER_F = {"tvsum": 61.1, "summe": 52.0}
-_SWEEP = [share / 100 for share in range(5, 100, 10)]
+_SWEPT_SHARES = [percent / 100 for percent in range(5, 100, 10)]
+_STANDARD_ERRORS_95 = 1.96
+_TAU_COLUMN = Grade._fields.index("tau")
 
 Run = list[dict[str, Array]]
 """For each split, its test videos' scores."""
+
+
+class _Trial(NamedTuple):
+    """One split: what is fitted to its training videos, and its test videos by their keys."""
+
+    fold: Fold
+    tested: dict[str, RatedVideo]
 
 
 def benchmark_summaries(
@@ -52,154 +64,188 @@ def benchmark_summaries(
     device: Device = "auto",
     force: bool = False,
 ) -> list[Table]:
-    dataset, recipe = load_dataset(name, data), recipe_for(preset, epochs, 0)
-    check_outputs([Path(path) for path in (save_splits, save_scores) if path], force=force)
+    """Grade frame scores by the field's protocol, and users' cuts where there are videos.
+
+    Args:
+        name: "tvsum" or "summe".
+        data: The dataset's `.h5` file, or its folder.
+        methods: The rows to run, if not all.
+        seeds: How often each random method is run.
+        folds: Run only this many splits of each kind.
+        preset: The recipe of the reconstructor that is trained for each split.
+        epochs: Its passes over the data, if not the preset's.
+        model: A reconstructor to use for every split instead.
+        splits: A JSON file of splits, in place of those beside the data.
+        scores: A JSON file of frame scores to grade. No method is run.
+        save_splits: Where to write the splits of the last kind.
+        save_scores: Where to write `auto`'s frame scores for them.
+        ablation: Add the rows behind the defaults.
+        sweep: Add a table of `rs-sum` at each masked share.
+        device: Where reconstructors are trained.
+        force: Whether existing files are replaced.
+    """
+    dataset, recipe = load_dataset(name, data), recipe_for(preset, epochs, seed=0)
+    video_paths = [video.path for video in dataset.videos.values()]
+    inputs = [dataset.path, *dataset.split_files.values(), *video_paths, model, splits, scores]
+    guard = Guard(inputs, force=force)
+    guard.check(save_splits, save_scores)
     if scores:
-        return [_grade_file(dataset, Path(scores), Path(splits) if splits else None)]
-    if unknown := set(methods) - METHODS.keys():
-        raise UsageError(f"--method {min(unknown)!r} is not one of: {', '.join(METHODS)}")
-    given = load_model(model, "reconstructor") if model else None
-    if given:
-        given.require_features(dataset.features)
-    families = {"given": read_splits(Path(splits), dataset)} if splits else default_splits(dataset)
-    chosen = {method: METHODS[method] for method in methods or METHODS}
-    with_rs_sum = "rs-sum" in chosen
-    if ablation:
-        chosen |= {method: how for method, how in ABLATIONS.items() if with_rs_sum or not how[1]}
-    rows: dict[str, dict[str, Cell]] = {m: {"method": m} for m in [*chosen, "people"]}
-    extras = []
-    for family, all_splits in families.items():
+        return [_grade_file(dataset, as_path(scores), as_path(splits) if splits else None)]
+
+    chosen = _choose_methods(methods, ablation)
+    given_model = load_model(model, "reconstructor") if model else None
+    if given_model:
+        given_model.require_features(dataset.features)
+    kinds = {"given": read_splits(as_path(splits), dataset)} if splits else default_splits(dataset)
+
+    def prepare(split: Split) -> _Trial:
+        training = [dataset.videos[key] for key in split.train_keys]
+        tested = {key: dataset.videos[key] for key in split.test_keys}
+        return _Trial(Fold(dataset, training, recipe, device, given_model), tested)
+
+    rows: dict[str, dict[str, Cell]] = {row: {"method": row} for row in [*chosen, "people"]}
+    more_tables = []
+    for kind, all_splits in kinds.items():
         used = all_splits[:folds]
-        fitted = [
-            Fold(dataset, [dataset.videos[k] for k in train], recipe, device, given)
-            for train, _ in used
-        ]
-        runs = _run(chosen, fitted, used, seeds, f"{family} splits")
+        trials = [prepare(split) for split in used]
+        runs = _run(chosen, trials, seeds, f"{kind} splits")
         for method, by_seed in runs.items():
-            rows[method] |= _columns(family, [_grades(dataset, run) for run in by_seed])
-        people = [
-            np.array([grade_people(dataset.videos[k], name) for k in test]) for _, test in used
-        ]
-        rows["people"] |= _columns(family, [people])
+            rows[method] |= _columns(kind, [_grades(dataset, run) for run in by_seed])
+        rows["people"] |= _columns(kind, [_peoples_grades(dataset, trials)])
         if sweep:
-            extras.append(_sweep(dataset, fitted, used, family))
-    tested = [[dataset.videos[key] for key in test] for _, test in used]
-    if "auto" in chosen and all(v.path and v.stored_features is None for t in tested for v in t):
-        extras.append(
-            grade_cuts(
-                list(zip(fitted, tested, strict=True)), rs_sum=with_rs_sum, ablation=ablation
-            )
-        )
-    _save(save_splits, [{"train_keys": train, "test_keys": test} for train, test in used])
-    best = runs.get("auto", next(iter(runs.values())))[0]
-    _save(save_scores, [{key: own.tolist() for key, own in part.items()} for part in best])
+            more_tables.append(_sweep(dataset, trials, kind))
+
+    # The rest is about the last kind of split: the disjoint ones, or those that were given.
+    if "auto" in chosen and all(map(_has_videos, trials)):
+        pairs = [(trial.fold, list(trial.tested.values())) for trial in trials]
+        more_tables.append(grade_cuts(pairs, rs_sum="rs-sum" in chosen, ablation=ablation))
+    if save_splits:
+        guard.write_bytes(save_splits, json.dumps([split._asdict() for split in used]).encode())
+    if save_scores:
+        first_run = runs["auto" if "auto" in runs else next(iter(runs))][0]
+        guard.write_bytes(save_scores, json.dumps(first_run, default=np.ndarray.tolist).encode())
+
+    reconstructor = f"the model {model}, which may have seen these videos" if model else recipe
     notes = [
-        f"rs-sum: {f'the model {model}, which may have seen these videos' if given else recipe}.",
+        f"rs-sum: {reconstructor}.",
         f"{len(used)} splits of each kind. sd: over {seeds} seeds. ±: 95% interval over videos.",
-        *_caveats(dataset),
+        _ratings_note(dataset),
     ]
-    paper: dict[str, Cell] = {
-        "method": "the paper (picks on test data)",
-        "F standard": PAPER_F[name],
-    }
-    return [
-        Table(f"{name}, on {dataset.features} features", [*rows.values(), paper], notes),
-        *extras,
-    ]
+    if not dataset.shared_axes:
+        notes.append(
+            "Each video's features have their own axes: auto uses only distances within a video,\n"
+            "and rs-sum cannot learn across them."
+        )
+    rows["paper"] = {"method": "the paper (picks on test data)", "F standard": PAPER_F[name]}
+    title = f"{name}, on {dataset.features} features"
+    return [Table(title, list(rows.values()), notes), *more_tables]
+
+
+def _choose_methods(names: Sequence[str], ablation: bool) -> dict[str, Method]:
+    if unknown := set(names) - METHODS.keys():
+        raise UsageError(f"`method` {min(unknown)!r} is not one of: {', '.join(METHODS)}")
+    chosen = {name: METHODS[name] for name in names or METHODS}
+    if ablation:
+        for name, method in ABLATIONS.items():
+            if "rs-sum" in chosen or not method.needs_reconstructor:
+                chosen[name] = method
+    return chosen
+
+
+def _has_videos(trial: _Trial) -> bool:
+    return all(video.path and video.stored_features is None for video in trial.tested.values())
 
 
 def _run(
-    methods: Methods, folds: list[Fold], splits: list[Split], seeds: int, title: str
+    methods: Mapping[str, Method], trials: list[_Trial], seeds: int, title: str
 ) -> dict[str, list[Run]]:
-    runs: dict[str, list[Run]] = {
-        name: [[] for _ in range(seeds if seeded else 1)] for name, (_, seeded) in methods.items()
-    }
-    with progress.stage(title, len(folds) * sum(map(len, runs.values()))) as advance:
-        for name, by_seed in runs.items():
-            for seed, run in enumerate(by_seed):
-                for fold, (_, test) in zip(folds, splits, strict=True):
-                    scorer = methods[name][0](fold, seed)
-                    run.append({key: scorer(fold.dataset.videos[key]) for key in test})
+    """For each method, a run for each seed."""
+    seed_counts = {name: seeds if method.is_random else 1 for name, method in methods.items()}
+    runs: dict[str, list[Run]] = {name: [] for name in methods}
+    with progress.stage(title, len(trials) * sum(seed_counts.values())) as advance:
+        for name, method in methods.items():
+            for seed in range(seed_counts[name]):
+                run = []
+                for trial in trials:
+                    scorer = method.make_scorer(trial.fold, seed)
+                    run.append({key: scorer(video) for key, video in trial.tested.items()})
                     advance(1)
+                runs[name].append(run)
     return runs
 
 
 def _grades(dataset: Dataset, run: Run) -> list[Array]:
-    """For each split, videos × (F, τ, ρ)."""
+    """For each split, a row of `Grade` for each video."""
     return [
-        np.array([grade(dataset.videos[k], s, dataset.name) for k, s in part.items()])
+        np.array([grade(dataset.videos[key], scores, dataset.name) for key, scores in part.items()])
         for part in run
     ]
 
 
-def _columns(family: str, by_seed: list[list[Array]]) -> dict[str, Cell]:
-    means = np.array(
-        [np.mean([split.mean(axis=0) for split in grades], axis=0) for grades in by_seed]
-    )
-    taus = np.mean([np.concatenate(grades)[:, 1] for grades in by_seed], axis=0)
-    (f, tau, rho), spread = means.mean(axis=0).tolist(), means.std(axis=0)
+def _peoples_grades(dataset: Dataset, trials: list[_Trial]) -> list[Array]:
+    return [
+        np.array([grade_people(video, dataset.name) for video in trial.tested.values()])
+        for trial in trials
+    ]
+
+
+def _split_means(by_split: list[Array]) -> Array:
+    """A row of `Grade` for each split."""
+    return np.array([grades.mean(axis=0) for grades in by_split])
+
+
+def _columns(kind: str, by_seed: list[list[Array]]) -> dict[str, Cell]:
+    """One method's cells for one kind of split, from its `_grades` for each seed."""
+    seed_means = np.array([_split_means(by_split).mean(axis=0) for by_split in by_seed])
+    mean = Grade(*seed_means.mean(axis=0).tolist())
+    deviation = Grade(*seed_means.std(axis=0).tolist())
+    video_taus = np.mean([np.concatenate(grades)[:, _TAU_COLUMN] for grades in by_seed], axis=0)
+    standard_error = video_taus.std() / len(video_taus) ** 0.5
+    over_seeds = f"{deviation.f:.1f}, {deviation.tau:.3f}" if len(by_seed) > 1 else None
     return {
-        f"F {family}": f,
-        f"τ {family}": tau,
-        f"τ ± {family}": float(1.96 * taus.std() / len(taus) ** 0.5),
-        f"ρ {family}": rho,
-        f"sd F, τ {family}": f"{spread[0]:.1f}, {spread[1]:.3f}" if len(by_seed) > 1 else None,
+        f"F {kind}": mean.f,
+        f"τ {kind}": mean.tau,
+        f"τ ± {kind}": float(_STANDARD_ERRORS_95 * standard_error),
+        f"ρ {kind}": mean.rho,
+        f"sd F, τ {kind}": over_seeds,
     }
 
 
 def _grade_file(dataset: Dataset, path: Path, splits: Path | None) -> Table:
     run = read_scores(path, dataset)
     if splits:
-        tests = [test for _, test in read_splits(splits, dataset)]
+        tests = [split.test_keys for split in read_splits(splits, dataset)]
+        if len(run) == 1:  # one set of scores serves every split
+            run *= len(tests)
         try:
-            parts = run * len(tests) if len(run) == 1 else run
-            run = [
-                {key: part[key] for key in test} for part, test in zip(parts, tests, strict=True)
-            ]
+            run = [{key: part[key] for key in keys} for part, keys in zip(run, tests, strict=True)]
         except (KeyError, ValueError) as error:
             raise CutdownError(f"{path}: does not score every test video of {splits}") from error
-    means = [grades.mean(axis=0) for grades in _grades(dataset, run)]
-    labelled = [
-        *((str(n), own) for n, own in enumerate(means, 1)),
-        ("mean", np.mean(means, axis=0)),
-    ]
-    rows: list[dict[str, Cell]] = [
-        {"split": n, **dict(zip("Fτρ", own.tolist(), strict=True))} for n, own in labelled
-    ]
-    return Table(f"{path.name} on {dataset.name}", rows, _caveats(dataset)[:1])
+    means = _split_means(_grades(dataset, run))
+    by_label = {str(number): mean for number, mean in enumerate(means, 1)}
+    by_label["mean"] = means.mean(axis=0)
+    rows: list[dict[str, Cell]] = []
+    for label, mean in by_label.items():
+        f, tau, rho = mean.tolist()
+        rows.append({"split": label, "F": f, "τ": tau, "ρ": rho})
+    return Table(f"{path.name} on {dataset.name}", rows, [_ratings_note(dataset)])
 
 
-def _sweep(dataset: Dataset, folds: list[Fold], splits: list[Split], family: str) -> Table:
-    methods: Methods = {
-        f"{share:.2f}": (partial(rs_sum, masked_share=share), False) for share in _SWEEP
+def _sweep(dataset: Dataset, trials: list[_Trial], kind: str) -> Table:
+    methods = {
+        f"{share:.2f}": Method(partial(rs_sum, masked_share=share)) for share in _SWEPT_SHARES
     }
-    runs = _run(methods, folds, splits, 1, "σ sweep")
-    grades = np.array(
-        [[split.mean(axis=0) for split in _grades(dataset, run)] for (run,) in runs.values()]
-    )
-    means = [*grades.mean(axis=1).tolist(), grades.max(axis=0).mean(axis=0).tolist()]
-    names = [*methods, "best for each split (tuned on test data)"]
-    rows: list[dict[str, Cell]] = [
-        {"σ": n, "F": own[0], "τ": own[1]} for n, own in zip(names, means, strict=True)
-    ]
-    return Table(f"rs-sum by masked share, {family} splits", rows)
+    runs = _run(methods, trials, seeds=1, title="σ sweep")
+    by_label = {share: _split_means(_grades(dataset, run)) for share, (run,) in runs.items()}
+    by_label["best for each split (tuned on test data)"] = np.max(list(by_label.values()), axis=0)
+    rows: list[dict[str, Cell]] = []
+    for label, split_means in by_label.items():
+        mean = Grade(*split_means.mean(axis=0).tolist())
+        rows.append({"σ": label, "F": mean.f, "τ": mean.tau})
+    return Table(f"rs-sum by masked share, {kind} splits", rows)
 
 
-def _caveats(dataset: Dataset) -> list[str]:
-    own_ratings = all(len(video.ratings) > 1 for video in dataset.videos.values())
-    against = (
-        "each person's scores"
-        if own_ratings
-        else "people's mean score, as the file has no one's own"
-    )
-    per_video = (
-        "Each video's features have their own axes: auto uses only distances within a video,\n"
-        "and rs-sum cannot learn across them."
-    )
-    return [f"τ and ρ are against {against}.", *[per_video] * (not dataset.shared_axes)]
-
-
-def _save(path: PathLike | None, data: object) -> None:
-    if path:
-        with atomic(Path(path)) as draft:
-            draft.write_text(json.dumps(data), encoding="utf-8")
+def _ratings_note(dataset: Dataset) -> str:
+    if all(video.has_own_ratings for video in dataset.videos.values()):
+        return "τ and ρ are against each person's scores."
+    return "τ and ρ are against people's mean score, as the file has no one's own."

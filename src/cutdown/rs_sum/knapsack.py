@@ -7,16 +7,19 @@ from cutdown.arrays import Array
 
 def knapsack(values: Array, weights: Array, capacity: int) -> list[int]:
     """The items, in order, with the greatest total value within a whole-number capacity."""
-    best = np.zeros(capacity + 1)
-    improved = []
+    best = np.zeros(capacity + 1)  # for each capacity, from the items so far
+    improvements = []  # for each item, one bit for each capacity: whether taking it was better
     for value, weight in zip(values.tolist(), weights.tolist(), strict=True):
         with_item = np.full(capacity + 1, -np.inf)
-        with_item[weight:] = best[: max(0, capacity + 1 - weight)] + value
-        improved.append(np.packbits(with_item > best))
+        if weight <= capacity:
+            with_item[weight:] = best[: capacity + 1 - weight] + value
+        improvements.append(np.packbits(with_item > best))
         best = np.maximum(best, with_item)
+
     chosen, room = [], capacity
-    for item in reversed(range(len(improved))):
-        if improved[item][room // 8] >> (7 - room % 8) & 1:
+    for item in reversed(range(len(improvements))):
+        byte, bit = divmod(room, 8)
+        if np.unpackbits(improvements[item][byte : byte + 1])[bit]:
             chosen.append(item)
             room -= int(weights[item])
     return chosen[::-1]

@@ -14,6 +14,9 @@ import numpy as np
 from cutdown.arrays import Array
 
 EXACT_UP_TO = 256
+_SETTLED_SAMPLES = EXACT_UP_TO * 7 // 8
+"""A change point later than this in a window might move once more samples are seen."""
+_LEAST_ADVANCE = EXACT_UP_TO // 2
 
 
 def change_points(features: Array, *, penalty: float = 1.0) -> Array:
@@ -26,13 +29,15 @@ def change_points(features: Array, *, penalty: float = 1.0) -> Array:
     start = 0
     while len(features) - start > EXACT_UP_TO:
         points = _exact(features[start : start + EXACT_UP_TO], penalty)
-        settled = [start + point for point in points if point <= EXACT_UP_TO * 7 // 8]
-        found += settled
-        start = max([start + EXACT_UP_TO // 2, *settled[-1:]])
-    return np.unique([*found, *(start + p for p in _exact(features[start:], penalty))]).astype(int)
+        settled = [point for point in points if point <= _SETTLED_SAMPLES]
+        found += [start + point for point in settled]
+        start += max([_LEAST_ADVANCE, *settled])
+    found += [start + point for point in _exact(features[start:], penalty)]
+    return np.unique(found).astype(int)
 
 
 def segment_ids(points: Array, count: int) -> Array:
+    """The number of the segment that each of `count` samples is in, given the change points."""
     return np.asarray(np.searchsorted(points, np.arange(count), side="right"))
 
 
@@ -44,11 +49,12 @@ def segment_means(values: Array, starts: Array) -> Array:
 
 
 def _exact(features: Array, penalty: float) -> list[int]:
+    """Dynamic programming over the number of change points."""
     count = len(features)
     scatter = _scatters(features.astype(float))
-    cost = scatter[:, 0]  # of the first b samples, with the changes allowed so far
+    cost = scatter[:, 0]  # the least scatter of the first b samples, with the changes so far
     best_total, best_changes = cost[count], 0
-    last_starts = []
+    last_starts = []  # for each number of changes and each b, where the last segment starts
     for changes in range(1, count):
         price = penalty * changes / 2 * (math.log(count / changes) + 1)
         if price >= best_total:  # the price only rises from here
@@ -58,17 +64,20 @@ def _exact(features: Array, penalty: float) -> list[int]:
         cost = options[np.arange(count + 1), last_starts[-1]]
         if cost[count] + price < best_total:
             best_total, best_changes = cost[count] + price, changes
-    points = [count]
+
+    points, stop = [], count
     for starts in reversed(last_starts[:best_changes]):
-        points.append(int(starts[points[-1]]))
-    return points[:0:-1]
+        stop = int(starts[stop])
+        points.append(stop)
+    return points[::-1]
 
 
 def _scatters(features: Array) -> Array:
-    """v(a, b) at [b, a]; infinite where the segment would be empty."""
+    """v(a, b) at [b, a], from running sums of K; infinite where the segment would be empty."""
     gram = np.pad(features @ features.T, (1, 0))
-    own, blocks = np.cumsum(gram.diagonal()), gram.cumsum(axis=0).cumsum(axis=1)
+    trace_sums = np.cumsum(gram.diagonal())
+    corner_sums = gram.cumsum(axis=0).cumsum(axis=1)
     lengths = np.subtract.outer(np.arange(len(gram)), np.arange(len(gram)))
-    inside = np.add.outer(blocks.diagonal(), blocks.diagonal()) - 2 * blocks
-    scatter = np.subtract.outer(own, own) - inside / np.maximum(lengths, 1)
+    block_sums = np.add.outer(corner_sums.diagonal(), corner_sums.diagonal()) - 2 * corner_sums
+    scatter = np.subtract.outer(trace_sums, trace_sums) - block_sums / np.maximum(lengths, 1)
     return np.where(lengths > 0, scatter, np.inf)

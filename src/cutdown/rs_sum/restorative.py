@@ -5,6 +5,7 @@ and gets the same output. One masked slot that attention counts many times is th
 and the encoder sees 20 slots in place of 128.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,9 +17,15 @@ from cutdown.threads import map_threads
 
 PAPER_ROUNDS = 30
 ROUNDS = 14
-"""Two whole deals, in which every frame is seen twice; the paper's 30 draws miss some."""
+"""Enough to show every frame twice; the paper's 30 draws miss some."""
 MASKED_SHARE = 0.85
+"""σ: the share of a segment that each round hides."""
 MASKED = -1
+"""What a slot holds in place of a frame's position, when it is masked."""
+
+_FRAMES_AT_ONCE = 32
+"""So few frames' features stay in the processor's cache while every round is compared with them."""
+_LEAST_NORM_PRODUCT = 1e-9
 
 
 def restorative_scores(
@@ -29,13 +36,25 @@ def restorative_scores(
     masked_share: float = MASKED_SHARE,
     seed: int = 0,
 ) -> Array:
-    def score(trial: tuple[Array, Array]) -> tuple[Array, Array]:
+    """Algorithm 1: each frame's mean of sigmoid(−loss), over the rounds that leave it visible.
+
+    Args:
+        model: A reconstructor that was trained on features of this kind.
+        features: One row for each frame.
+        rounds: How many times each segment is masked anew.
+        masked_share: The share of a segment that each round hides.
+        seed: The same seed gives the same masks.
+    """
+
+    def score_segment(trial: tuple[Array, Array]) -> tuple[Array, Array]:
         segment, visible = trial
         losses = restoration_losses(model, features[segment].astype(np.float32), visible)
         return segment[visible].ravel(), np.repeat(sigmoid(-losses), visible.shape[1])
 
     trials = draw_trials(len(features), model.card["segment_length"], rounds, masked_share, seed)
-    frames, scores = map(np.concatenate, zip(*map_threads(score, trials), strict=True))
+    results = list(map_threads(score_segment, trials))
+    frames = np.concatenate([frames for frames, _ in results])
+    scores = np.concatenate([scores for _, scores in results])
     importance: Array = np.bincount(frames, scores) / np.bincount(frames)  # I / C
     return importance
 
@@ -45,43 +64,63 @@ def draw_trials(
 ) -> Iterator[tuple[Array, Array]]:
     """Each segment, and the positions in it that each round leaves visible.
 
-    Frames are dealt from shuffled decks, so each is visible about equally often, and at least once.
+    Rounds take frames in turn from shuffled orders, so each frame is visible about equally often,
+    and at least once.
     """
     random = np.random.default_rng(seed)
     for segment in segments(count, length):
-        size = len(segment)
-        shown = max(1, round(size * (1 - masked_share)))
-        hands = -(-size // shown)
-        decks = [random.permutation(size) for _ in range(-(-rounds // hands))]
-        dealt = np.concatenate([np.resize(deck, (hands, shown)) for deck in decks])
-        yield segment, dealt[: max(rounds, hands)]
+        shown = max(1, round(len(segment) * (1 - masked_share)))
+        rounds_per_order = math.ceil(len(segment) / shown)
+        order_count = math.ceil(rounds / rounds_per_order)
+        orders = [random.permutation(len(segment)) for _ in range(order_count)]
+        visible = np.concatenate([np.resize(order, (rounds_per_order, shown)) for order in orders])
+        yield segment, visible[: max(rounds, rounds_per_order)]
 
 
 def restoration_losses(model: Model, frames: Array, visible: Array) -> Array:
-    """Eq. 1's two losses, summed and averaged over the frames, for each row of `visible`."""
+    """Eq. 1, L_cos + L_L1, averaged over the frames, for each row of `visible`.
+
+    Training has the plain form, `reconstructor.restoration_loss`. This one needs no PyTorch, and
+    never lays a restoration out frame by frame.
+    """
     rounds, shown = visible.shape
     slots = np.column_stack([visible, np.full(rounds, MASKED)])
     counts = np.ones(slots.shape, np.float32)
     counts[:, -1] = len(frames) - shown
     (restored,) = model.run(frames=frames, slots=slots, counts=counts)
-    own, fills = restored[:, :-1], restored[:, -1]
-    ones = np.ones(frames.shape[1], np.float32)
-    products, lengths = fills @ frames.T, np.sqrt(np.vecdot(restored, restored))
-    # |a − b| = 2 max(a, b) − a − b takes one pass over the features, and they stay in cache.
-    larger, maxima = np.empty((32, len(ones)), np.float32), np.empty_like(products)
-    for first in range(0, len(frames), len(larger)):
-        some = frames[first : first + len(larger)]
-        for row, fill in enumerate(fills):
-            maxima[row, first : first + len(some)] = (
-                np.maximum(some, fill, out=larger[: len(some)]) @ ones
-            )
-    for row, seen in enumerate(visible):
-        originals = frames[seen]
-        products[row, seen] = np.vecdot(originals, own[row])
-        maxima[row, seen] = np.maximum(originals, own[row], out=originals) @ ones
-    slot_of = np.full(products.shape, shown)
+
+    slot_of = np.full((rounds, len(frames)), shown)  # which slot restores each frame
     np.put_along_axis(slot_of, visible, np.arange(shown), axis=1)
-    lengths, sums = (np.take_along_axis(v, slot_of, axis=1) for v in (lengths, restored @ ones))
-    cosines = products / (lengths * np.sqrt(np.vecdot(frames, frames)) + 1e-9)
-    distances = (2 * maxima - sums - frames @ ones) / len(ones)
-    return np.asarray((1 - cosines + distances).mean(axis=1))
+    ones = np.ones(frames.shape[1], np.float32)  # a product with it is the quickest sum
+    restored_norms = np.take_along_axis(np.sqrt(np.vecdot(restored, restored)), slot_of, axis=1)
+    restored_sums = np.take_along_axis(restored @ ones, slot_of, axis=1)
+    products, maxima = _products_and_maxima(frames, visible, restored)
+
+    frame_norms = np.sqrt(np.vecdot(frames, frames))
+    cosine_losses = 1 - products / (restored_norms * frame_norms + _LEAST_NORM_PRODUCT)
+    # |a − b| = 2 max(a, b) − a − b, which takes one pass over the features.
+    l1_losses = (2 * maxima - restored_sums - frames @ ones) / len(ones)
+    return np.asarray((cosine_losses + l1_losses).mean(axis=1))
+
+
+def _products_and_maxima(frames: Array, visible: Array, restored: Array) -> tuple[Array, Array]:
+    """Σ a·b and Σ max(a, b), for each round and each frame a with its restoration b."""
+    of_visible, of_masked = restored[:, :-1], restored[:, -1]
+    ones = np.ones(frames.shape[1], np.float32)
+
+    # First as if every frame were masked.
+    products = of_masked @ frames.T
+    maxima = np.empty_like(products)
+    scratch = np.empty((_FRAMES_AT_ONCE, len(ones)), np.float32)
+    for first in range(0, len(frames), _FRAMES_AT_ONCE):
+        block = slice(first, first + _FRAMES_AT_ONCE)
+        originals = frames[block]
+        for row, restoration in enumerate(of_masked):
+            larger = np.maximum(originals, restoration, out=scratch[: len(originals)])
+            maxima[row, block] = larger @ ones
+
+    for row, positions in enumerate(visible):
+        originals = frames[positions]
+        products[row, positions] = np.vecdot(originals, of_visible[row])
+        maxima[row, positions] = np.maximum(originals, of_visible[row], out=originals) @ ones
+    return products, maxima

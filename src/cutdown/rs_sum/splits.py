@@ -1,10 +1,13 @@
 """How RS-SUM divides a video into segments of at most S_Len frames (section 2.2, Fig. 2)."""
 
+import math
+
 import numpy as np
 
 from cutdown.arrays import Array
 
 SEGMENT_LENGTH = 128
+"""S_Len, from the authors' code."""
 
 
 def sequential(count: int, length: int, shifts: np.random.Generator | None = None) -> list[Array]:
@@ -18,9 +21,10 @@ def sequential(count: int, length: int, shifts: np.random.Generator | None = Non
 
 def dilated(count: int, length: int) -> list[Array]:
     """Every k-th frame, with k just large enough for one segment to span the video."""
-    step = -(-count // length)
+    step = math.ceil(count / length)
     return [np.arange(first, count, step) for first in range(step)]
 
 
 def segments(count: int, length: int, shifts: np.random.Generator | None = None) -> list[Array]:
+    """Both splits together, as training and Algorithm 1 use them."""
     return sequential(count, length, shifts) + dilated(count, length)

@@ -1,40 +1,54 @@
-"""`auto`'s importance model, fitted to people's scores by kernel ridge regression.
+"""The importance model for edited video, fitted to people's scores by kernel ridge regression.
 
-It is linear in a frame's inputs x, with weights that lean on the training videos whose gist g
-(their mean features) is like this video's. The kernel is (x·x′)(1 + kinship · cos(g, g′)).
+It is linear in a frame's inputs x, with weights that lean on the training videos whose mean
+features g (their *gist*) are like this video's. The kernel is (x·x′)(1 + λ cos(g, g′)).
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import onnx
 import torch
 from scipy.linalg import solve
 from torch import Tensor, nn
 
 from cutdown.arrays import Array, neighbourhoods, standardize, unit_rows
-from cutdown.training.export import model_card, save, to_onnx
+from cutdown.training.export import model_card, to_onnx
 
-_SETTINGS = ((0.0, 0.375), (0.0, 1.5), (3.0, 0.75), (3.0, 1.875))
-"""Pairs of kinship and penalty."""
+
+class Setting(NamedTuple):
+    similarity_weight: float
+    """λ: how much more the videos that look alike count."""
+    penalty: float
+    """The ridge penalty, for a whole video."""
+
+
+_SETTINGS = (Setting(0.0, 0.375), Setting(0.0, 1.5), Setting(3.0, 0.75), Setting(3.0, 1.875))
 _INNER_FOLDS = 4
 _STRIDE = 6
-"""Neighbouring frames are alike, so few are fitted."""
+"""Neighbouring frames are alike, so only one in this many is fitted."""
+_TARGET_RADIUS = 2
+"""A fitted frame's target is the mean over this many frames on each side."""
+_SCORE_RADIUS = 6
+"""Scores are smoothed over this many frames on each side before they are judged, as in use."""
 
 
 class Importance(nn.Module):
-    def __init__(self, usual_gist: Array, gists: Array, experts: Array, kinship: float) -> None:
+    def __init__(
+        self, mean_gist: Array, directions: Array, video_weights: Array, similarity_weight: float
+    ) -> None:
+        """`directions` and `video_weights` have a row for each training video."""
         super().__init__()
-        self.kinship = kinship
-        self.usual_gist, self.gists, self.experts = (
-            nn.Buffer(torch.tensor(array, dtype=torch.float32))
-            for array in (usual_gist, gists, experts)
-        )
+        self.similarity_weight = similarity_weight
+        self.mean_gist = nn.Buffer(torch.tensor(mean_gist, dtype=torch.float32))
+        self.directions = nn.Buffer(torch.tensor(directions, dtype=torch.float32))
+        self.video_weights = nn.Buffer(torch.tensor(video_weights, dtype=torch.float32))
 
     def forward(self, inputs: Tensor, gist: Tensor) -> Tensor:
-        own = nn.functional.normalize(gist - self.usual_gist, dim=0)
-        return inputs @ ((1 + self.kinship * self.gists @ own) @ self.experts)
+        direction = nn.functional.normalize(gist - self.mean_gist, dim=0)
+        video_shares = 1 + self.similarity_weight * self.directions @ direction
+        return inputs @ (video_shares @ self.video_weights)
 
     def predict(self, inputs: Array, gist: Array) -> Array:
         return np.asarray(self(torch.from_numpy(inputs), torch.from_numpy(gist)))
@@ -47,53 +61,72 @@ class Fit(NamedTuple):
     """Each training video's scores, from a fit that did not see it."""
 
 
-def fit_importance(inputs: Sequence[Array], gists: Array, targets: Sequence[Array]) -> Fit:
-    """Videos weigh equally. Settings are chosen by cross-validation over these videos alone."""
-    rows = np.concatenate([x[::_STRIDE] for x in inputs])
-    wanted = np.concatenate(
-        [neighbourhoods(standardize(y), 2).mean(axis=1)[::_STRIDE] for y in targets]
-    )
-    sizes = np.array([len(x[::_STRIDE]) for x in inputs])
-    videos, products = np.repeat(np.arange(len(inputs)), sizes), rows @ rows.T
-    usual = gists.mean(axis=0)
-    directions = unit_rows(gists - usual)
-    folds = np.arange(len(inputs)) % _INNER_FOLDS
+class _Ridge:
+    """The regression's data, which can be solved with any setting and any of the videos."""
 
-    def ridge(kinship: float, penalty: float, without: int = -1) -> Importance:
-        used = folds[videos] != without
-        own = videos[used]
-        kernel = products[used][:, used] * (1 + kinship * directions @ directions.T)[own][:, own]
-        kernel[np.diag_indices_from(kernel)] += penalty * sizes[own]
-        duals = solve(kernel, wanted[used].astype(np.float32), assume_a="pos")
-        experts = ((own == np.arange(len(inputs))[:, None]) * duals) @ rows[used]
-        return Importance(usual, directions, experts, kinship)
+    def __init__(self, inputs: Sequence[Array], gists: Array, targets: Sequence[Array]) -> None:
+        fitted = [frames[::_STRIDE] for frames in inputs]
+        self._rows = np.concatenate(fitted)
+        self._products = self._rows @ self._rows.T
+        self._targets = np.concatenate(
+            [_smoothed(standardize(target), _TARGET_RADIUS)[::_STRIDE] for target in targets]
+        ).astype(np.float32)
+        self._row_counts = np.array([len(rows) for rows in fitted])
+        self._video_of_row = np.repeat(np.arange(len(inputs)), self._row_counts)
+        self._mean_gist = gists.mean(axis=0)
+        self._directions = unit_rows(gists - self._mean_gist)
 
-    trials = []
-    for setting in _SETTINGS:
-        models = [ridge(*setting, fold) for fold in range(_INNER_FOLDS)]
-        scores = [
-            models[fold].predict(x, gist)
-            for x, gist, fold in zip(inputs, gists, folds, strict=True)
-        ]
-        smoothed = [standardize(neighbourhoods(own, 6).mean(axis=1)) for own in scores]
-        trials.append(
-            (
-                sum(np.mean(s * standardize(y)) for s, y in zip(smoothed, targets, strict=True)),
-                setting,
-                scores,
-            )
+    def fit(self, setting: Setting, used_videos: Array) -> Importance:
+        used = used_videos[self._video_of_row]
+        video_of_row, directions = self._video_of_row[used], self._directions
+        video_kernel = 1 + setting.similarity_weight * directions @ directions.T
+        kernel = (
+            self._products[np.ix_(used, used)] * video_kernel[np.ix_(video_of_row, video_of_row)]
         )
-    _, setting, held_out = max(trials, key=lambda trial: trial[0])
-    return Fit(ridge(*setting), setting[1], held_out)
+        # A penalty in step with a video's length makes all videos weigh the same.
+        kernel[np.diag_indices_from(kernel)] += setting.penalty * self._row_counts[video_of_row]
+        duals = solve(kernel, self._targets[used], assume_a="pos")
+        in_video = video_of_row == np.arange(len(directions))[:, None]
+        video_weights = (in_video * duals) @ self._rows[used]
+        return Importance(self._mean_gist, directions, video_weights, setting.similarity_weight)
 
 
-def save_importance(fit: Fit, path: Path, features: str, provenance: dict[str, Any]) -> None:
+def fit_importance(inputs: Sequence[Array], gists: Array, targets: Sequence[Array]) -> Fit:
+    """Fit the model, with the setting that cross-validates best on these videos alone.
+
+    Args:
+        inputs: For each video, one row for each frame.
+        gists: For each video, its mean features.
+        targets: For each video, people's score for each frame.
+    """
+    ridge = _Ridge(inputs, gists, targets)
+    fold_of = np.arange(len(inputs)) % _INNER_FOLDS
+    held_out = {}
+    for setting in _SETTINGS:
+        models = [ridge.fit(setting, fold_of != fold) for fold in range(_INNER_FOLDS)]
+        held_out[setting] = [
+            models[fold].predict(frames, gist)
+            for frames, gist, fold in zip(inputs, gists, fold_of, strict=True)
+        ]
+    best = max(_SETTINGS, key=lambda setting: sum(map(_correlation, held_out[setting], targets)))
+    return Fit(ridge.fit(best, np.ones(len(inputs), bool)), best.penalty, held_out[best])
+
+
+def export_importance(fit: Fit, features: str, provenance: dict[str, Any]) -> onnx.ModelProto:
+    """`features` names the backbone whose features it takes."""
     model = fit.model
-    card = model_card(
-        "importance", features, provenance | {"kinship": model.kinship, "penalty": fit.penalty}
-    )
+    setting = Setting(model.similarity_weight, fit.penalty)
+    card = model_card("importance", features, provenance | setting._asdict())
     examples = {
-        "inputs": torch.zeros(3, model.experts.shape[1]),
-        "gist": torch.ones_like(model.usual_gist),
+        "inputs": torch.zeros(3, model.video_weights.shape[1]),
+        "gist": torch.ones_like(model.mean_gist),
     }
-    save(to_onnx(model, examples, {"inputs": (0,)}, card), path)
+    return to_onnx(model, examples, {"inputs": (0,)}, card)
+
+
+def _smoothed(values: Array, radius: int) -> Array:
+    return np.asarray(neighbourhoods(values, radius).mean(axis=1))
+
+
+def _correlation(scores: Array, target: Array) -> float:
+    return float(np.mean(standardize(_smoothed(scores, _SCORE_RADIUS)) * standardize(target)))

@@ -5,35 +5,51 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.rs_sum.restorative import MASKED
 
+_MASKED_CHANCE, _REPLACED_CHANCE = 0.8, 0.1
+"""What becomes of a chosen window. Otherwise it is left as it is."""
+
 
 def mask_windows(
     shots: Array, random: np.random.Generator, share: float = 0.25, window: int = 8
 ) -> tuple[Array, Array]:
     """Choose `share` (M_R) of a segment, in windows of up to W_s frames from one shot.
 
-    `shots` numbers each frame's shot. Returns what each slot shows (a position in the segment, or
-    `MASKED`), and which slots were chosen. A window is masked, replaced by unchosen frames, or left
-    as it is, 80, 10 and 10 times in a hundred.
+    Args:
+        shots: The number of each frame's shot.
+        random: The source of every choice.
+        share: M_R, the share of the frames to choose.
+        window: W_s, the most frames in a window.
+
+    Returns:
+        What each slot shows (a position in the segment, or `MASKED`), and which slots were chosen.
     """
-    size = len(shots)
-    chosen = np.zeros(size, bool)
+    chosen, windows = _choose_windows(shots, random, max(1, round(share * len(shots))), window)
+    shows, unchosen = np.arange(len(shots)), np.flatnonzero(~chosen)
+    for (start, stop), draw in zip(windows, random.random(len(windows)), strict=True):
+        length = stop - start
+        if draw < _MASKED_CHANCE:
+            shows[start:stop] = MASKED
+        elif draw < _MASKED_CHANCE + _REPLACED_CHANCE and len(unchosen) >= length:
+            first = random.integers(len(unchosen) - length + 1)
+            shows[start:stop] = unchosen[first : first + length]
+    return shows, chosen
+
+
+def _choose_windows(
+    shots: Array, random: np.random.Generator, count: int, window: int
+) -> tuple[Array, list[tuple[int, int]]]:
+    """Which `count` frames are chosen, and the windows that they form."""
+    chosen = np.zeros(len(shots), bool)
     windows = []
-    left = max(1, round(share * size))
-    for start in random.permutation(size).tolist():
-        stop, limit = start, min(size, start + window, start + left)
+    remaining = count
+    for start in random.permutation(len(shots)).tolist():
+        stop, limit = start, min(len(shots), start + window, start + remaining)
         while stop < limit and not chosen[stop] and shots[stop] == shots[start]:
             stop += 1
         if stop > start:
             chosen[start:stop] = True
             windows.append((start, stop))
-            left -= stop - start
-        if not left:
+            remaining -= stop - start
+        if not remaining:
             break
-    shows, unchosen = np.arange(size), np.flatnonzero(~chosen)
-    for (start, stop), draw in zip(windows, random.random(len(windows)), strict=True):
-        if draw < 0.8:
-            shows[start:stop] = MASKED
-        elif draw < 0.9 and len(unchosen) >= stop - start:
-            first = random.integers(len(unchosen) - (stop - start) + 1)
-            shows[start:stop] = unchosen[first : first + stop - start]
-    return shows, chosen
+    return chosen, windows

@@ -8,20 +8,22 @@ from typing import Literal
 
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, UsageError, check_choice
-from cutdown.files import PathLike, check_outputs
-from cutdown.measure.appearance import read_samples
-from cutdown.measure.sampling import sample_frames
+from cutdown.files import PathLike, as_path
+from cutdown.guard import Guard
+from cutdown.measure.analysis import Analysis, Resources
 from cutdown.models.backbone import MOBILENET, canonical, load_backbone
 from cutdown.models.runtime import Device
-from cutdown.training.export import torch_device
+from cutdown.progress import ProgressCallback, reporting
+from cutdown.training.export import sealed, torch_device
 from cutdown.training.summary import feature_file
+from cutdown.training.summary.checkpoint import Checkpoint
 from cutdown.training.summary.self_supervised import (
     PRESETS,
     Recipe,
+    export_reconstructor,
     fit_reconstructor,
-    save_reconstructor,
 )
-from cutdown.video.collection import find_videos
+from cutdown.video.collection import as_paths, find_videos
 from cutdown.video.opening import open_video
 
 log = logging.getLogger(__name__)
@@ -46,51 +48,82 @@ def pretrain(
     device: Device = "auto",
     cache: bool = True,
     force: bool = False,
+    progress: ProgressCallback | None = None,
 ) -> Pretrained:
-    """Train on videos or `.h5` feature files. The same call resumes a run that was stopped."""
-    recipe, output = recipe_for(preset, epochs, seed), Path(output)
-    torch_device(device)
-    paths = find_videos(videos)
-    check_outputs([output], sources=paths, force=force)
-    name, features = _gather(paths, canonical(backbone), device, cache)
-    checkpoint = output.with_name(f"{output.name}.checkpoint")
-    model, losses = fit_reconstructor(features, recipe, device, checkpoint)
-    provenance = {"videos": len(features), "frames": sum(map(len, features)), "loss": losses[-1]}
-    save_reconstructor(model, output, name, recipe, provenance)
-    checkpoint.unlink(missing_ok=True)
+    """Train RS-SUM on unlabelled footage. The same call resumes a run that was stopped.
+
+    Args:
+        videos: Videos, folders or patterns of them, or `.h5` feature files. A video that cannot
+            be read is left out with a warning, unless it is the only one.
+        output: The model file to write. A checkpoint lies beside it until the run ends.
+        preset: "small" is quick on a laptop; "paper" has the paper's sizes and settings.
+        epochs: Passes over the footage, if not the preset's.
+        backbone: The network that describes the videos' frames: "mobilenet", "inception",
+            "googlenet" or any timm name.
+        seed: The same seed gives the same model.
+        device: Where networks run: "auto", "cpu" or "cuda".
+        cache: Whether features from earlier runs are used.
+        force: Whether an existing `output` is replaced.
+        progress: Told how far the work has come; it may cancel.
+
+    Returns:
+        The model's path, the number of videos that it saw, and each epoch's loss.
+    """
+    recipe, output = recipe_for(preset, epochs, seed), as_path(output)
+    torch_device(device)  # a missing GPU is reported before the footage is read
+    with reporting(progress):
+        paths = _find_inputs(as_paths(videos))
+        guard = Guard(paths, force=force)
+        guard.check(output)
+        checkpoint = Checkpoint(output.with_name(f"{output.name}.checkpoint"), guard)
+        name, features = _gather(paths, canonical(backbone), Resources(device, cache))
+        model, losses = fit_reconstructor(features, recipe, device, checkpoint)
+        frame_count = sum(map(len, features))
+        provenance = {"videos": len(features), "frames": frame_count, "loss": losses[-1]}
+        guard.write_bytes(output, sealed(export_reconstructor(model, name, recipe, provenance)))
+        checkpoint.remove()
     return Pretrained(output, len(features), losses)
 
 
 def recipe_for(preset: str, epochs: int | None, seed: int) -> Recipe:
-    check_choice("--preset", preset, PRESETS)
-    if (epochs is not None and epochs < 1) or seed < 0:
-        raise UsageError("--epochs must be at least 1, and --seed at least 0")
+    check_choice("`preset`", preset, PRESETS)
+    if epochs is not None and epochs < 1:
+        raise UsageError("`epochs` must be at least 1")
+    if seed < 0:
+        raise UsageError("`seed` must be at least 0")
     return replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs, seed=seed)
 
 
-def _gather(
-    paths: list[Path], backbone: str, device: Device, cache: bool
-) -> tuple[str, list[Array]]:
+def _find_inputs(given: list[Path]) -> list[Path]:
+    """A feature file in a folder may hold the very videos beside it, so it counts only if named."""
+    for folder in filter(Path.is_dir, given):
+        for path in sorted(filter(feature_file.is_feature_file, folder.rglob("*"))):
+            if path not in given:
+                log.warning("%s: passed over; name a feature file to train on it", path)
+    return find_videos(given)
+
+
+def _gather(paths: list[Path], backbone: str, resources: Resources) -> tuple[str, list[Array]]:
+    """The name of the features, and each video's."""
     names, features = set(), []
     for path in paths:
-        if path.suffix.lower() in feature_file.SUFFIXES:
+        if feature_file.is_feature_file(path):
             name, videos = feature_file.read_features(path)
-        else:
-            load_backbone(backbone, device)  # its failure is no fault of this video
-            try:
-                video = open_video(path)
-                samples = read_samples(
-                    video, sample_frames(video), backbone, device=device, cache=cache
-                )
-            except CutdownError as error:
-                if len(paths) == 1:
-                    raise
-                log.warning("Skipped %s", error)
-                continue
-            name, videos = backbone, [samples.features]
-        names.add(name)
-        features += videos
-    if len(names) != 1:
-        fault = f"mix {' and '.join(sorted(names))} features" if names else "cannot be read"
-        raise CutdownError(f"{paths[0]} and the other inputs {fault}")
+            names.add(name)
+            features += videos
+            continue
+        load_backbone(backbone, resources.device)  # its failure is no fault of this video
+        try:
+            analysis = Analysis(open_video(path), resources, backbone=backbone)
+            features.append(analysis.samples.features)
+            names.add(backbone)
+        except CutdownError as error:
+            if len(paths) == 1:
+                raise
+            log.warning("Skipped %s", error)
+    if not names:
+        raise CutdownError(f"{paths[0]} and the other inputs cannot be read")
+    if len(names) > 1:
+        mixed = " and ".join(sorted(names))
+        raise CutdownError(f"{paths[0]} and the other inputs mix {mixed} features")
     return names.pop(), features

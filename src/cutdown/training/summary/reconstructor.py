@@ -4,6 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+_LEAST_COUNT = 1e-30
+"""Stands in for a count of zero, whose logarithm would not be finite."""
+
 
 class Reconstructor(nn.Module):
     """Compress, one self-attention encoder layer, expand. Attention is full, with no positions."""
@@ -35,12 +38,15 @@ class Reconstructor(nn.Module):
         return self.decode(self.encode(frames, slots, counts))
 
     def encode(self, frames: Tensor, slots: Tensor, counts: Tensor) -> Tensor:
+        # Each frame is projected once, and looked up by every slot that shows it.
         table = torch.cat([self.compress(frames - self.centre), self.mask])
         rows = torch.where(slots < 0, frames.shape[0], slots)
-        packed = functional.embedding(rows, self.query_key_value(table))
-        query, key, value = packed.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        bias = counts.clamp(min=1e-30).log()[:, None, None].to(query.dtype)
-        attended = functional.scaled_dot_product_attention(query, key, value, bias)
+        projected = functional.embedding(rows, self.query_key_value(table))
+        by_head = projected.unflatten(-1, (3, self.heads, -1))
+        query, key, value = by_head.permute(2, 0, 3, 1, 4)  # each segments × heads × slots × width
+        # Adding log n to a key's logit is the same as attending to n copies of it.
+        log_counts = counts.clamp(min=_LEAST_COUNT).log()[:, None, None].to(query.dtype)
+        attended = functional.scaled_dot_product_attention(query, key, value, log_counts)
         hidden = functional.embedding(rows, table)
         hidden = hidden + self.dropout(self.merge_heads(attended.transpose(1, 2).flatten(2)))
         hidden = self.attention_norm(hidden)

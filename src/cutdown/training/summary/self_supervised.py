@@ -1,45 +1,45 @@
 """Trains the reconstructor on unlabelled features (RS-SUM, sections 2.2 and 3.2)."""
 
 import hashlib
-import logging
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import onnx
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save as serialize
+from torch.optim.lr_scheduler import LRScheduler
 
 from cutdown import progress
 from cutdown.arrays import Array
-from cutdown.errors import CutdownError
-from cutdown.files import atomic
 from cutdown.models.runtime import Device
 from cutdown.rs_sum.embedding import embed, shot_starts
 from cutdown.rs_sum.kts import segment_ids
 from cutdown.rs_sum.restorative import MASKED
 from cutdown.rs_sum.splits import SEGMENT_LENGTH, segments
-from cutdown.training.export import model_card, save, to_onnx, torch_device
-from cutdown.training.schedule import set_rate, warm_cosine
+from cutdown.training.export import model_card, to_onnx, torch_device
+from cutdown.training.schedule import warm_cosine_schedule
+from cutdown.training.summary.checkpoint import Checkpoint
 from cutdown.training.summary.masking import mask_windows
 from cutdown.training.summary.reconstructor import Reconstructor, restoration_loss
-
-log = logging.getLogger(__name__)
 
 _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """Where the processor has it, it nearly triples the speed of the paper's recipe."""
 _SEGMENTS_AT_ONCE = 16
 """A batch is summed in parts this size, which stay in the processor's cache."""
+_MOST_GRADIENT_NORM = 5.0
+"""From the authors' code."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     hidden: int
+    """The encoder's width."""
     epochs: int
     batch_size: int
     learning_rate: float
+    """At its peak, after the warm-up."""
     segment_length: int = SEGMENT_LENGTH
     seed: int = 0
 
@@ -50,47 +50,75 @@ PRESETS = {
 }
 
 
+class _Segment(NamedTuple):
+    features: Array
+    shots: Array
+    """The number of each frame's shot."""
+
+
 def fit_reconstructor(
-    videos: Sequence[Array], recipe: Recipe, device: Device = "auto", checkpoint: Path | None = None
+    videos: Sequence[Array],
+    recipe: Recipe,
+    device: Device = "auto",
+    checkpoint: Checkpoint | None = None,
 ) -> tuple[Reconstructor, list[float]]:
-    """Return the last epoch's model and each epoch's loss. A `checkpoint` is resumed and kept."""
+    """Train a reconstructor to restore masked frames.
+
+    Args:
+        videos: Each video's features, one row a frame.
+        recipe: The network's size and the training's settings.
+        device: Where PyTorch runs.
+        checkpoint: Resumed if it exists, and written after every epoch.
+
+    Returns:
+        The last epoch's model, and each epoch's mean loss.
+    """
     torch.manual_seed(recipe.seed)
     shots = [segment_ids(shot_starts(embed(video))[1:], len(video)) for video in videos]
-    model = Reconstructor(videos[0].shape[1], recipe.hidden)
-    total = np.sum([video.sum(axis=0, dtype=float) for video in videos], axis=0)
-    model.centre.copy_(torch.tensor(total / sum(map(len, videos))))
+    lengths = [len(video) for video in videos]
+    feature_sums = np.sum([video.sum(axis=0, dtype=float) for video in videos], axis=0)
+    model = Reconstructor(len(feature_sums), recipe.hidden)
+    model.centre.copy_(torch.tensor(feature_sums / sum(lengths)))
     model.to(torch_device(device)).train()
-    optimizer = torch.optim.AdamW(model.parameters())
-    run = hashlib.sha256(repr((recipe, [*map(len, videos)])).encode() + total.tobytes()).hexdigest()
-    losses = _resume(checkpoint, run, model, optimizer) if checkpoint else []
+    optimizer = torch.optim.AdamW(model.parameters(), lr=recipe.learning_rate)
+
+    # A checkpoint is resumed only with the settings and the footage that made it.
+    run_id = hashlib.sha256(repr((recipe, lengths)).encode() + feature_sums.tobytes()).hexdigest()
+    losses = checkpoint.resume(run_id, model, optimizer) if checkpoint else []
+    segment_count = sum(len(segments(length, recipe.segment_length)) for length in lengths)
+    epoch_steps = math.ceil(segment_count / recipe.batch_size)
+    schedule = warm_cosine_schedule(
+        optimizer, recipe.epochs * epoch_steps, steps_done=len(losses) * epoch_steps
+    )
     with progress.stage("Pretraining", recipe.epochs) as advance:
         advance(len(losses))
         for epoch in range(len(losses), recipe.epochs):
-            losses.append(_run_epoch(model, optimizer, videos, shots, recipe, epoch))
+            losses.append(_run_epoch(model, schedule, videos, shots, recipe, epoch))
             if checkpoint:
-                _save_checkpoint(checkpoint, run, model, optimizer, losses)
+                checkpoint.save(run_id, model, optimizer, losses)
             advance(1)
     return model.eval(), losses
 
 
-def save_reconstructor(
-    model: Reconstructor, path: Path, features: str, recipe: Recipe, provenance: dict[str, Any]
-) -> None:
+def export_reconstructor(
+    model: Reconstructor, features: str, recipe: Recipe, provenance: dict[str, Any]
+) -> onnx.ModelProto:
+    """`features` names the backbone whose features it takes."""
     examples = {
         "frames": torch.zeros(5, len(model.centre)),
         "slots": torch.zeros(3, 4, dtype=torch.int64),
         "counts": torch.ones(3, 4),
     }
-    free = {"frames": (0,), "slots": (0, 1), "counts": (0, 1)}
+    free_axes = {"frames": (0,), "slots": (0, 1), "counts": (0, 1)}
     card = model_card(
         "reconstructor", features, provenance | asdict(recipe), segment_length=recipe.segment_length
     )
-    save(to_onnx(model, examples, free, card), path)
+    return to_onnx(model, examples, free_axes, card)
 
 
 def _run_epoch(
     model: Reconstructor,
-    optimizer: torch.optim.Optimizer,
+    schedule: LRScheduler,
     videos: Sequence[Array],
     shots: Sequence[Array],
     recipe: Recipe,
@@ -99,89 +127,51 @@ def _run_epoch(
     # Each epoch has its own seed, so a resumed run equals an unbroken one.
     random = np.random.default_rng([recipe.seed, epoch])
     torch.manual_seed(random.integers(2**31))
-    parts = [
-        (number, segment)
-        for number, video in enumerate(videos)
-        for segment in segments(len(video), recipe.segment_length, random)
+    places = [
+        (video, frames)
+        for video, features in enumerate(videos)
+        for frames in segments(len(features), recipe.segment_length, random)
     ]
-    order = random.permutation(len(parts))
-    batches = np.split(order, range(recipe.batch_size, len(order), recipe.batch_size))
-    summed = 0.0
-    for step, batch in enumerate(batches):
-        done = (epoch + (step + 0.5) / len(batches)) / recipe.epochs
-        set_rate(optimizer, recipe.learning_rate * warm_cosine(done))
-        optimizer.zero_grad()
-        for some in np.array_split(batch, -(-len(batch) // _SEGMENTS_AT_ONCE)):
-            chosen = [(videos[v][at], shots[v][at]) for v, at in (parts[i] for i in some)]
-            loss = _masked_loss(model, chosen, random) * len(some)
+
+    def segment(number: int) -> _Segment:
+        video, frames = places[number]
+        return _Segment(videos[video][frames], shots[video][frames])
+
+    order = random.permutation(len(places))
+    loss_sum = 0.0
+    for first in range(0, len(order), recipe.batch_size):
+        batch = order[first : first + recipe.batch_size]
+        schedule.optimizer.zero_grad()
+        for part in np.array_split(batch, math.ceil(len(batch) / _SEGMENTS_AT_ONCE)):
+            loss = _masked_loss(model, [segment(number) for number in part], random) * len(part)
             (loss / len(batch)).backward()
-            summed += loss.item()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
-        optimizer.step()
-    return summed / len(parts)
+            loss_sum += loss.item()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), _MOST_GRADIENT_NORM)
+        schedule.optimizer.step()
+        schedule.step()
+    return loss_sum / len(places)
 
 
 def _masked_loss(
-    model: Reconstructor, batch: list[tuple[Array, Array]], random: np.random.Generator
+    model: Reconstructor, batch: list[_Segment], random: np.random.Generator
 ) -> torch.Tensor:
-    """The mean loss over the chosen frames of some segments, each given as features and shots."""
-    slots = np.full((len(batch), max(len(shots) for _, shots in batch)), MASKED)
-    present, scored = np.zeros(slots.shape, bool), np.zeros(slots.shape, bool)
-    first = 0
-    for row, (_, shots) in enumerate(batch):
-        shows, scored[row, : len(shots)] = mask_windows(shots, random)
-        slots[row, : len(shots)] = np.where(shows == MASKED, MASKED, shows + first)
-        present[row, : len(shots)] = True
-        first += len(shots)
-    frames, shown, counts, targets, outputs = (
-        torch.from_numpy(array).to(model.centre.device)
-        for array in (
-            np.concatenate([f for f, _ in batch]),
-            slots,
-            present,
-            scored[present],
-            scored,
-        )
-    )
-    frames = frames.float()
+    """Mask some segments, and return the mean loss over the frames that were chosen."""
+    shape = len(batch), max(len(segment.shots) for segment in batch)
+    slots = np.full(shape, MASKED)
+    present, chosen = np.zeros(shape, bool), np.zeros(shape, bool)
+    first = 0  # where this segment's frames begin among all the batch's
+    for row, segment in enumerate(batch):
+        length = len(segment.shots)
+        shows, chosen[row, :length] = mask_windows(segment.shots, random)
+        slots[row, :length] = np.where(shows == MASKED, MASKED, shows + first)
+        present[row, :length] = True
+        first += length
+
+    def tensor(array: Array) -> torch.Tensor:
+        return torch.from_numpy(array).to(model.centre.device)
+
+    frames = tensor(np.concatenate([segment.features for segment in batch])).float()
     with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
-        restored = model.decode(model.encode(frames, shown, counts.float())[outputs])
-    return restoration_loss(frames[targets], restored.float()).mean()
-
-
-def _save_checkpoint(
-    path: Path,
-    run: str,
-    model: Reconstructor,
-    optimizer: torch.optim.Optimizer,
-    losses: list[float],
-) -> None:
-    tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
-    for number, state in optimizer.state_dict()["state"].items():
-        tensors |= {f"{number}/{name}": value for name, value in state.items()}
-    tensors["losses/all"] = torch.tensor(losses, dtype=torch.float64)
-    with atomic(path) as draft:
-        draft.write_bytes(serialize(tensors, {"run": run}))
-
-
-def _resume(
-    path: Path, run: str, model: Reconstructor, optimizer: torch.optim.Optimizer
-) -> list[float]:
-    if not path.exists():
-        return []
-    groups: dict[str, dict[str, torch.Tensor]] = {}
-    try:
-        with safe_open(path, "pt") as file:
-            if (file.metadata() or {}).get("run") != run:
-                raise CutdownError(f"{path}: is from other footage or settings; delete it to go on")
-            for key in file.keys():  # noqa: SIM118
-                group, name = key.split("/")
-                groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
-    except SafetensorError as error:
-        raise CutdownError(f"{path}: is damaged; delete it to start again") from error
-    model.load_state_dict(groups.pop("model"))
-    losses: list[float] = groups.pop("losses")["all"].tolist()
-    state = {int(number): values for number, values in groups.items()}
-    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-    log.info("Resuming after epoch %d", len(losses))
-    return losses
+        encoded = model.encode(frames, tensor(slots), tensor(present).float())
+        restored = model.decode(encoded[tensor(chosen)])
+    return restoration_loss(frames[tensor(chosen[present])], restored.float()).mean()
