@@ -1,0 +1,73 @@
+"""Transcripts in which the sentences of a summary are marked: AMI's meetings, VT-SSum's lectures."""
+
+import csv
+import gzip
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from cutdown.cut import Sentence
+from cutdown.errors import CutdownError, cause
+from cutdown.files import check_input
+from cutdown.training.talk import MarkedTalk
+
+_SECONDS_PER_WORD = 0.4
+"""VT-SSum has no times, so its lectures are taken as spoken at 150 words a minute."""
+
+
+def load_meetings(data: Path) -> dict[str, list[MarkedTalk]]:
+    """The meetings of each split (train, val, test), from `ami.csv.gz` or its folder."""
+    rows = defaultdict(list)
+    splits = defaultdict(list)
+    with _reading(data, "ami.csv.gz") as file:
+        for row in csv.DictReader(file):
+            rows[row["split"], row["meeting"]].append(row)
+        for (split, name), utterances in rows.items():
+            sentences = [
+                Sentence(
+                    Path(name),
+                    float(row["start_seconds"]),
+                    float(row["end_seconds"]),
+                    row["text"].replace("_", ""),  # the corpus spells "TV" as "T_V_"
+                )
+                for row in utterances
+            ]
+            marked = np.array([row["in_summary"] == "1" for row in utterances])
+            splits[split].append(MarkedTalk(sentences, marked, np.zeros(0)))
+    return splits
+
+
+def load_lectures(data: Path) -> list[MarkedTalk]:
+    """The labelled parts of each lecture, one part a slide, from `lectures.jsonl.gz`."""
+    lectures = []
+    with _reading(data, "lectures.jsonl.gz") as file:
+        for lecture in map(json.loads, file):
+            sentences, marked, slide_seconds, seconds = [], [], [], 0.0
+            for part in lecture["summarization"].values():
+                if not part["is_summarization_sample"]:
+                    continue
+                slide_seconds.append(seconds)
+                for row in part["summarization_data"]:
+                    end = seconds + len(row["sent"].split()) * _SECONDS_PER_WORD
+                    sentences.append(Sentence(Path(lecture["id"]), seconds, end, row["sent"]))
+                    marked.append(bool(row["label"]))
+                    seconds = end
+            if sentences:
+                lectures.append(MarkedTalk(sentences, np.array(marked), np.array(slide_seconds)))
+    return lectures
+
+
+@contextmanager
+def _reading(data: Path, usual_name: str) -> Iterator[TextIO]:
+    path = data / usual_name if data.is_dir() else data
+    check_input(path)
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+            yield file
+    except (OSError, EOFError, KeyError, TypeError, ValueError, AttributeError) as error:
+        raise CutdownError(f"{path}: is not laid out as {usual_name}: {cause(error)}") from error

@@ -1,0 +1,57 @@
+"""A video's sentences: from its subtitles, or else from Whisper, or else as mere spans of speech."""
+
+import logging
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cutdown.cut import Sentence
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.speech.recognition import recognise
+from cutdown.measure.speech.sentences import LONGEST_SENTENCE_SECONDS, split_at_pauses, to_sentences
+from cutdown.measure.speech.subtitle_words import Speech, timed_words
+from cutdown.measure.speech.voice import Voice, read_voice
+from cutdown.models.conversion import ModelUnavailable
+from cutdown.timespec import Span
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Transcript:
+    sentences: list[Sentence]
+    origin: Literal["subtitles", "whisper", "pauses"]
+    """With "pauses", the sentences have no text."""
+    voice: Voice
+
+
+def read_transcript(
+    analysis: Analysis, subtitles: list[Speech], model: str, language: str | None
+) -> Transcript:
+    """Whisper, of the size `model`, is loaded only if there is speech and no subtitles."""
+    voice = read_voice(analysis.video, cache=analysis.resources.cache)
+    if subtitles:
+        words = timed_words(subtitles, voice, analysis.duration_seconds)
+        return Transcript(to_sentences(analysis.path, words, voice), "subtitles", voice)
+    try:
+        words = recognise(analysis, voice, model, language)
+    except ModelUnavailable as error:
+        log.warning("%s: is cut at its pauses, without its words: %s", analysis.path, error)
+        return Transcript(split_at_pauses(analysis.path, voice), "pauses", voice)
+    return Transcript(to_sentences(analysis.path, words, voice), "whisper", voice)
+
+
+def words_in(sentences: Sequence[Sentence], span: Span) -> str | None:
+    """The text of the sentences, given in order, whose middles lie within the span."""
+    start, end = span
+    stop = bisect(sentences, end, key=lambda sentence: sentence.start_seconds)
+    first = bisect(
+        sentences, start - LONGEST_SENTENCE_SECONDS, key=lambda sentence: sentence.start_seconds
+    )
+    texts = [
+        sentence.text
+        for sentence in sentences[first:stop]
+        if start <= (sentence.start_seconds + sentence.end_seconds) / 2 <= end
+    ]
+    return " ".join(texts).strip() or None

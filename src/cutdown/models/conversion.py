@@ -1,0 +1,172 @@
+"""Published Transformer weights in CTranslate2's 8-bit form, converted without PyTorch."""
+
+import json
+import shutil
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import numpy as np
+from safetensors import safe_open
+
+from cutdown.arrays import Array
+from cutdown.errors import Cancelled, CutdownError, cause, require_module
+from cutdown.models import downloads
+from cutdown.models.downloads import PinnedModel
+from cutdown.models.runtime import Device, uses_cuda
+from cutdown.progress import stage
+from cutdown.store import models_folder
+
+WEIGHTS = "model.safetensors"
+TOKENIZER = "tokenizer.json"
+
+_CONVERTED_FILES = ("model.bin", "config.json", "vocabulary.json", TOKENIZER)
+_RECEIPT = "sizes.json"
+_BLOCK_ROWS = 16384
+_LARGEST_INT8 = 127
+
+Network = TypeVar("Network")
+
+_converting = threading.Lock()
+
+
+class ModelUnavailable(CutdownError):
+    """A model cannot be downloaded, kept or run here."""
+
+
+class Checkpoint:
+    """Fills the layers of a CTranslate2 specification from a safetensors file, by name.
+
+    The file is mapped afresh for each read, so that it is never all in memory.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with safe_open(path, "np") as file:
+            names = file.keys()
+            self.shapes = {name: file.get_slice(name).get_shape() for name in names}
+
+    def tensor(self, name: str, rows: slice = slice(None)) -> Array:
+        with safe_open(self._path, "np") as file:
+            return np.asarray(file.get_slice(name)[rows], np.float32)
+
+    def fill_norm(self, layer: Any, name: str) -> None:
+        layer.gamma = self.tensor(f"{name}.weight")
+        layer.beta = self.tensor(f"{name}.bias")
+
+    def fill_table(self, layer: Any, *names: str) -> None:
+        """The weights alone, stacked, with one scale for each row."""
+        blocks, scales = [], []
+        for name in names:
+            count = self.shapes[f"{name}.weight"][0]
+            for first in range(0, count, _BLOCK_ROWS):
+                rows = self.tensor(f"{name}.weight", slice(first, min(first + _BLOCK_ROWS, count)))
+                largest = np.abs(rows).max(axis=1)
+                scale = _LARGEST_INT8 / np.where(largest > 0, largest, _LARGEST_INT8)
+                blocks.append(np.rint(rows * scale[:, None]).astype(np.int8))
+                scales.append(scale)
+        layer.weight = np.concatenate(blocks)
+        layer.weight_scale = np.concatenate(scales)
+
+    def fill_linear(self, layer: Any, *names: str) -> None:
+        """Several names make one fused layer, as attention's query, key and value do."""
+        self.fill_table(layer, *names)
+        layer.bias = np.concatenate([self._bias(name) for name in names])
+
+    def _bias(self, name: str) -> Array:
+        if f"{name}.bias" in self.shapes:
+            return self.tensor(f"{name}.bias")
+        return np.zeros(self.shapes[f"{name}.weight"][0], np.float32)
+
+
+def read_vocabulary(tokenizer: Path, size: int) -> list[str]:
+    """The tokens by number. A network may have spare rows, which get names of their own."""
+    description = json.loads(tokenizer.read_bytes())
+    pieces = description["model"]["vocab"]
+    if isinstance(pieces, dict):
+        tokens = {number: token for token, number in pieces.items()}
+    else:
+        tokens = {number: token for number, (token, _) in enumerate(pieces)}
+    tokens |= {added["id"]: added["content"] for added in description["added_tokens"]}
+    return [tokens.get(number, f"<spare {number}>") for number in range(size)]
+
+
+def open_converted(
+    model: PinnedModel, specify: Callable[[Mapping[str, Path]], Any], load: Callable[[str], Network]
+) -> tuple[Network, Any]:
+    """The network and its tokenizer. A model that is missing or damaged is fetched and converted.
+
+    `specify` makes CTranslate2's specification from the files; `load` opens the folder.
+    """
+    folder = models_folder() / model.name
+    with _converting:
+        try:
+            require_module("ctranslate2", "ctranslate2", model.name)
+            from tokenizers import Tokenizer
+
+            with suppress(OSError, RuntimeError, ValueError):
+                if _sizes(folder) == json.loads((folder / _RECEIPT).read_bytes()):
+                    return load(str(folder)), Tokenizer.from_file(str(folder / TOKENIZER))
+            files = downloads.fetch(model)
+            with stage(f"Converting {model.name}"):
+                _save(specify(files), files[TOKENIZER], folder)
+        except Cancelled:
+            raise
+        except CutdownError as error:
+            raise ModelUnavailable(str(error)) from error
+        downloads.discard(model)
+    return load(str(folder)), Tokenizer.from_file(str(folder / TOKENIZER))
+
+
+def receipt_name(model_name: str) -> str:
+    """The file, under the models' folder, that a finished conversion writes last."""
+    return f"{model_name}/{_RECEIPT}"
+
+
+def _save(specification: Any, tokenizer: Path, folder: Path) -> None:
+    specification.validate()
+    specification.optimize()  # stores a shared table once
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".", dir=folder) as draft:
+            specification.save(draft)
+            shutil.copyfile(tokenizer, Path(draft, TOKENIZER))
+            Path(draft, _RECEIPT).write_text(json.dumps(_sizes(Path(draft))), encoding="ascii")
+            for name in (*_CONVERTED_FILES, _RECEIPT):
+                Path(draft, name).replace(folder / name)
+    except OSError as error:
+        raise CutdownError(f"{folder}: cannot be written: {cause(error)}") from error
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    return {name: (folder / name).stat().st_size for name in _CONVERTED_FILES}
+
+
+def running_on(device: Device, workers: int, threads_each: int) -> dict[str, str | int]:
+    """The GPU is used only when asked for: CTranslate2 finds missing CUDA libraries too late."""
+    import ctranslate2
+
+    available = device == "cuda" and ctranslate2.get_cuda_device_count() > 0
+    on_gpu = uses_cuda(device, available, "CTranslate2 finds no CUDA GPU")
+    return {
+        "device": "cuda" if on_gpu else "cpu",
+        "compute_type": "int8_float32",
+        "inter_threads": workers,
+        "intra_threads": threads_each,
+    }
+
+
+def to_array(storage: Any) -> Array:
+    import ctranslate2
+
+    on_cpu = storage if storage.device == "cpu" else storage.to_device(ctranslate2.Device.cpu)
+    return np.array(on_cpu)
+
+
+def to_storage(array: Array) -> Any:
+    import ctranslate2
+
+    return ctranslate2.StorageView.from_array(array)

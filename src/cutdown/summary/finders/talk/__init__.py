@@ -1,0 +1,107 @@
+"""The finder for lectures and meetings: passages of whole sentences, chosen by what they say."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from cutdown.arrays import Array
+from cutdown.cut import Sentence
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.speech.languages import parse_language
+from cutdown.measure.speech.meaning import read_meanings
+from cutdown.measure.speech.presence import has_voice, is_mostly_speech
+from cutdown.measure.speech.slides import slide_changes
+from cutdown.measure.speech.subtitle_words import Speech
+from cutdown.measure.speech.subtitles import find_subtitles
+from cutdown.measure.speech.transcript import Transcript, read_transcript, words_in
+from cutdown.models.conversion import ModelUnavailable
+from cutdown.summary.finders.request import Request
+from cutdown.summary.finders.talk.dead_air import without_dead_air
+from cutdown.summary.finders.talk.proposals import Talk, passage, propose, propose_wordless
+from cutdown.summary.moment import Moment
+from cutdown.summary.options import SummaryOptions
+
+__all__ = ["find", "has_speech", "is_talk", "meanings", "passages", "transcript", "words_in"]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Words:
+    """What has been read of one video under one set of options, so that it is read and said once."""
+
+    options: SummaryOptions
+    subtitles: list[Speech]
+    transcript: Transcript | None = None
+
+
+_read: WeakKeyDictionary[Analysis, _Words] = WeakKeyDictionary()
+
+
+def is_talk(analysis: Analysis, options: SummaryOptions) -> bool:
+    """Whether it has subtitles, or is mostly speech. No speech model is loaded to tell."""
+    return bool(_words(analysis, options).subtitles) or is_mostly_speech(analysis)
+
+
+def has_speech(analysis: Analysis, options: SummaryOptions) -> bool:
+    """Whether it has subtitles, or anyone is heard in a sample of its sound."""
+    return bool(_words(analysis, options).subtitles) or has_voice(analysis)
+
+
+def transcript(analysis: Analysis, options: SummaryOptions) -> list[Sentence]:
+    """Every sentence, in order; none if the words cannot be had."""
+    return [sentence for sentence in _transcript(analysis, options).sentences if sentence.text]
+
+
+def meanings(analysis: Analysis, sentences: Sequence[Sentence]) -> Array:
+    """A unit row for each sentence, from the sentence model."""
+    return _embed(analysis, [sentence.text for sentence in sentences])
+
+
+def passages(analysis: Analysis, options: SummaryOptions) -> list[Moment]:
+    """For each sentence of the `transcript`, the passage that makes sense of it."""
+    talk = _talk(analysis, transcript(analysis, options))
+    return [passage(talk, number) for number in range(len(talk.sentences))]
+
+
+def find(analysis: Analysis, request: Request) -> list[Moment]:
+    heard = _transcript(analysis, request.options)
+    if request.budget_seconds is None:
+        return without_dead_air(analysis.path, heard, analysis.duration_seconds)
+    if not heard.sentences:
+        return []
+    if heard.origin == "pauses":
+        return propose_wordless(Talk(heard.sentences, analysis.duration_seconds))
+    return propose(_talk(analysis, heard.sentences))
+
+
+def _words(analysis: Analysis, options: SummaryOptions) -> _Words:
+    if analysis not in _read or _read[analysis].options != options:
+        subtitles = find_subtitles(analysis, options.subtitles, parse_language(options.language))
+        _read[analysis] = _Words(options, subtitles)
+    return _read[analysis]
+
+
+def _transcript(analysis: Analysis, options: SummaryOptions) -> Transcript:
+    words = _words(analysis, options)
+    if words.transcript is None:
+        language = parse_language(options.language)
+        words.transcript = read_transcript(
+            analysis, words.subtitles, options.speech_model, language
+        )
+    return words.transcript
+
+
+def _embed(analysis: Analysis, texts: Sequence[str]) -> Array:
+    return read_meanings(texts, analysis.resources.device, cache=analysis.resources.cache)
+
+
+def _talk(analysis: Analysis, sentences: Sequence[Sentence]) -> Talk:
+    talk = Talk(sentences, analysis.duration_seconds, slide_changes(analysis))
+    try:
+        return talk.with_meanings(partial(_embed, analysis))
+    except ModelUnavailable as error:
+        log.warning("%s: its sentences are compared by their words alone: %s", analysis.path, error)
+        return talk

@@ -1,0 +1,229 @@
+"""From scored sentences to passages that stand by themselves."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from cutdown.arrays import Array, unit_rows
+from cutdown.cut import Sentence
+from cutdown.measure.speech.meaning import fluent
+from cutdown.measure.speech.wording import wording_of
+from cutdown.models.sentences import WIDTH
+from cutdown.summary.finders.talk.cues import QUESTION_MARKS, sentence_spans, spoken_lengths, terms
+from cutdown.summary.finders.talk.scoring import score_sentences
+from cutdown.summary.finders.talk.small_talk import EXAMPLES, rate_small_talk
+from cutdown.summary.finders.talk.topics import number_topics, slide_openers
+from cutdown.summary.moment import Moment
+from cutdown.summary.similarity.speech import Passage
+from cutdown.timespec import Span
+
+Embedder = Callable[[Sequence[str]], Array]
+
+_CORE_MARGIN_SECONDS = 0.12
+"""The voice detector misses about this much of a soft first or last sound."""
+_WHOLE_MARGIN_SECONDS = 0.45
+_LEAST_REMARK_SECONDS = 1.0
+"""Anything shorter to say ("Okay.", "Yeah, right.") is neither proposed nor leaned on."""
+_MOST_LEANED_PAUSE_SECONDS = 8.0
+_MOST_LEANED_SECONDS = 40.0
+_MOST_CROSSTALK_SECONDS = 15.0
+_OVERLAP_SECONDS = 0.3
+"""Sentences that overlap by less are not heard as one voice over another."""
+_LOOSE_END_FACTOR = 0.4
+"""What is left of a passage's worth if it cannot hold all that it leans on, or that overlaps it."""
+_MOST_SMALL_TALK = 0.6
+_SLIDE_ODDS = 1.5
+"""The first sentence on a slide tends to state its point. AMI has no slides, so this is a guess."""
+_WORDLESS_TOPICS = 8
+_PAUSE_COST = 0.5
+"""A second of pause within a passage dilutes it as much as this many seconds of idle talk."""
+
+
+@dataclass(eq=False)
+class Talk:
+    """A transcript, and what follows from it for each of its sentences."""
+
+    sentences: Sequence[Sentence]
+    duration_seconds: float
+    slides: Array = field(default_factory=lambda: np.zeros((0, 2)))
+    embeddings: Array | None = None
+    """From the sentence model. Without it, sentences are compared by the terms that they share."""
+    small_talk_likeness: Array | None = None
+
+    def with_meanings(self, embed: Embedder) -> "Talk":
+        embeddings = embed(self.texts)
+        likeness = embeddings @ embed(EXAMPLES).T
+        return replace(self, embeddings=embeddings, small_talk_likeness=likeness)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [sentence.text for sentence in self.sentences]
+
+    @cached_property
+    def spans(self) -> Array:
+        return sentence_spans(self.sentences)
+
+    @cached_property
+    def spoken_until(self) -> Array:
+        return np.maximum.accumulate(self.spans[:, 1])
+
+    @cached_property
+    def lengths(self) -> Array:
+        return spoken_lengths(self.sentences)
+
+    @cached_property
+    def meanings(self) -> Array:
+        return _hashed_terms(self.texts) if self.embeddings is None else self.embeddings
+
+    @cached_property
+    def opens_slide(self) -> Array:
+        return slide_openers(self.spans, self.slides)
+
+    @cached_property
+    def topics(self) -> Array:
+        return number_topics(self.spans, self.lengths, self.meanings, self.opens_slide)
+
+    @cached_property
+    def small_talk(self) -> Array:
+        return rate_small_talk(self.texts, self.lengths, self.small_talk_likeness)
+
+    @cached_property
+    def is_remark(self) -> Array:
+        """Whether each sentence says something."""
+        return (self.lengths >= _LEAST_REMARK_SECONDS) & (self.small_talk < _MOST_SMALL_TALK)
+
+    @cached_property
+    def scores(self) -> Array:
+        chances = score_sentences(self.sentences, self.embeddings)
+        raised = chances * np.where(self.opens_slide, _SLIDE_ODDS, 1)
+        return np.asarray(raised / (raised + 1 - chances) * (1 - self.small_talk))
+
+    @cached_property
+    def leans(self) -> list[bool]:
+        wording = wording_of(self.texts)
+        return [wording.leans(fluent(text)) for text in self.texts]
+
+
+def passage(talk: Talk, number: int) -> Moment:
+    """The sentence with this number, and whatever a listener needs with it."""
+    first, is_grounded = _leaned_on(talk, number)
+    first, last, is_clean = _with_crosstalk(talk, first, _answered_by(talk, number))
+    own = slice(first, last + 1)
+    durations = np.diff(talk.spans[own])[:, 0]
+    pause_seconds = max(0, talk.spans[own, 1].max() - talk.spans[first, 0] - durations.sum())
+    worth = talk.scores[own] @ durations / (durations.sum() + _PAUSE_COST * pause_seconds + 1e-9)
+    return Passage(
+        talk.sentences[number].source,
+        whole=padded(talk, first, last, _WHOLE_MARGIN_SECONDS),
+        core=padded(talk, first, last, _CORE_MARGIN_SECONDS),
+        worth=float(worth) * (1 if is_grounded and is_clean else _LOOSE_END_FACTOR),
+        kind="speech",
+        text=" ".join(talk.texts[own]),
+        meaning=talk.meanings[number],
+        topic=int(talk.topics[number]),
+    )
+
+
+def propose(talk: Talk) -> list[Moment]:
+    """A passage for each sentence that says something, or for every one if none does."""
+    numbers = np.flatnonzero(talk.is_remark).tolist() or range(len(talk.sentences))
+    return [passage(talk, number) for number in numbers]
+
+
+def propose_wordless(talk: Talk) -> list[Moment]:
+    """Without the words, the best guess is that long stretches of speech say the most."""
+    durations = np.diff(talk.spans)[:, 0]
+    worths = durations / (durations + np.median(durations))
+    # Nearness in time stands in for meaning, which spreads the choice over the talk.
+    topics = (talk.spans[:, 0] / talk.duration_seconds * _WORDLESS_TOPICS).astype(int)
+    return [
+        Passage(
+            sentence.source,
+            whole=padded(talk, number, number, _WHOLE_MARGIN_SECONDS),
+            core=padded(talk, number, number, _CORE_MARGIN_SECONDS),
+            worth=float(worths[number]),
+            kind="speech",
+            topic=int(topics[number]),
+        )
+        for number, sentence in enumerate(talk.sentences)
+        if durations[number] >= min(_LEAST_REMARK_SECONDS, durations.max())
+    ]
+
+
+def padded(talk: Talk, first: int, last: int, margin_seconds: float) -> Span:
+    """The span of these sentences, with a margin of at most half the pause on each side."""
+    start, end = talk.spans[first, 0], talk.spans[first : last + 1, 1].max()
+    earliest = (talk.spoken_until[first - 1] + start) / 2 if first else 0
+    is_final = last + 1 == len(talk.sentences)
+    latest = talk.duration_seconds if is_final else (end + talk.spans[last + 1, 0]) / 2
+    return (
+        max(0.0, float(min(start, max(earliest, start - margin_seconds)))),
+        min(talk.duration_seconds, float(max(end, min(latest, end + margin_seconds)))),
+    )
+
+
+def _leaned_on(talk: Talk, number: int) -> tuple[int, bool]:
+    """The first sentence of the chain of "this" and "so", and whether the chain ends there."""
+    first = number
+    while talk.leans[first]:
+        previous = _neighbour(talk, first, -1)
+        if previous is None:  # after a greeting or a long silence, "so" leans on nothing
+            break
+        if talk.spans[number, 0] - talk.spans[previous, 0] > _MOST_LEANED_SECONDS:
+            return first, False
+        first = previous
+    return first, True
+
+
+def _answered_by(talk: Talk, number: int) -> int:
+    """A question needs its answer, and a colon what it announces."""
+    if talk.texts[number].rstrip("\"”'. ").endswith((*QUESTION_MARKS, ":", "：")):
+        return _neighbour(talk, number, 1) or number
+    return number
+
+
+def _neighbour(talk: Talk, number: int, step: int) -> int | None:
+    """The nearest remark before or after, unless it is too far off."""
+    other = number + step
+    while 0 <= other < len(talk.sentences):
+        earlier, later = sorted((number, other))
+        if talk.spans[later, 0] - talk.spans[earlier, 1] > _MOST_LEANED_PAUSE_SECONDS:
+            break
+        if talk.is_remark[other]:
+            return other
+        other += step
+    return None
+
+
+def _with_crosstalk(talk: Talk, first: int, last: int) -> tuple[int, int, bool]:
+    """Take in remarks that an end would cut through. False if that goes on for too long."""
+    starts, ends = talk.spans.T
+    start, end = starts[first], ends[first : last + 1].max()
+    near = np.arange(
+        talk.spoken_until.searchsorted(start - _MOST_CROSSTALK_SECONDS),
+        starts.searchsorted(end + _MOST_CROSSTALK_SECONDS),
+    )
+    near = near[talk.lengths[near] >= _LEAST_REMARK_SECONDS]
+    wide_first, wide_last = first, last
+    while True:
+        wide_start, wide_end = starts[wide_first], ends[wide_first : wide_last + 1].max()
+        if (wide_end - wide_start) - (end - start) > _MOST_CROSSTALK_SECONDS:
+            return first, last, False
+        overlaps = np.minimum(ends[near], wide_end) - np.maximum(starts[near], wide_start)
+        heard = [wide_first, wide_last, *near[overlaps > _OVERLAP_SECONDS].tolist()]
+        if (min(heard), max(heard)) == (wide_first, wide_last):
+            return wide_first, wide_last, True
+        wide_first, wide_last = min(heard), max(heard)
+
+
+def _hashed_terms(texts: Sequence[str]) -> Array:
+    """Unit vectors whose cosine is about the share of terms in common; long terms count more."""
+    rows = np.zeros((len(texts), WIDTH), np.float32)
+    for row, text in zip(rows, texts, strict=True):
+        for term in terms(fluent(text)):
+            sign, column = divmod(zlib.crc32(term.encode(errors="replace")) % (2 * WIDTH), WIDTH)
+            row[column] += len(term) if sign else -len(term)
+    return unit_rows(rows)

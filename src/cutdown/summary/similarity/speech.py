@@ -1,0 +1,112 @@
+"""What a passage adds to those chosen: nothing if it repeats one, less if its topic is covered."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from cutdown.arrays import Array
+from cutdown.models.sentences import WIDTH
+from cutdown.summary.moment import Moment
+
+_RELATED, _REPEATED = 0.65, 0.9
+"""The cosines between which a sentence on the same subject turns into a repeat."""
+_COVERED_FACTOR = 0.8
+"""What is left of a passage's worth once its topic has one in the cut."""
+_CROWDING = 0.5
+"""The further discount, were all the rest of its topic in the cut."""
+_LEAST_FACTOR = 0.05
+"""A passage beside those chosen is still worth a little, however weak its new part."""
+
+
+@dataclass(frozen=True)
+class Passage(Moment):
+    """A moment of speech."""
+
+    topic: int = 0
+    """The number of the part of the talk that it is in."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Passages:
+    """The moments' fields as arrays, so that one choice updates them all at once."""
+
+    rows: Mapping[Moment, int]
+    sources: Array
+    spans: Array
+    worths: Array
+    meanings: Array
+    topics: Array
+    """Numbered across all the sources."""
+    topic_counts: Array
+
+
+@dataclass(frozen=True, eq=False)
+class SpeechSimilarity:
+    passages: _Passages
+    new_worths: Array
+    """For each passage, the worth of the part that is not in the cut yet."""
+    novelties: Array
+    chosen_counts: Array
+    """For each topic."""
+
+    @classmethod
+    def of(cls, moments: Sequence[Moment]) -> Self:
+        """For a cut that holds nothing yet. Other moments than these keep their worth."""
+        spoken = [moment for moment in moments if isinstance(moment, Passage)]
+        meanings = np.zeros((len(spoken), WIDTH), np.float32)
+        for row, moment in enumerate(spoken):
+            if moment.meaning is not None:
+                meanings[row] = moment.meaning
+        topics = _numbered([(moment.source, moment.topic) for moment in spoken])
+        passages = _Passages(
+            rows={moment: row for row, moment in enumerate(spoken)},
+            sources=_numbered([moment.source for moment in spoken]),
+            spans=np.array([moment.core for moment in spoken]).reshape(-1, 2),
+            worths=np.array([moment.worth for moment in spoken]),
+            meanings=meanings,
+            topics=topics,
+            topic_counts=np.bincount(topics),
+        )
+        nothing_chosen = np.zeros_like(passages.topic_counts)
+        return cls(passages, passages.worths, np.ones(len(spoken)), nothing_chosen)
+
+    def value(self, moment: Moment) -> float:
+        row = self.passages.rows.get(moment)
+        if row is None:
+            return moment.worth
+        value = self.new_worths[row] * self.novelties[row]
+        topic = self.passages.topics[row]
+        if chosen := self.chosen_counts[topic]:
+            value *= _COVERED_FACTOR * (1 - _CROWDING * chosen / self.passages.topic_counts[topic])
+        return max(0.0, float(value))
+
+    def after(self, moment: Moment) -> "SpeechSimilarity":
+        passages = self.passages
+        row = passages.rows.get(moment)
+        if row is None:
+            return self
+        starts, ends = passages.spans.T
+        overlaps = np.minimum(ends, ends[row]) - np.maximum(starts, starts[row])
+        shared = (overlaps / np.maximum(ends - starts, 1e-9)).clip(0, 1)
+        shared *= passages.sources == passages.sources[row]
+        # A weak sentence must not ride on the strong one that it leans on, once that is in the cut.
+        rest = (passages.worths - shared * moment.worth) / np.maximum(1 - shared, 1e-9)
+        rest = np.maximum(rest, _LEAST_FACTOR * passages.worths)
+        novelties = np.interp(
+            passages.meanings @ passages.meanings[row], [_RELATED, _REPEATED], [1, 0]
+        )
+        chosen_counts = self.chosen_counts.copy()
+        chosen_counts[passages.topics[row]] += 1
+        return replace(
+            self,
+            new_worths=np.minimum(self.new_worths, rest),
+            novelties=np.minimum(self.novelties, novelties),
+            chosen_counts=chosen_counts,
+        )
+
+
+def _numbered(keys: Sequence[object]) -> Array:
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
