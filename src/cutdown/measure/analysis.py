@@ -13,6 +13,7 @@ from cutdown.measure.inspection import CHEAP_PIXELS, Findings, Stretch, inspect
 from cutdown.measure.loudness import read_power
 from cutdown.measure.sampling import sample_frames
 from cutdown.measure.speech.phrases import find_phrases
+from cutdown.measure.subject_motion import Motion, measure_motion, motion_frames
 from cutdown.models.backbone import MOBILENET
 from cutdown.models.runtime import Device
 from cutdown.spanset import SpanSet
@@ -106,6 +107,13 @@ class Analysis:
         """What these stretches show, frame by frame."""
         key = ("findings", 2, *stretches)
         return Findings(**self.stored(key, lambda: inspect(self.video, stretches)._asdict()))
+
+    @cached_property
+    def motion(self) -> Motion:
+        """How much the camera moves, and how much moves before it."""
+        frames = motion_frames(self.video, self.footage_pixels)
+        key = ("motion", 1, frames.tobytes())
+        return Motion(**self.stored(key, lambda: measure_motion(self.video, frames)._asdict()))
 
     @cached_property
     def power(self) -> Array:

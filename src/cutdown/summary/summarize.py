@@ -13,6 +13,7 @@ from cutdown.progress import ProgressCallback, reporting
 from cutdown.spanset import EPSILON_SECONDS, SpanSet
 from cutdown.summary.editor.edit import Edit, edit
 from cutdown.summary.editor.loop import Editor
+from cutdown.summary.finders.handheld import COVERAGE_SHARE
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.table import finder_for, footage_kind
 from cutdown.summary.finders.windows import clip_seconds
@@ -162,7 +163,7 @@ def _similarity(
     by_kind: dict[Kind, Similarity] = {}
     if with_highlights := {moment.source for moment in moments if moment.kind == "highlight"}:
         weights = {
-            analysis: method.coverage_weight
+            analysis: method.coverage_weight * (COVERAGE_SHARE if kinds[path] == "handheld" else 1)
             for path, analysis in analyses.items()
             if path in with_highlights
         }

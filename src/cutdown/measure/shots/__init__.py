@@ -63,6 +63,11 @@ class Shots:
         first, last = self.sample_bounds[1:-1].searchsorted(inner).tolist()
         return slice(first, max(first, last) + 1)
 
+    @property
+    def clear_cuts(self) -> int:
+        """How many changes there are across which the picture is plainly another."""
+        return len(set(self.gap_of(self.changes[:, 1]).tolist()) & set(np.flatnonzero(self.abrupt)))
+
     @cached_property
     def shot_of_sample(self) -> Array:
         """A number that changes wherever the shot seems to."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cutdown.measure.analysis import Analysis
-from cutdown.summary.finders import highlights, rs_sum
+from cutdown.summary.finders import handheld, highlights, rs_sum
 from cutdown.summary.finders.request import Request
 from cutdown.summary.moment import Moment
 from cutdown.summary.options import FootageKind, SummaryOptions
@@ -11,7 +11,7 @@ from cutdown.summary.options import FootageKind, SummaryOptions
 Finder = Callable[[Analysis, Request], list[Moment]]
 
 FINDERS: dict[str, Finder] = {
-    "handheld": highlights.find,
+    "handheld": handheld.find,
     "edited": highlights.find,
     "rs-sum": rs_sum.find,
 }
@@ -23,7 +23,7 @@ def footage_kind(analysis: Analysis, options: SummaryOptions) -> FootageKind | N
         return None
     if options.footage != "auto":
         return options.footage
-    return "edited"
+    return "handheld" if handheld.is_handheld(analysis) else "edited"
 
 
 def finder_for(kind: FootageKind | None, options: SummaryOptions) -> Finder:

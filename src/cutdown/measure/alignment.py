@@ -1,0 +1,151 @@
+"""Splits the movement between two small grey pictures into the camera's and the subject's.
+
+The camera's is an affine map, fitted robustly to Lucas and Kanade's equations for each block. What
+that map leaves unexplained is the subject's.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from cutdown.arrays import Array
+from cutdown.measure.motion import shift_between, spectrum
+
+BLOCK = 8
+"""Pixels. Both sides of a picture must be multiples of twice this."""
+_COARSE_STEPS, _FINE_STEPS = 3, 1
+_NOISE_LEVELS = 3.0
+"""What compression and the sensor change in a pixel from one frame to the next."""
+_MOST_BLOCK_PIXELS = 2.0
+"""A block's movement counts up to this, as the equations hold no further."""
+_SLACK_PIXELS = 0.4
+"""What resampling and a slight misfit leave at any sharp edge."""
+_LOST_SHARE = 0.25
+_BACKGROUND_PERCENTILE = 70
+"""What so many blocks show is rippling water, parallax or noise, and no subject."""
+_CENTRE_SPREAD = 0.28
+"""Of the picture's side. People keep what they are filming near the middle."""
+
+
+class Movement(NamedTuple):
+    camera: float
+    """How far the picture moved, as a share of its longer side."""
+    subject: float
+    """The mean square of what else moved, in pixels, counting the middle of the picture most."""
+
+
+_LOST = Movement(camera=0.5, subject=0.0)
+"""Two pictures that cannot be lined up: the camera has swung away."""
+
+
+def movement_between(earlier: Array, later: Array) -> Movement:
+    before, after = (Image.fromarray(grey.astype(np.float32)) for grey in (earlier, later))
+    small_before, small_after = before.reduce(2), np.asarray(after.reduce(2))
+    down, right = shift_between(spectrum(np.asarray(small_before)), spectrum(small_after))
+    # The map gives, for each place in the later picture, where it was in the earlier one.
+    affine = np.array([[1.0, 0, -right], [0, 1.0, -down]])
+    affine = _refined(affine, small_before, small_after, _COARSE_STEPS)
+    affine[:, 2] *= 2
+    target = np.asarray(after)
+    affine = _refined(affine, before, target, _FINE_STEPS)
+    residual = _Residual.of(affine, before, target)
+    if not residual.inside.any() or residual.unexplained > _LOST_SHARE:
+        return _LOST
+    places = _block_places(target.shape)
+    travel = np.linalg.norm(places @ affine.T - places[:, :2], axis=1).mean()
+    moved = residual.block_pixels()
+    background = np.percentile(moved[residual.inside], _BACKGROUND_PERCENTILE)
+    standing_out = np.maximum(moved - max(background, _SLACK_PIXELS), 0) * residual.inside
+    subject = np.square(standing_out) @ _centre_weights(target.shape)
+    return Movement(float(travel) / max(target.shape), float(subject))
+
+
+class _Residual(NamedTuple):
+    """Means over each block, of the products of the slopes (x, y) and the difference (t)."""
+
+    xx: Array
+    xy: Array
+    yy: Array
+    xt: Array
+    yt: Array
+    tt: Array
+    inside: Array
+    """Whether the block was in view in both pictures."""
+    unexplained: float
+    """The typical block's difference, as a share of that between two unrelated pictures."""
+
+    @classmethod
+    def of(cls, affine: Array, before: Image.Image, after: Array) -> "_Residual":
+        warped = np.asarray(
+            before.transform(
+                before.size,
+                Image.Transform.AFFINE,
+                affine.ravel().tolist(),
+                Image.Resampling.BILINEAR,
+            )
+        )
+        origins = _block_places(after.shape) @ affine.T
+        margin = BLOCK / 2 + 1
+        inside = ((origins > margin) & (origins < np.array(before.size) - margin)).all(axis=1)
+        slope_y, slope_x = np.gradient((warped + after) / 2)
+        difference = after - warped
+        if inside.any():  # a change of exposure is no movement
+            difference -= np.median(_block_means(difference)[inside])
+        pairs = (
+            (slope_x, slope_x),
+            (slope_x, slope_y),
+            (slope_y, slope_y),
+            (slope_x, difference),
+            (slope_y, difference),
+            (difference, difference),
+        )
+        xx, xy, yy, xt, yt, tt = (_block_means(first * second) for first, second in pairs)
+        unrelated = 2 * float(after.var()) + _NOISE_LEVELS**2
+        unexplained = float(np.median(tt[inside])) / unrelated if inside.any() else 1.0
+        return cls(xx, xy, yy, xt, yt, tt, inside, unexplained)
+
+    def block_pixels(self) -> Array:
+        """How far each block must have moved, to differ as it does."""
+        signal = np.maximum(self.tt - _NOISE_LEVELS**2, 0)
+        pixels = np.sqrt(signal / (self.xx + self.yy + _NOISE_LEVELS**2))
+        return np.asarray(np.minimum(pixels, _MOST_BLOCK_PIXELS))
+
+
+def _refined(affine: Array, before: Image.Image, after: Array, steps: int) -> Array:
+    """Gauss-Newton steps, in which blocks that fit badly count for little."""
+    places = _block_places(after.shape)
+    for _ in range(steps):
+        residual = _Residual.of(affine, before, after)
+        if not residual.inside.any():
+            break
+        texture = residual.xx + residual.yy + _NOISE_LEVELS**2
+        misfit = residual.tt / texture
+        usual_misfit = np.median(misfit[residual.inside]) + 1e-3
+        weighted = places.T * (residual.inside / texture / (1 + misfit / usual_misfit) ** 2)
+        xx, xy, yy = ((weighted * product) @ places for product in residual[:3])
+        normal = np.block([[xx, xy], [xy, yy]])
+        normal += np.diag(1e-3 * normal.diagonal() + 1e-6)  # a blank picture fixes nothing
+        wanted = np.concatenate([weighted @ residual.xt, weighted @ residual.yt])
+        affine = affine + np.linalg.solve(normal, wanted).reshape(2, 3)
+    return affine
+
+
+def _block_means(values: Array) -> Array:
+    rows = values.reshape(-1, BLOCK, values.shape[1]).sum(axis=1)
+    return np.asarray(rows.reshape(-1, BLOCK) @ np.full(BLOCK, BLOCK**-2, np.float32))
+
+
+@cache
+def _block_places(shape: tuple[int, ...]) -> Array:
+    """Rows of x, y and 1, for the middle of each block."""
+    y, x = (np.indices((shape[0] // BLOCK, shape[1] // BLOCK)).reshape(2, -1) + 0.5) * BLOCK
+    return np.column_stack([x, y, np.ones(len(x))])
+
+
+@cache
+def _centre_weights(shape: tuple[int, ...]) -> Array:
+    from_centre = _block_places(shape)[:, :2] / shape[::-1] - 0.5
+    weights = np.exp(-np.square(from_centre).sum(axis=1) / (2 * _CENTRE_SPREAD**2))
+    return np.asarray(weights / weights.sum())

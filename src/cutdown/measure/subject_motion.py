@@ -1,0 +1,91 @@
+"""How much the camera moves through a video, and how much moves before it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from cutdown.arrays import Array, nearest
+from cutdown.measure.alignment import BLOCK, movement_between
+from cutdown.measure.sampling import frames_every
+from cutdown.progress import stage
+from cutdown.video.opening import Video
+from cutdown.video.picture import fit, to_grey
+from cutdown.video.reader import Frame, read_in_parallel
+
+_SIDE = 256
+_DENSE_SECONDS, _SPARSE_SECONDS = 0.2, 1.0
+_DENSE_PIXELS = 1.2e9
+"""Footage this small decodes whole in about a second."""
+_WIDEST_KEYFRAME_SECONDS = 2.1
+"""An action can pass unseen between keyframes that are further apart."""
+_MOST_DENSE_FRAMES = 6000
+
+
+class Motion(NamedTuple):
+    """A value for each pair of frames that were compared."""
+
+    seconds: Array
+    """Half-way between the two."""
+    camera: Array
+    """The picture's speed, in longer sides a second."""
+    subject: Array
+
+
+def motion_frames(video: Video, footage_pixels: float) -> Array:
+    """Five frames a second; in large footage keyframes alone, if they are near enough together."""
+    index = video.index
+    key_seconds = index.seconds[index.keyframes]
+    gaps = np.diff(key_seconds, append=index.duration_seconds)
+    bridged = len(gaps) and gaps[gaps <= _WIDEST_KEYFRAME_SECONDS].sum() > 0.9 * gaps.sum()
+    if footage_pixels > _DENSE_PIXELS and bridged:
+        targets = np.arange(0, index.duration_seconds, _SPARSE_SECONDS)
+        return np.asarray(index.keyframes[np.unique(nearest(key_seconds, targets))])
+    spacing = np.clip(index.duration_seconds / _MOST_DENSE_FRAMES, _DENSE_SECONDS, _SPARSE_SECONDS)
+    return frames_every(index, float(spacing))
+
+
+def measure_motion(video: Video, frames: Array) -> Motion:
+    width, height = fit(video.source.size, (_SIDE, _SIDE))
+    unit = 2 * BLOCK
+    size = (max(2, round(width / unit)) * unit, max(2, round(height / unit)) * unit)
+
+    def compare(batch: Iterator[Frame]) -> tuple[list[_Picture], list[_Row]]:
+        ends: list[_Picture] = []
+        rows = []
+        for frame in batch:
+            picture = _Picture(frame.seconds, _smooth_grey(frame, video, size))
+            rows += [_compared(ends[-1], picture)] if ends else []
+            ends = [*ends[:1], picture]
+        return ends, rows
+
+    rows: list[_Row] = []
+    last: list[_Picture] = []
+    with stage(f"Following the motion in {video.source.path.name}", len(frames)) as advance:
+        for ends, own_rows in read_in_parallel(video, frames, compare, rough=True):
+            rows += [_compared(*pair) for pair in pairwise([*last, *ends[:1]])] + own_rows
+            last = ends[-1:] or last
+            advance(len(own_rows) + 1)
+    return Motion(*np.array(rows or [(0.0, 0.0, 0.0)]).T)
+
+
+class _Picture(NamedTuple):
+    seconds: float
+    grey: Array
+
+
+_Row = tuple[float, float, float]
+
+
+def _smooth_grey(frame: Frame, video: Video, size: tuple[int, int]) -> Array:
+    """Shrunk in two steps. One quick step would alias, and fine texture would seem to move."""
+    large = to_grey(frame.picture, video.source, (2 * size[0], 2 * size[1]))
+    rows = large[::2].astype(np.uint16) + large[1::2]
+    return np.asarray((rows[:, ::2] + rows[:, 1::2]) // 4, np.uint8)
+
+
+def _compared(earlier: _Picture, later: _Picture) -> _Row:
+    movement = movement_between(earlier.grey, later.grey)
+    apart_seconds = max(later.seconds - earlier.seconds, 1e-3)
+    return (earlier.seconds + later.seconds) / 2, movement.camera / apart_seconds, movement.subject

@@ -1,0 +1,89 @@
+"""Home video: each action whole, and then the best of the views between them."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cutdown.arrays import Array
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.loudness import bursts
+from cutdown.measure.subject_motion import Motion
+from cutdown.summary.finders.actions import find_actions, steadiness, strength_of
+from cutdown.summary.finders.highlights import importance_ranks
+from cutdown.summary.finders.request import Request
+from cutdown.summary.finders.windows import windows
+from cutdown.summary.moment import Moment
+
+COVERAGE_SHARE = 0.1
+"""Of the weight that coverage has in edited video. One jump outweighs a tour of the scenery."""
+
+_MOST_CUTS_A_MINUTE = 1.0
+_MOST_STILL_SHARE = 0.5
+"""No hand holds a camera so still. This much is a screen, or slides."""
+_LEAST_WORTH = 0.02
+_VIEW_WORTH = 0.6
+"""What the best view is worth when nothing happens in it."""
+_BURST_STRENGTH = 0.7
+_FEATURELESS_SHARES = (0.3, 0.6)
+"""Of the usual contrast. Paving, grass and the inside of a pocket have little."""
+_FUMBLE_SECONDS = 1.5
+_LEAST_FRAMING = 0.1
+
+
+class Curves(NamedTuple):
+    """Over the times of `motion`, each from 0 to 1."""
+
+    motion: Motion
+    appeal: Array
+    """The rank of the picture's importance within its video."""
+    framing: Array
+    """Low where the camera shows nothing that anyone meant to film."""
+    burst: Array
+
+
+def is_handheld(analysis: Analysis) -> bool:
+    """Whether it is one take, or nearly. A fixed camera's is too, so ask about that first."""
+    cuts_a_minute = 60 * analysis.evidence.shots.clear_cuts / analysis.duration_seconds
+    return cuts_a_minute <= _MOST_CUTS_A_MINUTE and analysis.samples.still.mean() < _MOST_STILL_SHARE
+
+
+def find(analysis: Analysis, request: Request) -> list[Moment]:
+    samples, motion = analysis.samples, analysis.motion
+    curves = Curves(
+        motion,
+        appeal=np.interp(motion.seconds, samples.seconds, importance_ranks(analysis, request)),
+        framing=_framing(analysis, motion.seconds),
+        burst=bursts(analysis.power, motion.seconds),
+    )
+    moments = action_moments(analysis.path, curves, analysis.duration_seconds)
+    if request.budget_seconds is None:
+        return moments
+    worths = np.interp(samples.seconds, motion.seconds, view_worths(curves))
+    return moments + windows(analysis, request, worths)
+
+
+def action_moments(source: Path, curves: Curves, duration_seconds: float) -> list[Moment]:
+    seconds, views = curves.motion.seconds, view_worths(curves)
+    strength = curves.framing * (strength_of(curves.motion) + _BURST_STRENGTH * curves.burst)
+    moments = []
+    for action in find_actions(seconds, strength, steadiness(curves.motion), duration_seconds):
+        view = float(np.interp(sum(action.core) / 2, seconds, views))
+        moments.append(Moment(source, action.whole, action.core, view + action.strength, "highlight"))
+    return moments
+
+
+def view_worths(curves: Curves) -> Array:
+    watchable = curves.framing * steadiness(curves.motion)
+    return np.asarray(_LEAST_WORTH + _VIEW_WORTH * curves.appeal * watchable)
+
+
+def _framing(analysis: Analysis, seconds: Array) -> Array:
+    samples = analysis.samples
+    contrast = np.array([thumbnail.std() for thumbnail in samples.thumbnails])
+    relative = np.interp(seconds, samples.seconds, contrast / (np.median(contrast) + 1e-6))
+    framing = np.interp(relative, _FEATURELESS_SHARES, (_LEAST_FRAMING, 1))
+    # A finger is on the button at each end. A short clip has no seconds to spare for that.
+    fumble_seconds = min(_FUMBLE_SECONDS, analysis.duration_seconds / 20)
+    from_end = np.minimum(seconds, analysis.duration_seconds - seconds)
+    return np.asarray(framing * np.interp(from_end, (0, fumble_seconds), (_LEAST_FRAMING, 1)))
