@@ -49,7 +49,9 @@ def film(path: Path, data: Path, seed: int) -> list[float]:
         base + scale * np.convolve(random.normal(size=len(seconds)), np.hanning(15) / 2.3, "same")
         for base, scale in ((x, shake), (y, shake), (0, shake / 600))
     )
-    actions = [random.uniform(*span) for span in random.permutation([(5, 8), (18, 22), (37, 42)])[:2]]
+    actions = [
+        random.uniform(*span) for span in random.permutation([(5, 8), (18, 22), (37, 42)])[:2]
+    ]
     radius, colour = random.uniform(4, 14), tuple(random.integers(0, 255, 3).tolist())
     with av.open(path, "w") as output:
         stream = output.add_stream("libx264", RATE, {"preset": "ultrafast", "g": str(RATE)})

@@ -78,6 +78,13 @@ def nearest(sorted_values: Array, targets: Array) -> Array:
     return np.asarray(np.searchsorted((sorted_values[1:] + sorted_values[:-1]) / 2, targets))
 
 
+def cells_under(bounds: Array, span: tuple[float, float]) -> slice:
+    """Of the cells between sorted bounds, those that a span lies over; at least one."""
+    rounding = 1e-6
+    first, last = bounds[1:-1].searchsorted((span[0] + rounding, span[1] - rounding)).tolist()
+    return slice(first, max(first, last) + 1)
+
+
 def outside(spans: Array, seconds: Array) -> Array:
     """Whether each time misses all the spans, which are sorted rows of start and end."""
     return np.asarray(spans.ravel().searchsorted(seconds) % 2 == 0)

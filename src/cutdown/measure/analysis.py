@@ -8,7 +8,7 @@ from pathlib import Path
 from cutdown import store
 from cutdown.arrays import Array
 from cutdown.measure.appearance import Samples, read_samples
-from cutdown.measure.evidence import SHAKE_MARGIN_SECONDS, Evidence, evidence_from_samples
+from cutdown.measure.evidence import Evidence, first_evidence
 from cutdown.measure.inspection import CHEAP_PIXELS, Findings, Stretch, inspect
 from cutdown.measure.loudness import read_power
 from cutdown.measure.sampling import sample_frames
@@ -96,12 +96,9 @@ class Analysis:
 
     @cached_property
     def evidence(self) -> Evidence:
-        """The shots and the junk, as first known. A tiny video is simply looked at whole."""
-        evidence = evidence_from_samples(self.video.index, self.samples)
-        if self.footage_pixels > CHEAP_PIXELS:
-            return evidence
-        everything = [(0, len(self.video.index.seconds))]
-        return evidence.after_looking(everything, self.inspect(everything), SHAKE_MARGIN_SECONDS)
+        """The shots and the junk, as first known."""
+        is_tiny = self.footage_pixels <= CHEAP_PIXELS
+        return first_evidence(self.video, self.samples, self.inspect, look_at_all=is_tiny)
 
     def inspect(self, stretches: Sequence[Stretch]) -> Findings:
         """What these stretches show, frame by frame."""

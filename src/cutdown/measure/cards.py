@@ -18,13 +18,14 @@ _MOST_CARD_SHARE = 0.4
 
 
 def title_cards(samples: Samples) -> Array:
-    """Which samples show a card: a plain picture that stands still, or opens or closes the film."""
-    plain, seconds = _is_plain(samples.thumbnails), samples.seconds
-    if plain.mean() > _MOST_CARD_SHARE:
-        return np.zeros(len(plain), bool)
+    """Which samples show a card: a picture that is plain and still, or either near an end."""
+    plain, still, seconds = _is_plain(samples.thumbnails), samples.still, samples.seconds
+    suspects = plain | still
+    if suspects.mean() > _MOST_CARD_SHARE:  # then one sign alone says nothing
+        suspects = plain if plain.mean() <= _MOST_CARD_SHARE else np.zeros_like(plain)
     reach = max(_END_SECONDS, _END_SHARE * seconds[-1])
-    cards = plain & samples.still
-    for first, stop in runs(plain).tolist():
+    cards = suspects & plain & still
+    for first, stop in runs(suspects).tolist():
         if seconds[first] < reach or seconds[stop - 1] > seconds[-1] - reach:
             cards[first:stop] = True
     return np.asarray(cards)

@@ -1,6 +1,6 @@
 """What is known so far of a video's shots and junk. It grows as stretches are looked at."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -9,12 +9,12 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.measure.appearance import Samples
 from cutdown.measure.cards import title_cards, unfinished_slides
-from cutdown.measure.inspection import Findings, Stretch
+from cutdown.measure.inspection import Findings, Stretch, frames_to_decode
 from cutdown.measure.quality import is_black
 from cutdown.measure.shots import Shots, guess_shots
 from cutdown.spanset import SpanSet
 from cutdown.timespec import Span, merge
-from cutdown.video.index import Index
+from cutdown.video.opening import Video
 
 Junk = Literal["black", "poor", "card"]
 """`poor` is blank, blurred or shaking; `card` is a title, an end card or an unfinished slide."""
@@ -22,6 +22,11 @@ Junk = Literal["black", "poor", "card"]
 SHAKE_MARGIN_SECONDS = 0.2
 """How far a shake is taken to reach past the frames that show it."""
 
+Inspect = Callable[[Sequence[Stretch]], Findings]
+
+_MOST_SPOT_CHECKS = 5
+_SPOT_CHECK_SECONDS = 0.17
+"""Five frames on each side show whether a change stands out."""
 _BLANK_LEVELS = 6
 _BLURRED_SHARPNESS = 0.13
 _BLURRED_SHARE, _SHARP_PERCENTILE = 0.55, 80
@@ -72,13 +77,44 @@ class Evidence:
         )
 
 
-def evidence_from_samples(index: Index, samples: Samples) -> Evidence:
+def first_evidence(
+    video: Video, samples: Samples, inspect: Inspect, *, look_at_all: bool
+) -> Evidence:
+    """From the samples and the packets, and from a look at all of the video or at a few guesses."""
     junk: dict[Junk, Array] = {
         "black": is_black(samples.thumbnails),
         "poor": _blank_or_blurred(samples),
-        "card": title_cards(samples) | unfinished_slides(samples),
+        "card": unfinished_slides(samples),
     }
-    return Evidence(guess_shots(index, samples), junk)
+    evidence = Evidence(guess_shots(video.index, samples), junk)
+    if look_at_all:
+        everything = [(0, len(video.index.seconds))]
+        evidence = evidence.after_looking(everything, inspect(everything), SHAKE_MARGIN_SECONDS)
+    else:
+        evidence = _spot_checked(evidence, inspect)
+    if not len(evidence.shots.changes):  # one take has no cards, however plain a wall it shows
+        return evidence
+    return replace(evidence, junk_samples=junk | {"card": junk["card"] | title_cards(samples)})
+
+
+def _spot_checked(evidence: Evidence, inspect: Inspect) -> Evidence:
+    """An encoder answers a quick pan as it does a cut. If the first guesses fail, none stands."""
+    index = evidence.shots.index
+    stretches = [
+        (
+            index.frame_at(earliest - _SPOT_CHECK_SECONDS),
+            index.frame_at(latest + _SPOT_CHECK_SECONDS),
+        )
+        for earliest, latest in evidence.shots.clear_cuts.tolist()
+    ]
+    stretches.sort(key=lambda stretch: frames_to_decode(index, stretch))
+    for stretch in stretches[:_MOST_SPOT_CHECKS]:
+        evidence = evidence.after_looking([stretch], inspect([stretch]), SHAKE_MARGIN_SECONDS)
+        if evidence.shots.seen:
+            return evidence
+    if len(stretches) <= _MOST_SPOT_CHECKS:
+        return evidence
+    return replace(evidence, shots=evidence.shots.without_guesses())
 
 
 def _blank_or_blurred(samples: Samples) -> Array:

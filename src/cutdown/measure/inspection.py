@@ -11,6 +11,7 @@ from cutdown.measure.quality import is_black
 from cutdown.measure.shake import shaking
 from cutdown.measure.shots.from_frames import hard_cuts, transitions
 from cutdown.threads import map_with_tool
+from cutdown.video.index import Index
 from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
 from cutdown.video.reader import Reader
@@ -41,6 +42,12 @@ class Findings(NamedTuple):
 
 
 _NOTHING = Findings(np.zeros(0), np.zeros((0, 2)), np.zeros(0), np.zeros(0))
+
+
+def frames_to_decode(index: Index, stretch: Stretch) -> int:
+    """From the keyframe before the stretch to its end."""
+    first, stop = stretch
+    return int(index.packet_of[max(first, stop - 1)] - index.entry_of[first])
 
 
 def inspect(video: Video, stretches: Sequence[Stretch]) -> Findings:

@@ -1,4 +1,4 @@
-"""How loud the first sound track is, fifty times a second."""
+"""How loud the main sound track is, fifty times a second."""
 
 import numpy as np
 
@@ -51,7 +51,8 @@ def bursts(power: Array, seconds: Array) -> Array:
 
 
 def _compute(video: Video) -> Array:
-    track = video.source.sounds[0]
+    track = video.source.main_sound
+    assert track
     step = max(1, round(track.sample_rate * STEP_SECONDS))
     steps = int(video.index.duration_seconds / STEP_SECONDS) + 1
 

@@ -16,7 +16,7 @@ from cutdown.summary.editor.loop import Editor
 from cutdown.summary.finders.handheld import COVERAGE_SHARE
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.table import finder_for, footage_kind
-from cutdown.summary.finders.windows import clip_seconds
+from cutdown.summary.finders.windows import clip_count
 from cutdown.summary.methods import Method, load_method
 from cutdown.summary.moment import Kind, Moment
 from cutdown.summary.options import (
@@ -30,7 +30,7 @@ from cutdown.summary.options import (
 from cutdown.summary.result import as_cut, everything_but
 from cutdown.summary.rules import Rules
 from cutdown.summary.similarity import ByKind, Similarity
-from cutdown.summary.similarity.pictures import PictureSimilarity
+from cutdown.summary.similarity.pictures import PictureSimilarity, Views
 from cutdown.summary.spans import TypedSpans, kept_and_skipped
 from cutdown.video.collection import as_paths, open_in_filmed_order
 from cutdown.video.opening import Video
@@ -161,13 +161,11 @@ def _similarity(
     budget_seconds: float,
 ) -> Similarity:
     by_kind: dict[Kind, Similarity] = {}
-    if with_highlights := {moment.source for moment in moments if moment.kind == "highlight"}:
-        weights = {
-            analysis: method.coverage_weight * (COVERAGE_SHARE if kinds[path] == "handheld" else 1)
-            for path, analysis in analyses.items()
-            if path in with_highlights
-        }
-        has_length = budget_seconds < math.inf
-        clip_count = max(2, budget_seconds / clip_seconds(budget_seconds)) if has_length else 0
-        by_kind["highlight"] = PictureSimilarity.of(weights, clip_count)
+    with_highlights = {moment.source for moment in moments if moment.kind == "highlight"}
+    views = {}
+    for path in filter(with_highlights.__contains__, analyses):
+        share = COVERAGE_SHARE if kinds[path] == "handheld" else 1
+        views[path] = Views.of(analyses[path], share * method.coverage_weight)
+    if views:
+        by_kind["highlight"] = PictureSimilarity.of(views, clip_count(budget_seconds))
     return ByKind(by_kind)

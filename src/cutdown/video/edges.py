@@ -1,15 +1,19 @@
 """Where a clip may begin and end: on frames, and on clean ones if packets are to be copied."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutdown.arrays import Array
 from cutdown.cut import Clip
+from cutdown.spanset import EPSILON_SECONDS
 from cutdown.video.index import HELD_SECONDS, Index
 from cutdown.video.opening import Video
 from cutdown.video.source import COPIED_CODECS
+
+_HELD_STEP_SECONDS = 0.1
+_MOST_HELD_EDGES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +23,13 @@ class Edges:
 
     def start_before(self, seconds: float) -> float:
         """The last start at or before a time, or else the first."""
-        return float(self.starts[max(0, int(self.starts.searchsorted(seconds + 1e-6)) - 1)])
+        following = int(self.starts.searchsorted(seconds + EPSILON_SECONDS))
+        return float(self.starts[max(0, following - 1)])
 
     def end_after(self, seconds: float) -> float:
         """The first end at or after a time, or else the last."""
-        return float(
-            self.ends[min(len(self.ends) - 1, int(self.ends.searchsorted(seconds - 1e-6)))]
-        )
+        following = int(self.ends.searchsorted(seconds - EPSILON_SECONDS))
+        return float(self.ends[min(len(self.ends) - 1, following)])
 
 
 def edges_of(video: Video, *, copy: bool) -> Edges:
@@ -43,18 +47,27 @@ def can_copy(video: Video) -> bool:
 
 def as_stored(seconds: float) -> float:
     """Rounded down to a microsecond, so that a start keeps its frame and an end leaves it out."""
-    return math.floor(seconds * 1e6 + 1e-2) / 1e6
+    microseconds = seconds * 1e6 + 1e-2  # the hundredth keeps 0.3 from becoming 0.299999
+    return math.floor(microseconds) / 1e6
 
 
 def within_budget(clips: list[Clip], budget: float) -> list[Clip]:
     """Take back the microseconds that rounding can add. No frame is lost by that."""
-    if sum(clip.duration_seconds for clip in clips) > budget:
-        for clip in clips:
-            clip.end_seconds = round(clip.end_seconds - 2e-6, 6)
-    return clips
+    if sum(clip.duration_seconds for clip in clips) <= budget:
+        return clips
+    return [
+        replace(clip, end_seconds=round(clip.end_seconds - 2 * EPSILON_SECONDS, 6))
+        for clip in clips
+    ]
 
 
 def _inside_held_frames(index: Index, stops: Array) -> Array:
-    held = stops[index.edges[stops] - index.edges[stops - 1] > HELD_SECONDS]
-    inside = [np.arange(index.edges[s - 1] + 0.1, index.edges[s] - 0.05, 0.1) for s in held]
+    """A frame that stays on screen can be cut into, at regular steps."""
+    starts, ends = index.edges[stops - 1], index.edges[stops]
+    held = ends - starts > HELD_SECONDS
+    step = max(_HELD_STEP_SECONDS, float((ends - starts)[held].sum()) / _MOST_HELD_EDGES)
+    inside = [
+        np.arange(start + step, end - step / 2, step)
+        for start, end in zip(starts[held], ends[held], strict=True)
+    ]
     return np.concatenate([np.zeros(0), *inside])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cutdown.arrays import Array, blocks, runs, unit_rows
+from cutdown.arrays import Array, blocks, cells_under, runs, unit_rows
 from cutdown.measure.appearance import Samples
 from cutdown.measure.quality import SAME_PICTURE_SHARE, changed_share
 from cutdown.measure.shots.from_packets import likely_changes
@@ -59,14 +59,16 @@ class Shots:
 
     def samples_for(self, span: Span) -> slice:
         """The samples that stand for a span."""
-        inner = (span[0] + EPSILON_SECONDS, span[1] - EPSILON_SECONDS)
-        first, last = self.sample_bounds[1:-1].searchsorted(inner).tolist()
-        return slice(first, max(first, last) + 1)
+        return cells_under(self.sample_bounds, span)
 
     @property
-    def clear_cuts(self) -> int:
-        """How many changes there are across which the picture is plainly another."""
-        return len(set(self.gap_of(self.changes[:, 1]).tolist()) & set(np.flatnonzero(self.abrupt)))
+    def clear_cuts(self) -> Array:
+        """The changes across which the picture is plainly another, one for each gap."""
+        gaps, firsts = np.unique(self.gap_of(self.changes[:, 1]), return_index=True)
+        return np.asarray(self.changes[firsts[self.abrupt[gaps]]])
+
+    def without_guesses(self) -> "Shots":
+        return replace(self, changes=self.changes[np.isin(self.changes[:, 1], list(self.seen))])
 
     @cached_property
     def shot_of_sample(self) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cutdown.cut import Clip
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.evidence import Evidence
-from cutdown.measure.inspection import Stretch
+from cutdown.measure.inspection import Stretch, frames_to_decode
 from cutdown.spanset import SpanSet
 from cutdown.summary.rules import Rules
 from cutdown.timespec import Span, merge
@@ -37,8 +37,7 @@ def verify(
     stretches: list[Stretch] = []
     decoded_pixels, exhausted = evidence.decoded_pixels, evidence.exhausted
     for first, stop in wanted:
-        decoded_frames = int(index.packet_of[stop - 1] - index.entry_of[first])
-        cost = decoded_frames * analysis.video.pixels_per_frame
+        cost = frames_to_decode(index, (first, stop)) * analysis.video.pixels_per_frame
         if decoded_pixels + cost > allowance.pixels:
             exhausted = True
         else:

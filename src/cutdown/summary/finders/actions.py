@@ -74,7 +74,10 @@ def find_actions(seconds: Array, strength: Array, steady: Array, duration: float
         start, end, top = float(bounds[first]), float(bounds[stop]), float(seconds[peak])
         swung_before = sweeps[sweeps[:, 1] <= start, 1].max(initial=0)
         swings_after = sweeps[sweeps[:, 0] >= end, 0].min(initial=duration)
-        whole = max(swung_before, start - _RUN_UP_SECONDS), min(swings_after, end + _AFTERMATH_SECONDS)
+        whole = (
+            max(swung_before, start - _RUN_UP_SECONDS),
+            min(swings_after, end + _AFTERMATH_SECONDS),
+        )
         reach = _LONGEST_CORE_SECONDS / 2
         core = max(start, top - reach), min(end, top + reach)
         unclaimed[first:stop] = unclaimed[slice(*seconds.searchsorted(whole))] = False

@@ -44,8 +44,10 @@ class Curves(NamedTuple):
 
 def is_handheld(analysis: Analysis) -> bool:
     """Whether it is one take, or nearly. A fixed camera's is too, so ask about that first."""
-    cuts_a_minute = 60 * analysis.evidence.shots.clear_cuts / analysis.duration_seconds
-    return cuts_a_minute <= _MOST_CUTS_A_MINUTE and analysis.samples.still.mean() < _MOST_STILL_SHARE
+    cuts_a_minute = 60 * len(analysis.evidence.shots.clear_cuts) / analysis.duration_seconds
+    return (
+        cuts_a_minute <= _MOST_CUTS_A_MINUTE and analysis.samples.still.mean() < _MOST_STILL_SHARE
+    )
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
@@ -69,7 +71,10 @@ def action_moments(source: Path, curves: Curves, duration_seconds: float) -> lis
     moments = []
     for action in find_actions(seconds, strength, steadiness(curves.motion), duration_seconds):
         view = float(np.interp(sum(action.core) / 2, seconds, views))
-        moments.append(Moment(source, action.whole, action.core, view + action.strength, "highlight"))
+        worth = view + action.strength
+        moments.append(
+            Moment(source, action.whole, action.core, worth, "highlight", is_action=True)
+        )
     return moments
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cutdown.measure.analysis import Analysis
-from cutdown.summary.finders import handheld, highlights, rs_sum
+from cutdown.summary.finders import events, handheld, highlights, rs_sum
 from cutdown.summary.finders.request import Request
 from cutdown.summary.moment import Moment
 from cutdown.summary.options import FootageKind, SummaryOptions
@@ -13,6 +13,7 @@ Finder = Callable[[Analysis, Request], list[Moment]]
 FINDERS: dict[str, Finder] = {
     "handheld": handheld.find,
     "edited": highlights.find,
+    "fixed": events.find,
     "rs-sum": rs_sum.find,
 }
 
@@ -23,6 +24,8 @@ def footage_kind(analysis: Analysis, options: SummaryOptions) -> FootageKind | N
         return None
     if options.footage != "auto":
         return options.footage
+    if options.region or events.is_fixed(analysis):
+        return "fixed"
     return "handheld" if handheld.is_handheld(analysis) else "edited"
 
 

@@ -2,6 +2,7 @@
 
 import math
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -26,22 +27,31 @@ def clip_seconds(budget_seconds: float) -> float:
     return float(np.clip(math.sqrt(budget_seconds) / 2.2, _SHORTEST_SECONDS, _LONGEST_SECONDS))
 
 
+def clip_count(budget_seconds: float) -> float:
+    """About how many clips a summary has; 0 if it has no length."""
+    if budget_seconds == math.inf:
+        return 0
+    return max(2, budget_seconds / clip_seconds(budget_seconds))
+
+
 def windows(analysis: Analysis, request: Request, worths: Array) -> list[Moment]:
     """Overlapping clips for the editor to choose among; or, with no length, whole shots."""
     if request.budget_seconds is None:
         spans = _whole_shots(analysis)
-        cores = spans
     else:
         spans = _sliding_spans(analysis, clip_seconds(request.budget_seconds))
-        cores = [(start, min(end, start + _CORE_SECONDS)) for start, end in spans]
+    return scored(analysis.path, spans, analysis.evidence.shots.sample_bounds, worths)
+
+
+def scored(source: Path, spans: list[Span], bounds: Array, worths: Array) -> list[Moment]:
+    """Each span with the mean worth under it. Each of `worths` holds from one bound to the next."""
     if not spans:
         return []
-    bounds = analysis.evidence.shots.sample_bounds
     running_total = np.append(0, np.cumsum(worths * np.diff(bounds)))
     means = np.diff(np.interp(spans, bounds, running_total))[:, 0] / np.diff(spans)[:, 0]
     return [
-        Moment(analysis.path, span, core, worth, "highlight")
-        for span, core, worth in zip(spans, cores, means.tolist(), strict=True)
+        Moment(source, (start, end), (start, min(end, start + _CORE_SECONDS)), worth, "highlight")
+        for (start, end), worth in zip(spans, means.tolist(), strict=True)
     ]
 
 

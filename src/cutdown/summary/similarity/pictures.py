@@ -7,10 +7,11 @@ objective: the greedy choice is near the best, and gains only shrink.
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.arrays import Array, spread, unit_rows
+from cutdown.arrays import Array, cells_under, spread, unit_rows
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.quality import SAME_PICTURE_SHARE, changed_share
 from cutdown.rs_sum.embedding import embed
@@ -29,19 +30,44 @@ _TYPICAL_GAIN = 0.15
 """A late clip's gain in coverage, as a share of an even part. It keeps values near worths."""
 
 
+class Views(NamedTuple):
+    """One video's samples, and what covering it counts for beside the worth of its moments."""
+
+    bounds: Array
+    """The time at which each sample begins to stand for the video, and then the video's end."""
+    features: Array
+    thumbnails: Array | None
+    still: Array
+    shot_numbers: Array
+    coverage_weight: float
+
+    @classmethod
+    def of(cls, analysis: Analysis, coverage_weight: float) -> "Views":
+        samples, shots = analysis.samples, analysis.evidence.shots
+        return cls(
+            shots.sample_bounds,
+            samples.features,
+            samples.thumbnails,
+            samples.still,
+            shots.shot_of_sample,
+            coverage_weight,
+        )
+
+
 class _Space:
     """All samples of all the footage, in one space."""
 
-    def __init__(self, analyses: list[Analysis]) -> None:
-        self._shots = {analysis.path: analysis.evidence.shots for analysis in analyses}
-        first_rows = np.cumsum([0, *(len(analysis.samples.seconds) for analysis in analyses)])
-        self._first_row = dict(zip(self._shots, first_rows.tolist(), strict=False))
-        embedded = embed(_joined([analysis.samples.features for analysis in analyses]))
+    def __init__(self, views: Mapping[Path, Views]) -> None:
+        self.views = views
+        first_rows = np.cumsum([0, *(len(own.features) for own in views.values())])
+        self._first_row = dict(zip(views, first_rows.tolist(), strict=False))
+        embedded = embed(_joined([own.features for own in views.values()]))
         self.directions = unit_rows(embedded)
-        self.thumbnails = _joined([analysis.samples.thumbnails for analysis in analyses])
-        self.still = _joined([analysis.samples.still for analysis in analyses])
+        thumbnails = [own.thumbnails for own in views.values() if own.thumbnails is not None]
+        self._thumbnails = _joined(thumbnails) if len(thumbnails) == len(views) else None
+        self.still = _joined([own.still for own in views.values()])
         self.shots = _joined(
-            [self._first_row[path] + shots.shot_of_sample for path, shots in self._shots.items()]
+            [self._first_row[path] + own.shot_numbers for path, own in views.items()]
         )
         # With e scaled to a mean square length of ½, likeness is 1 − |e − e′|²: one dot product.
         scaled = embedded / np.sqrt(2 * np.square(embedded).sum(axis=1).mean() + 1e-9)
@@ -50,13 +76,16 @@ class _Space:
         self.landmarks = np.column_stack([scaled, ones, -squares])[spread(len(ones), _LANDMARKS)].T
 
     def rows(self, moment: Moment) -> slice | None:
-        if moment.source not in self._shots:
+        if moment.source not in self.views:
             return None
-        own, first = (
-            self._shots[moment.source].samples_for(moment.whole),
-            self._first_row[moment.source],
-        )
+        own = cells_under(self.views[moment.source].bounds, moment.whole)
+        first = self._first_row[moment.source]
         return slice(first + own.start, first + own.stop)
+
+    def same_picture(self, rows: slice, others: Array) -> Array:
+        if self._thumbnails is None:
+            return np.zeros(len(others), bool)
+        return changed_share(self._thumbnails[rows], self._thumbnails[others]) < SAME_PICTURE_SHARE
 
     def restored(self, rows: slice) -> Array:
         """How well each landmark is restored by the most like of these samples."""
@@ -66,7 +95,6 @@ class _Space:
 @dataclass(frozen=True, eq=False)
 class PictureSimilarity:
     space: _Space
-    coverage_weights: Mapping[Path, float]
     clip_count: float
     covered: Array
     """How well the cut restores each landmark."""
@@ -75,14 +103,11 @@ class PictureSimilarity:
     closest_row: Array
 
     @classmethod
-    def of(
-        cls, coverage_weights: Mapping[Analysis, float], clip_count: float
-    ) -> "PictureSimilarity":
+    def of(cls, views: Mapping[Path, Views], clip_count: float) -> "PictureSimilarity":
         """For an empty cut that will have about `clip_count` clips."""
-        space = _Space(list(coverage_weights))
+        space = _Space(views)
         return cls(
             space,
-            {analysis.path: weight for analysis, weight in coverage_weights.items()},
             clip_count,
             covered=np.zeros(space.landmarks.shape[1], np.float32),
             closest=np.full(len(space.directions), _NOTHING_SHOWN, np.float32),
@@ -92,9 +117,10 @@ class PictureSimilarity:
     def value(self, moment: Moment) -> float:
         if (rows := self.space.rows(moment)) is None:
             return moment.worth
-        if not (novelty := self._novelty(rows)):
+        novelty = 1.0 if moment.is_action else self._novelty(rows)
+        if not novelty:
             return 0.0
-        weight = self.coverage_weights[moment.source]
+        weight = self.space.views[moment.source].coverage_weight
         gain = float(np.maximum(self.space.restored(rows) - self.covered, 0).mean())
         # A dull scene is less worth covering, however long it lasts.
         for_coverage = weight * self.clip_count * gain * moment.worth**0.5
@@ -116,9 +142,7 @@ class PictureSimilarity:
         space, closest, shown = self.space, self.closest[rows], self.closest_row[rows]
         if closest.max() <= _NOTHING_SHOWN:
             return 1.0
-        unchanged = (
-            changed_share(space.thumbnails[rows], space.thumbnails[shown]) < SAME_PICTURE_SHARE
-        )
+        unchanged = space.same_picture(rows, shown)
         # Features hardly tell two slides apart, so only their thumbnails can show a repeat.
         returned_to = (space.shots[rows] != space.shots[shown]) & ~space.still[rows]
         if np.mean(unchanged | (returned_to & (closest > _REPEAT_COSINE))) >= _REPEATED_SHARE:
