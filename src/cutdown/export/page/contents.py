@@ -1,0 +1,72 @@
+"""What the page is told of a cut's sources and its video. scripts/types.d.ts has the shapes."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from cutdown.cut import Clip, Cut, Event, Sentence, SourceInfo
+from cutdown.errors import CutdownError
+from cutdown.export.playlist import Sources, plain
+from cutdown.video.opening import describe
+
+Json = dict[str, object]
+
+_COMMON_CONTAINERS = ("mov", "matroska", "mp3", "wav", "flac", "ogg")
+_COMMON_CODECS = ("h264", "vp8", "vp9", "av1", "")
+# For a source that has gone, of which the cut recorded nothing.
+_ASSUMED_RATE = 25
+_ASSUMED_SIZE = (1920, 1080)
+
+
+class SummaryPart(NamedTuple):
+    """One clip of the rendered video."""
+
+    source: str
+    start_seconds: float
+    end_seconds: float
+    offset: float
+    speed: float
+
+
+def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[Json]:
+    """The sources in the order of the timeline. `keys` are their names in the page's cut."""
+    recorded = {info.source: info for info in cut.sources}
+    described = []
+    for path in dict.fromkeys([*recorded, *keys]):
+        try:
+            video = sources[path]
+        except CutdownError as error:
+            info = recorded.get(path, SourceInfo(path))
+            problem = plain(str(error).replace(str(path), Path(path).name))
+            extra: Json = {"firstFrame": 0, "bytes": None, "common": True, "problem": problem}
+        else:
+            info, source = describe(video), video.source
+            extra = {
+                "firstFrame": float(video.index.seconds[0]),
+                "bytes": source.size_bytes,
+                "common": source.container in _COMMON_CONTAINERS and source.codec in _COMMON_CODECS,
+                "problem": None,
+            }
+        size = (info.width, info.height) if info.width else _ASSUMED_SIZE
+        described.append(
+            {
+                "key": keys[path],
+                "name": plain(Path(path).name),
+                "duration": info.duration_seconds or _last_mention_seconds(cut, path),
+                "frame": 1 / (info.frame_rate or _ASSUMED_RATE),
+                "size": None if info.width == 0 else size,
+                **extra,
+            }
+        )
+    return described
+
+
+def describe_summary(url: str, parts: Iterable[SummaryPart]) -> Json:
+    listed = list(parts)
+    seconds = sum((part.end_seconds - part.start_seconds) / part.speed for part in listed)
+    return {"url": url, "seconds": seconds, "parts": [part._asdict() for part in listed]}
+
+
+def _last_mention_seconds(cut: Cut, path: Path) -> float:
+    spans = (entry for entry in cut.entries() if isinstance(entry, Clip | Event | Sentence))
+    return max((span.end_seconds for span in spans if span.source == path), default=0)

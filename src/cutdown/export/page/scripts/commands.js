@@ -1,0 +1,143 @@
+// Everything that a button or a key can do. A button names its command in `data-command`.
+import { NEW_CLIP_SECONDS, addClipFrom, moveClip, splitClip, trimClip } from "#page/model/clips.js";
+import { dropClip, restoreClip } from "#page/model/events.js";
+import { lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
+import { say } from "#page/view/toast.js";
+
+/** @param {App} app @param {Clip} clip */
+export function dropOrAdd({ session, apply }, clip) {
+  const { edit } = session;
+  if (!edit.clips.includes(clip)) return apply(restoreClip(edit, clip));
+  const outcome = dropClip(edit, clip);
+  const events = edit.events.length - outcome.edit.events.length;
+  const also = events > 1 ? `, with its ${events} events` : "";
+  apply({ ...outcome, note: `Dropped clip ${edit.clips.indexOf(clip) + 1}${also}.` });
+}
+
+/** @param {App} app @returns {Record<string, Command>} */
+export function editingCommands(app) {
+  const { session, player, footage, apply } = app;
+  /** The clip that Start here has just made, whose end is still to be chosen. @type {number | undefined} */
+  let unfinished;
+
+  const canSee = () => session.edit.sources.size > 0 && !!footage.segmentAt(player.position);
+
+  /** @param {Edge} edge */
+  function mark(edge) {
+    const { edit } = session;
+    const { position } = player;
+    const begun = edit.clips.find(
+      (clip) =>
+        clip.pageId === unfinished &&
+        clip.source === position.source &&
+        clip.start_seconds < position.seconds,
+    );
+    const clip = player.clipInCut ?? (edge === "end_seconds" ? begun : undefined);
+    if (clip) {
+      if (edge === "end_seconds") unfinished = undefined;
+      // A playhead that is running is left to run.
+      const outcome = trimClip(edit, clip, edge, position.seconds);
+      return apply(player.shuttle ? { ...outcome, show: undefined } : outcome);
+    }
+    const outcome = addClipFrom(edit, position, edge);
+    unfinished = edge === "start_seconds" ? outcome.show : undefined;
+    const note = unfinished
+      ? "New clip. Go to where it should end, and choose End here."
+      : "New clip.";
+    apply({
+      note,
+      ...(outcome.edit === edit ? outcome : { edit: outcome.edit }),
+      show: player.shuttle ? undefined : outcome.show,
+    });
+  }
+
+  function add() {
+    if (player.clipInCut) {
+      return say(
+        `Click the timeline where the new ${NEW_CLIP_SECONDS} s clip should start, or drag across it.`,
+      );
+    }
+    if (player.clip) return dropOrAdd(app, player.clip);
+    apply(addClipFrom(session.edit, player.position, "start_seconds"));
+  }
+
+  /** @param {(clip: Clip) => unknown} run @returns {Command} */
+  const onClip = (run) => ({
+    run: () => player.clipInCut && run(player.clipInCut),
+    enabled: () => player.clipInCut !== undefined,
+  });
+
+  /** @param {"before" | "after"} side @returns {Command} */
+  function move(side) {
+    /** @param {Clip} clip */
+    const beside = (clip) =>
+      session.playlist[session.playlist.indexOf(clip) + (side === "after" ? 1 : -1)];
+    return {
+      ...onClip((clip) => apply(moveClip(session.edit, clip, side, beside(clip)))),
+      enabled: () => !!player.clipInCut && !!beside(player.clipInCut),
+    };
+  }
+
+  /** Move one end of the clip by a frame, and show that end. @param {Edge} edge @param {number} frames */
+  const nudge = (edge, frames) =>
+    onClip((clip) => {
+      const seconds = clip[edge] + frames * sourceOf(session.edit, clip).frame;
+      apply(trimClip(session.edit, clip, edge, seconds));
+      showEdge(app, edge);
+    });
+
+  return {
+    add: { run: add, enabled: () => canSee() || (!!player.clip && !player.clipInCut) },
+    startHere: { run: () => mark("start_seconds"), enabled: canSee },
+    endHere: { run: () => mark("end_seconds"), enabled: canSee },
+    split: onClip((clip) => apply(splitClip(session.edit, clip, player.position.seconds))),
+    drop: onClip((clip) => dropOrAdd(app, clip)),
+    dropOrAdd: { run: () => player.clip && dropOrAdd(app, player.clip) },
+    earlier: move("before"),
+    later: move("after"),
+    startEarlier: nudge("start_seconds", -1),
+    startLater: nudge("start_seconds", 1),
+    endEarlier: nudge("end_seconds", -1),
+    endLater: nudge("end_seconds", 1),
+    undo: { run: () => player.select(session.undo()), enabled: () => session.canUndo },
+    redo: { run: () => player.select(session.redo()), enabled: () => session.canRedo },
+  };
+}
+
+/** Go to the selected clip's first or last frame. @param {App} app @param {Edge} edge */
+export function showEdge({ session, player }, edge) {
+  const clip = player.clipInCut;
+  if (!clip) return;
+  player.goToClip(clip, edge === "start_seconds" ? startOf(clip) : lastFrameOf(session.edit, clip));
+}
+
+/** @param {App} app @returns {Record<string, Command>} */
+export function playingCommands({ session, player, footage }) {
+  const hasSources = () => session.edit.sources.size > 0;
+  const hasClips = () => session.playlist.length > 0;
+  const canPlay = () =>
+    [...session.edit.sources.keys()].some((key) => footage.kindOf(key) !== "nothing");
+  const frame = () => sourceOf(session.edit, player.position).frame;
+  /** @param {number} index */
+  const goTo = (index) => player.goToClip(/** @type {Clip} */ (session.playlist.at(index)));
+  return {
+    play: { run: () => player.toggle(), enabled: canPlay },
+    forward: { run: () => player.accelerate(1), enabled: canPlay },
+    backward: { run: () => player.accelerate(-1), enabled: canPlay },
+    pause: { run: () => player.pause() },
+    frameBack: { run: () => player.step(-frame()), enabled: canPlay },
+    frameOn: { run: () => player.step(frame()), enabled: canPlay },
+    secondBack: { run: () => player.step(-1), enabled: hasSources },
+    secondOn: { run: () => player.step(1), enabled: hasSources },
+    previous: { run: () => player.skipClip(-1), enabled: hasClips },
+    next: { run: () => player.skipClip(1), enabled: hasClips },
+    first: { run: () => goTo(0), enabled: hasClips },
+    last: { run: () => goTo(-1), enabled: hasClips },
+    playCut: { run: () => player.setMode("cut"), enabled: hasClips },
+    playSource: {
+      run: () => player.setMode("source"),
+      enabled: () =>
+        hasSources() && ["source", "preview"].includes(footage.kindOf(player.position.source)),
+    },
+  };
+}

@@ -1,0 +1,85 @@
+// Makes the page's parts and connects them.
+//   model/   the cut and the steps that edit it; no browser is needed
+//   media/   playing it, and its pictures
+//   saving/  keeping the edits, on disk or through `cutdown edit`
+//   view/    one module for each part of the window
+import { editingCommands, playingCommands } from "#page/commands.js";
+import { Footage } from "#page/media/footage.js";
+import { Pictures } from "#page/media/pictures.js";
+import { Player } from "#page/media/player.js";
+import { Screen } from "#page/media/screen.js";
+import { openCut } from "#page/model/cut-file.js";
+import { Session } from "#page/model/session.js";
+import { fromTimeline } from "#page/model/sources.js";
+import { DownloadSaver, urlBesidePage } from "#page/saving/download.js";
+import { unseal } from "#page/saving/seal.js";
+import { CHANGED_ON_DISK, ServerSaver } from "#page/saving/server.js";
+import { mountCards } from "#page/view/cards.js";
+import { mountControls } from "#page/view/controls.js";
+import { byId } from "#page/view/dom.js";
+import { mountEvents } from "#page/view/events.js";
+import { mountExport } from "#page/view/export.js";
+import { mountHeader } from "#page/view/header.js";
+import { mountInspector } from "#page/view/inspector.js";
+import { mountPanel } from "#page/view/panel.js";
+import { mountReport } from "#page/view/report.js";
+import { mountStage } from "#page/view/stage.js";
+import { mountTimeline } from "#page/view/timeline.js";
+import { say } from "#page/view/toast.js";
+import { mountTranscript } from "#page/view/transcript.js";
+
+/** @type {PageData} */
+const data = JSON.parse(byId("data").textContent ?? "");
+const sealed = await unseal(data.seals);
+const places = new Map(sealed?.places);
+
+/** @param {Source} source */
+function urlsOf(source) {
+  if (data.server)
+    return source.problem ? [] : [`source?${new URLSearchParams({ source: source.key })}`];
+  const place = places.get(source.key);
+  return place ? [place.url, urlBesidePage(source)] : [urlBesidePage(source)];
+}
+
+const session = new Session(openCut(data.cut, data.sources));
+const footage = new Footage(data, session.edit.sources, urlsOf);
+const saver = data.server
+  ? new ServerSaver({ data, session }, data.server.version)
+  : new DownloadSaver({ data, session, footage }, sealed);
+const player = new Player(session, new Screen(footage, byId("screen")));
+
+/** @param {Outcome} outcome */
+function apply({ edit, note, show }) {
+  session.commit(edit, player.clip?.pageId ?? show);
+  // A clip that the filter hides could not be seen to arrive.
+  const hidden = show !== undefined && !session.playlist.some((clip) => clip.pageId === show);
+  if (hidden) session.narrowTo(undefined);
+  player.select(show);
+  if (note) say(note);
+}
+
+/** @type {App} */
+const app = { data, session, footage, saver, player, pictures: new Pictures(data, footage), apply };
+
+if (session.playlist.length) player.goToClip(session.playlist[0]);
+else if (session.edit.sources.size) player.seek(fromTimeline(session.edit, 0));
+
+mountHeader(app);
+mountPanel(app);
+mountStage(app);
+mountCards(app);
+mountTranscript(app);
+mountEvents(app);
+mountReport(app);
+mountControls(app, {
+  ...playingCommands(app),
+  ...editingCommands(app),
+  ...mountInspector(app),
+  ...mountTimeline(app),
+  ...mountExport(app),
+});
+if (session.canUndo) say("Your edits are as you left them. Undo takes them back.");
+if (history.state === CHANGED_ON_DISK)
+  say("The cut file changed on disk. This is its new version.");
+history.replaceState(null, "");
+document.body.classList.add("ready");

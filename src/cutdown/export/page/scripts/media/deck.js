@@ -1,0 +1,106 @@
+// One <video> element, addressed in the source's own time whichever file it holds.
+import { clamp } from "#page/model/times.js";
+
+/** Seek this far into a frame: at its very start, rounding can show the one before. */
+const INTO_FRAME_SECONDS = 0.002;
+/** A summary whose length is further than this from the cut's was rendered from another cut. */
+const SUMMARY_SLACK_SECONDS = 0.5;
+/** Browsers refuse rates outside this range. */
+const [LEAST_RATE, MOST_RATE] = [1 / 16, 16];
+
+/** Whether an event came before any error did. @param {HTMLVideoElement} video @param {string} event */
+function reaches(video, event) {
+  const listeners = new AbortController();
+  const { signal } = listeners;
+  return new Promise((resolve) => {
+    video.addEventListener(event, () => resolve(true), { signal });
+    video.addEventListener("error", () => resolve(false), { signal });
+  }).finally(() => listeners.abort());
+}
+
+export class Deck {
+  /** What it holds, if it has anything to show. @type {Segment | undefined} */
+  segment;
+  /** @type {string | undefined} */
+  #url;
+  /** Cues take their turns, as one element can do only one thing. @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+
+  /** @param {import("#page/media/footage.js").Footage} footage */
+  constructor(footage) {
+    this.footage = footage;
+    this.video = document.createElement("video");
+    this.video.preload = "auto";
+    this.video.playsInline = true;
+  }
+
+  get seconds() {
+    const { segment, video } = this;
+    if (!segment) return 0;
+    return segment.start_seconds + (video.currentTime - segment.offset) * segment.speed;
+  }
+
+  /** @param {number} rate Seconds of the source in each second. */
+  play(rate) {
+    if (!this.segment) return;
+    this.video.playbackRate = clamp(rate / this.segment.speed, LEAST_RATE, MOST_RATE);
+    // It is refused only when a pause or a load overtakes it.
+    if (this.video.paused) this.video.play().catch(() => {});
+  }
+
+  /**
+   * Stand paused at a moment, in the best file that plays.
+   * @param {Position} position @param {Span} [wanted] See `Footage.segmentAt`.
+   * @returns {Promise<Segment | undefined>}
+   */
+  cue(position, wanted) {
+    const cued = this.#queue.then(() => this.#cue(position, wanted));
+    this.#queue = cued;
+    return cued;
+  }
+
+  /** @param {Position} position @param {Span} [wanted] */
+  async #cue(position, wanted) {
+    this.video.pause();
+    let segment = this.footage.segmentAt(position, wanted);
+    while (segment && !((await this.#load(segment)) && (await this.#seek(segment, position)))) {
+      this.#url = undefined;
+      this.footage.giveUp(segment);
+      segment = this.footage.segmentAt(position, wanted);
+    }
+    this.segment = segment;
+    return segment;
+  }
+
+  /** @param {Segment} segment */
+  async #load({ kind, url, source }) {
+    const { video } = this;
+    if (url === this.#url) return !video.error;
+    const address = kind === "preview" ? await download(url) : url;
+    if (!address) return false;
+    const previous = video.src;
+    video.src = address;
+    if (this.segment?.kind === "preview") URL.revokeObjectURL(previous);
+    this.#url = url;
+    if (!(await reaches(video, "loadeddata"))) return false;
+    // A browser that lacks the picture's codec may still open the file for its sound.
+    if (this.footage.source(source).size && !video.videoWidth) return false;
+    const mismatch = Math.abs(video.duration - this.footage.summarySeconds);
+    return kind !== "summary" || mismatch < SUMMARY_SLACK_SECONDS;
+  }
+
+  /** @param {Segment} segment @param {Position} position */
+  async #seek(segment, { seconds }) {
+    const into = Math.max(0, seconds - segment.start_seconds) / segment.speed;
+    const time = segment.offset + into + INTO_FRAME_SECONDS;
+    if (Math.abs(this.video.currentTime - time) < INTO_FRAME_SECONDS / 2) return true;
+    this.video.currentTime = time;
+    return reaches(this.video, "seeked");
+  }
+}
+
+/** Previews are small, and held whole so that any frame of them can be reached. @param {string} url */
+async function download(url) {
+  const response = await fetch(url).catch(() => undefined);
+  return response?.ok ? URL.createObjectURL(await response.blob()) : undefined;
+}

@@ -1,0 +1,176 @@
+// Small pictures for cards and the filmstrip. The page holds a few; the rest are made as they are
+// needed, by the browser where it can play the source and otherwise by the server.
+import { Deck } from "#page/media/deck.js";
+import { serverUrl } from "#page/media/footage.js";
+import { searchBy } from "#page/model/lookup.js";
+import { Signal } from "#page/model/signal.js";
+import { middle } from "#page/model/times.js";
+
+const SIDE_PIXELS = 256;
+const MOST_KEPT = 600;
+/** Requests older than these are for things that have scrolled out of view. */
+const MOST_WAITING = 100;
+
+const stillsIn = searchBy((/** @type {Still} */ still) => still.seconds);
+
+/** @typedef {{key: string, position: Position, box?: Box | null, done: (picture?: Picture) => void}} Request */
+
+/**
+ * The square round a box, as shares of the picture's width and height.
+ * @param {Source} source @param {Box | null | undefined} box
+ * @param {number} [margin] Room on each side, as a share of the box.
+ * @returns {Box}
+ */
+export function cropAround({ size }, box, margin = 0) {
+  if (!size || !box) return [0, 0, 1, 1];
+  const [x, width] = [box[0] * size[0], box[2] * size[0]];
+  const [y, height] = [box[1] * size[1], box[3] * size[1]];
+  const side = Math.min(Math.max(width, height) * (1 + 2 * margin), ...size);
+  const left = Math.max(0, Math.min(size[0] - side, x + (width - side) / 2));
+  const top = Math.max(0, Math.min(size[1] - side, y + (height - side) / 2));
+  return [left / size[0], top / size[1], side / size[0], side / size[1]];
+}
+
+/**
+ * Make a canvas show part of a picture, in that part's own shape.
+ * @param {HTMLCanvasElement} canvas @param {Picture | HTMLVideoElement} picture
+ * @param {Box} [crop] In shares of the picture.
+ */
+export function paint(canvas, picture, crop = [0, 0, 1, 1], side = SIDE_PIXELS) {
+  const isVideo = picture instanceof HTMLVideoElement;
+  const fullWidth = isVideo ? picture.videoWidth : picture.width;
+  const fullHeight = isVideo ? picture.videoHeight : picture.height;
+  const scale = side / Math.max(crop[2] * fullWidth, crop[3] * fullHeight);
+  const [width, height] = [fullWidth * scale, fullHeight * scale];
+  canvas.width = Math.round(crop[2] * width);
+  canvas.height = Math.round(crop[3] * height);
+  canvas.getContext("2d")?.drawImage(picture, -crop[0] * width, -crop[1] * height, width, height);
+  return canvas;
+}
+
+/** @param {string} url @returns {Promise<HTMLImageElement | undefined>} */
+function loadImage(url) {
+  const image = new Image();
+  image.src = url;
+  return new Promise((resolve) => {
+    image.onload = () => resolve(image);
+    image.onerror = () => resolve(undefined);
+  });
+}
+
+export class Pictures {
+  /** Emitted when a new one is ready. */
+  changed = new Signal();
+  /** @type {Map<unknown, {promise: Promise<Picture | undefined>, picture?: Picture}>} */
+  #kept = new Map();
+  /** @type {Request[]} */
+  #waiting = [];
+  #working = false;
+  #data;
+  #deck;
+
+  /** @param {PageData} data @param {import("#page/media/footage.js").Footage} footage */
+  constructor(data, footage) {
+    this.#data = data;
+    this.#deck = new Deck(footage);
+    this.#deck.video.muted = true;
+  }
+
+  /** @param {Span} clip */
+  ofClip(clip) {
+    const still = this.#stillIn(clip);
+    if (still) return this.#embedded(still).promise;
+    return this.#made({ source: clip.source, seconds: middle(clip) }).promise;
+  }
+
+  /** The player at the event's peak. @param {CutEvent} event */
+  ofEvent({ source, peak_seconds: seconds, box }) {
+    const instant = { source, start_seconds: seconds, end_seconds: seconds + 1e-6 };
+    const still = stillsIn(this.#data.eventStills, instant).at(0);
+    return (still ? this.#embedded(still) : this.#made({ source, seconds }, box)).promise;
+  }
+
+  /** What there is so far for a tile of the filmstrip. A better one may follow. @param {Span} tile */
+  forTile(tile) {
+    const made = this.#made({ source: tile.source, seconds: tile.start_seconds }).picture;
+    const still = made ? undefined : this.#stillIn(tile);
+    return still ? this.#embedded(still).picture : made;
+  }
+
+  /** @param {Span} span */
+  #stillIn(span) {
+    const stills = stillsIn(this.#data.clipStills, span);
+    return stills.at(Math.floor(stills.length / 2));
+  }
+
+  /** @param {Still} still */
+  #embedded(still) {
+    return this.#keep(still, () => loadImage(`data:image/jpeg;base64,${still.jpeg}`));
+  }
+
+  /** @param {Position} position @param {Box | null} [box] */
+  #made(position, box) {
+    const { footage } = this.#deck;
+    // What could not be made is tried again once the source is found.
+    const key = JSON.stringify([position, box, footage.kindOf(position.source)]);
+    return this.#keep(key, () => {
+      return new Promise((done) => {
+        this.#waiting.push({ key, position, box, done });
+        if (this.#waiting.length > MOST_WAITING) this.#abandonOldest();
+        this.#work();
+      });
+    });
+  }
+
+  /** @param {unknown} key @param {() => Promise<Picture | undefined>} make */
+  #keep(key, make) {
+    let entry = this.#kept.get(key);
+    if (!entry) {
+      entry = { promise: make() };
+      const fresh = entry;
+      fresh.promise.then((picture) => {
+        fresh.picture = picture;
+        if (picture) this.changed.emit();
+      });
+    }
+    // A map keeps its order, so the first key is the one that was used longest ago.
+    this.#kept.delete(key);
+    this.#kept.set(key, entry);
+    if (this.#kept.size > MOST_KEPT) this.#kept.delete(this.#kept.keys().next().value);
+    return entry;
+  }
+
+  #abandonOldest() {
+    const [{ key, done }] = this.#waiting.splice(0, 1);
+    this.#kept.delete(key);
+    done();
+  }
+
+  /** The newest request is served first. */
+  async #work() {
+    if (this.#working) return;
+    this.#working = true;
+    for (let request; (request = this.#waiting.pop());) request.done(await this.#make(request));
+    this.#working = false;
+  }
+
+  /** @param {Request} request */
+  async #make({ position, box }) {
+    const { footage } = this.#deck;
+    const source = footage.source(position.source);
+    if (!source.size) return undefined;
+    const frame = await this.#frameAt(position);
+    return frame && paint(document.createElement("canvas"), frame, cropAround(source, box));
+  }
+
+  /** @param {Position} position */
+  async #frameAt(position) {
+    const { source, seconds } = position;
+    if (this.#deck.footage.kindOf(source) === "preview") {
+      return loadImage(
+        serverUrl("still", { source, start_seconds: seconds, end_seconds: seconds }),
+      );
+    }
+    return (await this.#deck.cue(position)) && this.#deck.video;
+  }
+}

@@ -1,0 +1,176 @@
+// Steps that shape clips. None of them makes footage play twice, unless it is a replay.
+import { withNewId } from "#page/model/cut-file.js";
+import { sentencesIn } from "#page/model/lookup.js";
+import { sourceOf, startOf, toTimeline } from "#page/model/sources.js";
+import { TOLERANCE_SECONDS, clamp, clock, holds, nearestFrame } from "#page/model/times.js";
+
+/** How long a clip is when only one of its ends has been chosen. */
+export const NEW_CLIP_SECONDS = 3;
+
+/** A slowed clip shows again what another clip has shown. @param {Clip} clip */
+export function isReplay(clip) {
+  return (clip.speed ?? 1) < 1;
+}
+
+/** @param {Clip[]} clips @param {Position} position */
+export function clipAt(clips, position) {
+  const found = clips.filter((clip) => holds(clip, position));
+  return found.find((clip) => !isReplay(clip)) ?? found.at(0);
+}
+
+/** @param {Edit} edit @param {Clip} clip @param {Clip[]} replacements @returns {Edit} */
+export function replaceClip(edit, clip, replacements) {
+  return { ...edit, clips: edit.clips.flatMap((other) => (other === clip ? replacements : other)) };
+}
+
+/**
+ * A clip with new ends, and the words that are now spoken in it.
+ * @param {Edit} edit @param {Clip} clip @param {Partial<Span>} ends @returns {Clip}
+ */
+export function reshaped(edit, clip, ends) {
+  const changed = { ...clip, ...ends };
+  const wholeSource = { source: clip.source, start_seconds: 0, end_seconds: Infinity };
+  if (!sentencesIn(edit.transcript, wholeSource).length) return changed;
+  const words = sentencesIn(edit.transcript, changed).map((sentence) => sentence.text);
+  return { ...changed, text: words.join(" ") || null };
+}
+
+/**
+ * How far a span can grow before it meets a clip or an end of its source.
+ * @param {Edit} edit @param {Span} span @returns {Span}
+ */
+export function roomAround(edit, span) {
+  let start = 0;
+  let end = sourceOf(edit, span).duration;
+  for (const clip of edit.clips) {
+    if (clip.source !== span.source || isReplay(clip)) continue;
+    if (clip.end_seconds <= span.start_seconds + TOLERANCE_SECONDS) {
+      start = Math.max(start, clip.end_seconds);
+    } else if (clip.start_seconds >= span.end_seconds - TOLERANCE_SECONDS) {
+      end = Math.min(end, clip.start_seconds);
+    }
+  }
+  return { source: span.source, start_seconds: start, end_seconds: end };
+}
+
+/** The longest part of a span that no clip shows yet. @param {Edit} edit @param {Span} span */
+function longestFreePart(edit, span) {
+  const taken = edit.clips.filter((clip) => clip.source === span.source && !isReplay(clip));
+  taken.sort((a, b) => a.start_seconds - b.start_seconds);
+  const afterAll = { start_seconds: Infinity, end_seconds: Infinity };
+  let longest = { start_seconds: 0, end_seconds: 0 };
+  let start = span.start_seconds;
+  for (const clip of [...taken, afterAll]) {
+    const end = Math.min(clip.start_seconds, span.end_seconds);
+    if (end - start > longest.end_seconds - longest.start_seconds) {
+      longest = { start_seconds: start, end_seconds: end };
+    }
+    start = Math.max(start, clip.end_seconds);
+  }
+  return longest;
+}
+
+/** Just after the clip that precedes it in the source, and that one's replays. @param {Edit} edit @param {Clip} clip */
+function placeFor(edit, clip) {
+  const time = toTimeline(edit, startOf(clip));
+  let latest = -Infinity;
+  let place = 0;
+  edit.clips.forEach((other, index) => {
+    const otherTime = toTimeline(edit, startOf(other));
+    if (latest <= otherTime && otherTime <= time) {
+      latest = otherTime;
+      place = index + 1;
+    }
+  });
+  while (place < edit.clips.length && isReplay(edit.clips[place])) place += 1;
+  return place;
+}
+
+/** Put a clip in the cut, less what the cut already shows. @param {Edit} edit @param {Clip} clip @returns {Outcome} */
+export function insertClip(edit, clip) {
+  const free = isReplay(clip) ? clip : longestFreePart(edit, clip);
+  if (free.end_seconds - free.start_seconds < sourceOf(edit, clip).frame / 2) {
+    return { edit, note: "That is already in the cut." };
+  }
+  const whole = free.start_seconds === clip.start_seconds && free.end_seconds === clip.end_seconds;
+  const fitted = whole ? clip : reshaped(edit, clip, free);
+  return {
+    edit: { ...edit, clips: edit.clips.toSpliced(placeFor(edit, fitted), 0, fitted) },
+    show: clip.pageId,
+    note: whole ? undefined : "The clip stops at its neighbour, so that nothing plays twice.",
+  };
+}
+
+/** @param {Edit} edit @param {Span} span @returns {Outcome} */
+export function addClip(edit, span) {
+  const source = sourceOf(edit, span);
+  const start = nearestFrame(source, span.start_seconds);
+  const end = nearestFrame(source, span.end_seconds);
+  if (end <= start) return { edit, note: "A clip needs at least one frame." };
+  const clip = withNewId({ source: span.source, start_seconds: start, end_seconds: end });
+  return insertClip(edit, reshaped(edit, clip, {}));
+}
+
+/**
+ * Add a clip that starts, or ends, at a moment which is in no clip.
+ * @param {Edit} edit @param {Position} position @param {Edge} edge @returns {Outcome}
+ */
+export function addClipFrom(edit, { source, seconds }, edge) {
+  const here = { source, start_seconds: seconds, end_seconds: seconds };
+  const room = roomAround(edit, here);
+  if (edge === "start_seconds") {
+    here.end_seconds = Math.min(room.end_seconds, seconds + NEW_CLIP_SECONDS);
+  } else {
+    here.start_seconds = Math.max(room.start_seconds, seconds - NEW_CLIP_SECONDS);
+  }
+  return addClip(edit, here);
+}
+
+/** @param {Edit} edit @param {Clip} clip @param {Edge} edge @param {number} seconds @returns {Outcome} */
+export function trimClip(edit, clip, edge, seconds) {
+  const source = sourceOf(edit, clip);
+  const room = roomAround(isReplay(clip) ? { ...edit, clips: [] } : edit, clip);
+  const wanted = nearestFrame(source, seconds);
+  const allowed = clamp(wanted, room.start_seconds, room.end_seconds);
+  const trimmed = reshaped(edit, clip, { [edge]: allowed });
+  if (trimmed.end_seconds - trimmed.start_seconds < source.frame / 2) {
+    const note =
+      edge === "start_seconds"
+        ? `The start must be before the end, ${clock(clip.end_seconds, 2)}.`
+        : `The end must be after the start, ${clock(clip.start_seconds, 2)}.`;
+    return { edit, note };
+  }
+  let note;
+  if (Math.abs(allowed - wanted) > TOLERANCE_SECONDS) {
+    note = `Stopped at the neighbouring clip, ${clock(allowed, 2)}, so that nothing plays twice.`;
+  } else if (seconds > source.duration + source.frame) {
+    note = `Stopped at the end of ${source.name}, ${clock(source.duration, 2)}.`;
+  }
+  if (allowed === clip[edge]) return { edit, note };
+  return { edit: replaceClip(edit, clip, [trimmed]), note, show: clip.pageId };
+}
+
+/** @param {Edit} edit @param {Clip} clip @param {number} seconds @returns {Outcome} */
+export function splitClip(edit, clip, seconds) {
+  const source = sourceOf(edit, clip);
+  const at = nearestFrame(source, seconds);
+  if (Math.min(at - clip.start_seconds, clip.end_seconds - at) < source.frame / 2) {
+    return { edit, note: "Move the playhead inside the clip to split it." };
+  }
+  const first = reshaped(edit, clip, { end_seconds: at });
+  const second = withNewId(reshaped(edit, clip, { start_seconds: at }));
+  return { edit: replaceClip(edit, clip, [first, second]), show: second.pageId };
+}
+
+/** @param {Edit} edit @param {Clip} clip @param {"before" | "after"} side @param {Clip} target @returns {Outcome} */
+export function moveClip(edit, clip, side, target) {
+  if (clip === target) return { edit };
+  const others = edit.clips.filter((other) => other !== clip);
+  const place = others.indexOf(target) + (side === "after" ? 1 : 0);
+  if (place === edit.clips.indexOf(clip)) return { edit };
+  return {
+    edit: { ...edit, clips: others.toSpliced(place, 0, clip) },
+    show: clip.pageId,
+    note: `It now plays as clip ${place + 1}.`,
+  };
+}

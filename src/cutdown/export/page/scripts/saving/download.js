@@ -1,0 +1,111 @@
+// Saving from a page that was opened from disk. It cannot write files, so it downloads one.
+import { closeCut, withSourcePaths } from "#page/model/cut-file.js";
+import { Signal } from "#page/model/signal.js";
+import { Draft } from "#page/saving/draft.js";
+
+const DOWNLOADED = "downloaded";
+
+/** @param {Source} source */
+export function urlBesidePage(source) {
+  return `./${encodeURIComponent(source.key.toWellFormed())}`;
+}
+
+/** @param {Source} source */
+function pathBesidePage(source) {
+  const { host, pathname } = new URL(urlBesidePage(source), location.href);
+  const path = decodeURIComponent(pathname).replace(/^\/(?=[A-Za-z]:)/, "");
+  return host ? `//${host}${path}` : path;
+}
+
+export class DownloadSaver {
+  changed = new Signal();
+  /** Whether the cut that was saved names its sources without their folders. */
+  savedBareNames = false;
+  /** The edit that the last download holds. @type {Edit | undefined} */
+  #downloaded;
+  #original;
+  #draft;
+  #parts;
+
+  /**
+   * @param {Pick<App, "data" | "session" | "footage">} parts
+   * @param {import("#page/saving/seal.js").Sealed | undefined} sealed
+   */
+  constructor(parts, sealed) {
+    const { data, session } = parts;
+    this.#parts = parts;
+    this.#original = session.edit;
+    this.#draft = new Draft(data);
+    this.sealed = sealed;
+    this.fileName = `${data.stem.replace(/\.edited$/, "")}.edited.json`;
+    let kept = this.#restore();
+    session.changed.listen(() => {
+      if (session.edit !== kept) this.#keep();
+      kept = session.edit;
+    });
+    this.#draft.onChangeElsewhere(() => {
+      const draft = this.#draft.read();
+      kept = draft?.edit ?? this.#original;
+      if (draft?.note === DOWNLOADED) this.#downloaded = kept;
+      session.commit(kept);
+      this.changed.emit();
+    });
+    addEventListener("beforeunload", (event) => {
+      if (this.#draft.failed && !this.status.saved) event.preventDefault();
+    });
+  }
+
+  get status() {
+    const { edit } = this.#parts.session;
+    if (edit === this.#downloaded) return { text: `Saved as ${this.fileName}`, saved: true };
+    if (edit === this.#original) return { text: "No edits", saved: true };
+    if (this.#draft.failed) return { text: "Not saved", saved: false };
+    return { text: "Edits kept in this browser, not yet saved", saved: false };
+  }
+
+  async save() {
+    const { data, session } = this.#parts;
+    const cut = withSourcePaths(closeCut(data.cut, session.edit), this.#pathFinder());
+    const text = JSON.stringify({ ...this.sealed?.fields, ...cut }, null, 1);
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    link.download = this.fileName;
+    link.click();
+    this.#downloaded = session.edit;
+    this.#keep();
+  }
+
+  /** Downloads go to another folder, so sources are named in full wherever their place is known. */
+  #pathFinder() {
+    const { footage } = this.#parts;
+    const places = new Map(this.sealed?.places);
+    const sources = [...footage.sources.values()];
+    const lost = sources.some(
+      (source) => source.common && !footage.playsFrom(source.key, urlBesidePage(source)),
+    );
+    this.savedBareNames = !this.sealed && (lost || location.protocol !== "file:");
+    /** @param {string} key */
+    return (key) => {
+      const source = footage.source(key);
+      if (this.savedBareNames) return key;
+      const path = places.get(key)?.path;
+      const movedBeside = footage.playsFrom(key, urlBesidePage(source));
+      return path && !movedBeside ? path : pathBesidePage(source);
+    };
+  }
+
+  #restore() {
+    const { session } = this.#parts;
+    const draft = this.#draft.read();
+    if (draft?.note === DOWNLOADED) this.#downloaded = draft.edit;
+    if (draft) session.commit(draft.edit);
+    return session.edit;
+  }
+
+  #keep() {
+    const { edit } = this.#parts.session;
+    if (edit === this.#original) this.#draft.clear();
+    else this.#draft.write(edit, edit === this.#downloaded ? DOWNLOADED : "");
+    this.changed.emit();
+  }
+}

@@ -1,0 +1,127 @@
+// Saving through `cutdown edit`: each edit goes to the cut file, unless that has changed on disk.
+import { closeCut } from "#page/model/cut-file.js";
+import { Signal } from "#page/model/signal.js";
+import { Draft } from "#page/saving/draft.js";
+
+/** Steps that follow this closely are saved together. */
+const SAVE_DELAY_MILLISECONDS = 400;
+const WATCH_MILLISECONDS = 2000;
+export const CONFLICT = 409;
+/** Left in the tab's history, to tell the page why it was reloaded. */
+export const CHANGED_ON_DISK = "changed on disk";
+
+export class ServerError extends Error {
+  /** @param {string} message @param {number} [status] */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {string} method @param {string} route @param {object} [body] */
+export async function ask(method, route, body) {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(route, { method, headers, body: JSON.stringify(body) }).catch(() => {
+    throw new ServerError("Cutdown is not answering. Is “cutdown edit” still running?");
+  });
+  if (!response.ok) throw new ServerError(await response.text(), response.status);
+  return response.json();
+}
+
+export class ServerSaver {
+  changed = new Signal();
+  /** Whether the file has changed on disk while this page had edits of its own. */
+  conflict = false;
+  /** Why the last attempt failed. @type {string | undefined} */
+  problem;
+  /** The edit that the file holds, and the file's version with it. */
+  #saved;
+  #version;
+  #draft;
+  #parts;
+  /** Requests take their turns, so that each knows the version that the last one made. */
+  #queue = Promise.resolve();
+  /** @type {number | undefined} */
+  #timer;
+
+  /** @param {Pick<App, "data" | "session">} parts @param {string} version */
+  constructor(parts, version) {
+    const { data, session } = parts;
+    this.#parts = parts;
+    this.#saved = session.edit;
+    this.#version = version;
+    this.#draft = new Draft(data);
+    session.changed.listen(() => this.#saveSoon());
+    const draft = this.#draft.read();
+    if (draft) {
+      this.#version = draft.note;
+      session.commit(draft.edit);
+    }
+    setInterval(() => this.#inTurn(() => this.#watch()), WATCH_MILLISECONDS);
+    addEventListener("beforeunload", (event) => {
+      if (!this.status.saved) event.preventDefault();
+    });
+  }
+
+  get status() {
+    if (this.#parts.session.edit === this.#saved) return { text: "Saved", saved: true };
+    return { text: this.conflict || this.problem ? "Not saved" : "Saving…", saved: false };
+  }
+
+  /** @param {boolean} [overwrite] Replace a file that has changed. The server keeps a copy of it. */
+  save(overwrite = false) {
+    clearTimeout(this.#timer);
+    return this.#inTurn(async () => {
+      const { data, session } = this.#parts;
+      const { edit } = session;
+      if (edit === this.#saved) return;
+      const cut = closeCut(data.cut, edit);
+      this.#version = (await ask("PUT", "cut", { cut, version: this.#version, overwrite })).version;
+      this.#saved = edit;
+      this.conflict = false;
+      if (session.edit === edit) this.#draft.clear();
+      else this.#draft.write(session.edit, this.#version);
+    });
+  }
+
+  /** Give up this page's edits for what is on disk. */
+  loadFromDisk() {
+    this.#saved = this.#parts.session.edit;
+    this.#draft.clear();
+    history.replaceState(CHANGED_ON_DISK, "");
+    location.reload();
+  }
+
+  #saveSoon() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.save(), SAVE_DELAY_MILLISECONDS);
+    if (this.status.saved) this.#draft.clear();
+    else this.#draft.write(this.#parts.session.edit, this.#version);
+    this.changed.emit();
+  }
+
+  async #watch() {
+    const { version } = await ask("GET", "version");
+    if (version !== this.#version) {
+      if (this.status.saved) this.loadFromDisk();
+      else this.conflict = true;
+    } else if (!this.status.saved) {
+      this.save(); // whatever stopped the last attempt may have passed
+    }
+  }
+
+  /** @param {() => Promise<void>} request */
+  #inTurn(request) {
+    this.#queue = this.#queue
+      .then(request)
+      .then(() => {
+        if (this.status.saved) this.problem = undefined;
+      })
+      .catch((/** @type {ServerError} */ error) => {
+        if (error.status === CONFLICT) this.conflict = true;
+        else this.problem = error.message;
+      })
+      .then(() => this.changed.emit());
+    return this.#queue;
+  }
+}

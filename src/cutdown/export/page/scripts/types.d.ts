@@ -1,0 +1,157 @@
+// The shapes that the page's modules share. Fields in snake_case are the cut file's own.
+
+/** A stretch of one source, from its start up to but not including its end. */
+interface Span {
+  source: string;
+  start_seconds: number;
+  end_seconds: number;
+}
+
+/** A moment of one source. */
+interface Position {
+  source: string;
+  seconds: number;
+}
+
+type Edge = "start_seconds" | "end_seconds";
+
+/** Left, top, width and height, as shares of the picture. */
+type Box = [number, number, number, number];
+
+interface Clip extends Span {
+  /** Follows an entry through its edits. It is never saved. */
+  pageId: number;
+  label?: string | null;
+  speed?: number;
+  text?: string | null;
+}
+
+interface CutEvent extends Span {
+  pageId: number;
+  label: string;
+  confidence: number;
+  peak_seconds: number;
+  player?: string | null;
+  box?: Box | null;
+}
+
+interface Sentence extends Span {
+  text: string;
+}
+
+interface Curve {
+  source: string;
+  seconds: number[];
+  scores: number[];
+}
+
+/** A cut file. Fields that are not listed here are carried through untouched. */
+interface CutFile {
+  clips: Omit<Clip, "pageId">[];
+  candidates?: Omit<Clip, "pageId">[];
+  events?: Omit<CutEvent, "pageId">[];
+  dropped_events?: Omit<CutEvent, "pageId">[];
+  transcript?: Sentence[];
+  importance?: Curve[];
+  [other: string]: unknown;
+}
+
+interface Source {
+  /** What the cut's entries call it. */
+  key: string;
+  name: string;
+  duration: number;
+  /** Frames are taken to begin at `firstFrame`, and then every `frame` seconds. */
+  frame: number;
+  firstFrame: number;
+  /** Width and height; null for sound alone. */
+  size: [number, number] | null;
+  bytes: number | null;
+  /** Whether every browser can play its format. */
+  common: boolean;
+  /** Why Cutdown itself could not open it. */
+  problem: string | null;
+  /** Where it begins when all the sources are laid end to end. */
+  offset: number;
+}
+
+/** A cut at one step of its editing. It is never changed: each step makes a new one. */
+interface Edit {
+  readonly clips: Clip[];
+  readonly candidates: Clip[];
+  readonly events: CutEvent[];
+  readonly droppedEvents: CutEvent[];
+  readonly sources: Map<string, Source>;
+  readonly transcript: Sentence[];
+}
+
+/** What a step made. A step that is refused returns the same `edit`, and a `note` saying why. */
+interface Outcome {
+  edit: Edit;
+  note?: string;
+  /** The clip that the player should go to. */
+  show?: number;
+}
+
+/** A stretch of a source that one media file can play. */
+interface Segment extends Span {
+  kind: "source" | "preview" | "summary";
+  url: string;
+  /** The media file's own time at `start_seconds`. */
+  offset: number;
+  /** Seconds of the source in each second of the media file. */
+  speed: number;
+}
+
+type Picture = HTMLImageElement | HTMLCanvasElement;
+
+interface Still extends Position {
+  jpeg: string;
+}
+
+/** What the page's writer puts in it. */
+interface PageData {
+  /** The same for the same cut, and for no other. */
+  identity: string;
+  stem: string;
+  cut: CutFile;
+  sources: Omit<Source, "offset">[];
+  clipStills: Still[];
+  eventStills: Still[];
+  summary: { url: string; seconds: number; parts: Omit<Segment, "kind" | "url">[] } | null;
+  /** See saving/seal.js. */
+  seals: { salt: string; text: string; rounds: number }[];
+  /** Null unless `cutdown edit` serves the page. */
+  server: { version: string; formats: ExportFormat[] } | null;
+}
+
+interface ExportFormat {
+  /** What follows the chosen name: a suffix, or the end of a folder's name. */
+  ending: string;
+  description: string;
+  /** The options that apply to it. */
+  options: string[];
+}
+
+interface Saver {
+  readonly changed: import("#page/model/signal.js").Signal;
+  readonly status: { text: string; saved: boolean };
+  save(): Promise<void>;
+}
+
+/** The parts that every view is given. */
+interface App {
+  data: PageData;
+  session: import("#page/model/session.js").Session;
+  footage: import("#page/media/footage.js").Footage;
+  pictures: import("#page/media/pictures.js").Pictures;
+  player: import("#page/media/player.js").Player;
+  saver: Saver;
+  /** Make a step the current one, say its note, and move the player to its clip. */
+  apply(outcome: Outcome): void;
+}
+
+interface Command {
+  run(): unknown;
+  enabled?(): boolean;
+}

@@ -1,0 +1,91 @@
+// Small helpers for the document. Text is only ever set as text, never as markup.
+
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {ParentNode} root @param {string} selector @param {new () => T} [type]
+ */
+export function find(root, selector, type) {
+  const element = root.querySelector(selector);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page lacks ${selector}`);
+  return /** @type {T} */ (element);
+}
+
+/** @template {HTMLElement} [T=HTMLElement] @param {string} id @param {new () => T} [type] */
+export function byId(id, type) {
+  return find(document, `#${id}`, type);
+}
+
+/** @param {string} id */
+export function fromTemplate(id) {
+  const { content } = byId(id, HTMLTemplateElement);
+  return /** @type {HTMLElement} */ (document.importNode(content, true).firstElementChild);
+}
+
+/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {(Node | string)[]} children */
+export function make(tag, ...children) {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+
+/** Leaves the element alone if it already says this, which spares a layout. @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** `1 clip`, `2,000 clips`. @param {number} count @param {string} noun */
+export function counted(count, noun, plural = `${noun}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+/**
+ * Act on a click, but not on the second of a double-click, when something else has slid under it.
+ * @param {HTMLElement} element @param {() => unknown} act
+ */
+export function onSingleClick(element, act) {
+  element.addEventListener("click", (event) => event.detail < 2 && act());
+}
+
+/**
+ * Follow one pointer from its press until it is lifted.
+ * @param {PointerEvent} press
+ * @param {{move(event: PointerEvent): void, end?(completed: boolean): void}} drag
+ * @returns {() => void} Cancels it, as Escape does.
+ */
+export function followDrag(press, drag) {
+  const listeners = new AbortController();
+  const { signal } = listeners;
+  /** @param {boolean} completed */
+  function finish(completed) {
+    if (signal.aborted) return;
+    listeners.abort();
+    drag.end?.(completed);
+  }
+  /** @param {PointerEvent} event */
+  const own = (event) => event.pointerId === press.pointerId;
+  addEventListener("pointermove", (event) => own(event) && drag.move(event), { signal });
+  addEventListener("pointerup", (event) => own(event) && finish(true), { signal });
+  addEventListener("pointercancel", (event) => own(event) && finish(false), { signal });
+  addEventListener("keydown", (event) => event.key === "Escape" && finish(false), { signal });
+  return () => finish(false);
+}
+
+/** A pointer that has moved less than this is still making a click. */
+const DRAG_PIXELS = 5;
+
+/** @param {PointerEvent} press @param {PointerEvent} now */
+export function hasMoved(press, now) {
+  return Math.hypot(now.clientX - press.clientX, now.clientY - press.clientY) >= DRAG_PIXELS;
+}
+
+/** Scroll only the list that holds an element, never the window. @param {HTMLElement | undefined} element */
+export function bringIntoView(element) {
+  const list = element?.closest(".scroller");
+  if (!element || !list) return;
+  const [inner, outer] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
+  const margin = 8;
+  if (inner.top < outer.top) list.scrollTop += inner.top - outer.top - margin;
+  else if (inner.bottom > outer.bottom) {
+    list.scrollTop += Math.min(inner.top - outer.top, inner.bottom - outer.bottom + margin);
+  }
+}

@@ -1,0 +1,112 @@
+// Save and Export. The server renders on request; a page on disk can only say how to.
+import { DownloadSaver } from "#page/saving/download.js";
+import { CONFLICT, ServerError, ask } from "#page/saving/server.js";
+import { byId, find, setText } from "#page/view/dom.js";
+import { say } from "#page/view/toast.js";
+
+const POLL_MILLISECONDS = 250;
+
+/** @param {App} app @returns {Record<string, Command>} */
+export function mountExport(app) {
+  const { data, saver } = app;
+  if (saver instanceof DownloadSaver)
+    return { save: { run: () => download(app, saver) }, export: { run() {} } };
+  mountForm(app, data.server?.formats ?? []);
+  byId("open-export").hidden = false;
+  byId("save").classList.remove("primary");
+  return {
+    save: { run: () => saver.save().then(() => saver.status.saved && say("Saved.")) },
+    export: { run: () => byId("export", HTMLDialogElement).showModal() },
+  };
+}
+
+/** As a shell must be given it. @param {string} name */
+function quoted(name) {
+  const path = name.startsWith("-") ? `./${name}` : name;
+  if (/^[\p{L}\p{N}_./-]+$/u.test(path)) return path;
+  // Double quotes are the only kind that every shell has, but they do not stop these characters.
+  return /["$`\\!%]/.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`;
+}
+
+/** @param {App} app @param {DownloadSaver} saver */
+async function download({ data }, saver) {
+  await saver.save();
+  const name = saver.fileName;
+  const suffix = data.sources.some((source) => source.size) ? ".mp4" : ".m4a";
+  setText(byId("saved-name"), name);
+  setText(
+    byId("render-command"),
+    `cutdown render ${quoted(name)} -o ${quoted(name.replace(/\.json$/, suffix))}`,
+  );
+  setText(byId("edit-command"), `cutdown edit ${quoted(name)}`);
+  byId("saved-bare").hidden = !saver.savedBareNames;
+  byId("saved", HTMLDialogElement).showModal();
+}
+
+/** @param {App} app @param {ExportFormat[]} formats */
+function mountForm({ data, saver }, formats) {
+  const form = byId("export-form", HTMLFormElement);
+  const choice = byId("format", HTMLSelectElement);
+  const name = byId("export-name", HTMLInputElement);
+  const format = () => formats[choice.selectedIndex];
+
+  /** @param {"ready" | "running" | "exists" | "done" | "failed" | "cancelled"} state */
+  function show(state, message = "") {
+    form.dataset.state = state;
+    find(form, "fieldset", HTMLFieldSetElement).disabled = state === "running";
+    setText(byId("export-message"), message);
+  }
+
+  function drawOptions() {
+    for (const row of form.querySelectorAll("[data-option]")) {
+      const applies = format().options.includes(row.getAttribute("data-option") ?? "");
+      row.toggleAttribute("hidden", !applies);
+    }
+    setText(byId("ending"), format().ending);
+    show("ready");
+  }
+
+  /** A render goes on when the page is closed, and is picked up again. */
+  async function watch() {
+    const job = await ask("GET", "export");
+    const bar = byId("export-progress", HTMLProgressElement);
+    if (job.share === null) bar.removeAttribute("value");
+    else bar.value = job.share;
+    show(job.state, job.message);
+    if (job.state === "running") setTimeout(() => watch().catch(fail), POLL_MILLISECONDS);
+    else if (job.message && !byId("export", HTMLDialogElement).open) say(job.message);
+  }
+
+  /** @param {ServerError} error */
+  function fail(error) {
+    show(error.status === CONFLICT ? "exists" : "failed", error.message);
+  }
+
+  /** @param {boolean} replace */
+  async function start(replace) {
+    const fields = [...new FormData(form)].filter(
+      ([key, value]) => value && format().options.includes(key),
+    );
+    await saver.save();
+    if (!saver.status.saved)
+      throw new ServerError("The cut must be saved first, and could not be.");
+    const options = Object.fromEntries(fields);
+    await ask("POST", "export", { name: name.value, ending: format().ending, replace, ...options });
+    await watch();
+  }
+
+  choice.append(
+    ...formats.map(({ description, ending }) => new Option(`${description} (${ending})`, ending)),
+  );
+  name.value = data.stem;
+  form.oninput = drawOptions;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    start(event.submitter?.id === "export-replace").catch(fail);
+  };
+  byId("export-cancel").onclick = () => ask("DELETE", "export").catch(fail);
+  drawOptions();
+  ask("GET", "export")
+    .then((job) => (job.state === "running" ? watch() : undefined))
+    .catch(fail);
+}

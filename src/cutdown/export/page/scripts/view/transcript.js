@@ -1,0 +1,61 @@
+// The transcript: a click on a sentence puts it in the cut or takes it out; one on its time plays it.
+import { searchable, sentencesInCut, toggleSentence } from "#page/model/sentences.js";
+import { sourceOf } from "#page/model/sources.js";
+import { clock, frameFrom, holds } from "#page/model/times.js";
+import { bringIntoView, byId, counted, find, fromTemplate, setText } from "#page/view/dom.js";
+
+/** @param {App} app */
+export function mountTranscript(app) {
+  const { session, player } = app;
+  const rows = session.edit.transcript.map((sentence) => makeRow(app, sentence));
+  const search = byId("search", HTMLInputElement);
+  /** @type {(typeof rows)[number] | undefined} */
+  let current;
+
+  for (const { element } of rows) byId("sentences").append(element);
+
+  session.changed.follow(() => {
+    const kept = sentencesInCut(session.edit);
+    for (const { sentence, words } of rows) {
+      const checked = `${kept.has(sentence)}`;
+      if (words.ariaChecked !== checked) words.ariaChecked = checked;
+    }
+  });
+
+  player.moved.follow(() => {
+    if (current && holds(current.sentence, player.position)) return;
+    current?.element.classList.remove("selected");
+    current = rows.findLast(({ sentence }) => holds(sentence, player.position));
+    current?.element.classList.add("selected");
+    // Someone who is choosing sentences keeps their place.
+    if (!byId("sentences").matches(":hover")) bringIntoView(current?.element);
+  });
+
+  search.oninput = () => {
+    const terms = searchable(search.value).split(/\s+/).filter(Boolean);
+    let found = 0;
+    for (const { element, plain } of rows) {
+      element.hidden = !terms.every((term) => plain.includes(term));
+      if (!element.hidden) found += 1;
+    }
+    setText(byId("found"), terms.length ? counted(found, "sentence") : "");
+  };
+  search.addEventListener(
+    "keydown",
+    ({ key }) => ["Enter", "Escape"].includes(key) && search.blur(),
+  );
+}
+
+/** @param {App} app @param {Sentence} sentence */
+function makeRow({ session, player, apply }, sentence) {
+  const element = fromTemplate("sentence");
+  const [time, words] = [find(element, ".time"), find(element, ".words")];
+  const source = sourceOf(session.edit, sentence);
+  time.textContent = clock(Math.floor(sentence.start_seconds), 0);
+  time.title = `Go to this in ${source.name}`;
+  words.textContent = sentence.text;
+  time.onclick = () =>
+    player.seek({ source: source.key, seconds: frameFrom(source, sentence.start_seconds) });
+  words.onclick = () => apply(toggleSentence(session.edit, sentence));
+  return { sentence, element, words, plain: searchable(sentence.text) };
+}
