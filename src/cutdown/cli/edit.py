@@ -1,0 +1,35 @@
+"""`cutdown edit`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cutdown.cli.options import say
+
+
+def edit(
+    cut: Annotated[Path, Argument(metavar="CUT.json", show_default=False)],
+    port: Annotated[
+        int,
+        Option(help="The port on 127.0.0.1.  [default: any]", min=0, max=65535, show_default=False),
+    ] = 0,
+    no_browser: Annotated[
+        bool, Option("--no-browser", help="Print the address without opening it.")
+    ] = False,
+) -> None:
+    """Edit a cut in the browser, saving in place, and render it from there."""
+    import threading
+    import webbrowser
+
+    from cutdown.editing.server import EditServer
+
+    server = EditServer(cut, port)
+    say(f"Editing {cut} at this address. Edits are saved as you make them; Ctrl-C stops.")
+    print(server.url, flush=True)
+    if not no_browser:
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run()
