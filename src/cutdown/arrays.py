@@ -78,6 +78,11 @@ def nearest(sorted_values: Array, targets: Array) -> Array:
     return np.asarray(np.searchsorted((sorted_values[1:] + sorted_values[:-1]) / 2, targets))
 
 
+def cell_bounds(seconds: Array, duration_seconds: float) -> Array:
+    """Where the time that each value stands for begins, and then the end of the last."""
+    return np.concatenate([[0], (seconds[1:] + seconds[:-1]) / 2, [duration_seconds]])
+
+
 def cells_under(bounds: Array, span: tuple[float, float]) -> slice:
     """Of the cells between sorted bounds, those that a span lies over; at least one."""
     rounding = 1e-6

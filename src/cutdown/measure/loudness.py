@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutdown.arrays import Array, running_percentile, smooth
+from cutdown.arrays import Array, cell_bounds, running_percentile, smooth
 from cutdown.store import cached
 from cutdown.threads import map_with_tool
 from cutdown.video.opening import Video
@@ -46,7 +46,7 @@ def bursts(power: Array, seconds: Array) -> Array:
     usual = running_percentile(middles, level, _USUAL_RADIUS_SECONDS, _USUAL_PERCENTILE)
     rise = np.interp(level - np.maximum(usual, _QUIET_DECIBELS), _BURST_DECIBELS, (0, 1))
     # Each time stands for all that is nearer to it than to any other.
-    firsts = middles.searchsorted(np.append(0, (seconds[1:] + seconds[:-1]) / 2))
+    firsts = middles.searchsorted(cell_bounds(seconds, 0)[:-1])
     return np.asarray(np.maximum.reduceat(rise, np.minimum(firsts, count - 1)))
 
 

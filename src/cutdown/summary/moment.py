@@ -26,11 +26,11 @@ class Moment:
     """The name of its clip, such as the subject that it matched."""
     meaning: Array | None = field(default=None, compare=False, repr=False)
     """For speech: an embedding of its words, by which repeats and topics are judged."""
-    topic: int | None = None
-    """For speech: the number of the part of the talk that it is in, so that each is covered."""
     is_action: bool = False
     """Something happens in it, so a like picture elsewhere does not make it a repeat."""
     required: bool = False
     """The user asked to keep it."""
     polish: float = 1.0
     """What the flaws of its ends leave of its value. The editor sets it."""
+    identity: object = field(default_factory=object, compare=False, repr=False)
+    """Stays the same while the editor moves the moment's ends."""

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from cutdown.errors import UsageError, check_choice
 from cutdown.files import PathLike, absolute
+from cutdown.measure.speech.languages import parse_language
 from cutdown.summary.spans import FileSpan, TypedSpans, parse_file_spans
 from cutdown.timespec import Length
 
@@ -75,7 +76,7 @@ class SummaryOptions:
             region=None if region is None else _parse_region(region),
             sensitivity=sensitivity,
             subtitles=None if subtitles is None else absolute(subtitles),
-            language=language,
+            language=parse_language(language),
             speech_model=speech_model,
             about=subjects,
         )

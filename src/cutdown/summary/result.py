@@ -10,6 +10,7 @@ from cutdown.cut import Clip, Cut, Importance
 from cutdown.measure.analysis import Analysis
 from cutdown.spanset import SpanSet
 from cutdown.summary.editor.edit import Edit
+from cutdown.summary.finders import talk
 from cutdown.summary.moment import Moment
 from cutdown.summary.options import FootageKind, SummaryOptions
 from cutdown.video.edges import as_stored, within_budget
@@ -29,10 +30,17 @@ def as_cut(
 ) -> Cut:
     top_worth = max([1.0, *(moment.worth for moment in moments)])
     by_source = _by_source(moments, analyses)
+    transcripts = {
+        path: talk.transcript(analysis, options)
+        for path, analysis in analyses.items()
+        if any(moment.kind == "speech" for moment in by_source[path])
+    }
 
     def stored(clip: Clip) -> Clip:
+        span = clip.start_seconds, clip.end_seconds
         return replace(
             clip,
+            text=talk.words_in(transcripts.get(clip.source, []), span) or None,
             start_seconds=as_stored(clip.start_seconds),
             end_seconds=as_stored(clip.end_seconds),
             score=round(float(clip.score or 0) / top_worth, 3),
@@ -46,6 +54,7 @@ def as_cut(
         ],
         importance=[_curve(each, by_source[path], top_worth) for path, each in analyses.items()],
         candidates=[stored(clip) for clip in chosen.runners_up],
+        transcript=[sentence for sentences in transcripts.values() for sentence in sentences],
     )
 
 

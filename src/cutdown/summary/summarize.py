@@ -31,6 +31,7 @@ from cutdown.summary.result import as_cut, everything_but
 from cutdown.summary.rules import Rules
 from cutdown.summary.similarity import ByKind, Similarity
 from cutdown.summary.similarity.pictures import PictureSimilarity, Views
+from cutdown.summary.similarity.speech import SpeechSimilarity
 from cutdown.summary.spans import TypedSpans, kept_and_skipped
 from cutdown.video.collection import as_paths, open_in_filmed_order
 from cutdown.video.opening import Video
@@ -168,4 +169,6 @@ def _similarity(
         views[path] = Views.of(analyses[path], share * method.coverage_weight)
     if views:
         by_kind["highlight"] = PictureSimilarity.of(views, clip_count(budget_seconds))
+    if speech := [moment for moment in moments if moment.kind == "speech"]:
+        by_kind["speech"] = SpeechSimilarity.of(speech)
     return ByKind(by_kind)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.arrays import Array, running_percentile, runs, smooth
+from cutdown.arrays import Array, cell_bounds, running_percentile, runs, smooth
 from cutdown.measure.subject_motion import Motion
 from cutdown.timespec import Span
 
@@ -62,7 +62,7 @@ def strength_of(motion: Motion) -> Array:
 
 def find_actions(seconds: Array, strength: Array, steady: Array, duration: float) -> list[Action]:
     """The strongest first. Each claims its time, so that one action is found once."""
-    bounds = np.concatenate([[0], (seconds[1:] + seconds[:-1]) / 2, [duration]])
+    bounds = cell_bounds(seconds, duration)
     sweeps = bounds[runs(steady < _LEAST_STEADINESS)]
     unclaimed, actions = np.ones(len(seconds), bool), []
     for peak in np.argsort(-strength, kind="stable").tolist():

@@ -1,18 +1,22 @@
 """Home video: each action whole, and then the best of the views between them."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.arrays import Array
+from cutdown.arrays import Array, cell_bounds, ranks, runs
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.loudness import bursts
 from cutdown.measure.subject_motion import Motion
+from cutdown.spanset import SpanSet
+from cutdown.summary.cues import CUES, cues
 from cutdown.summary.finders.actions import find_actions, steadiness, strength_of
-from cutdown.summary.finders.highlights import importance_ranks
+from cutdown.summary.finders.highlights import importance
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.windows import windows
+from cutdown.summary.importance import label_free_scores
 from cutdown.summary.moment import Moment
 
 COVERAGE_SHARE = 0.1
@@ -21,7 +25,11 @@ COVERAGE_SHARE = 0.1
 _MOST_CUTS_A_MINUTE = 1.0
 _MOST_STILL_SHARE = 0.5
 """No hand holds a camera so still. This much is a screen, or slides."""
+_HOME_CUES = ("rarity", "motion")
+"""What four of SumMe's five training folds choose."""
 _LEAST_WORTH = 0.02
+_LEAST_WATCHABLE, _LAST_RESORT_WORTH = 0.2, 1e-4
+"""A view that takes in a sweep or the ground is used only when there is nothing else."""
 _VIEW_WORTH = 0.6
 """What the best view is worth when nothing happens in it."""
 _BURST_STRENGTH = 0.7
@@ -54,7 +62,7 @@ def find(analysis: Analysis, request: Request) -> list[Moment]:
     samples, motion = analysis.samples, analysis.motion
     curves = Curves(
         motion,
-        appeal=np.interp(motion.seconds, samples.seconds, importance_ranks(analysis, request)),
+        appeal=np.interp(motion.seconds, samples.seconds, _appeal(analysis, request)),
         framing=_framing(analysis, motion.seconds),
         burst=bursts(analysis.power, motion.seconds),
     )
@@ -62,7 +70,13 @@ def find(analysis: Analysis, request: Request) -> list[Moment]:
     if request.budget_seconds is None:
         return moments
     worths = np.interp(samples.seconds, motion.seconds, view_worths(curves))
-    return moments + windows(analysis, request, worths)
+    bounds = cell_bounds(motion.seconds, analysis.duration_seconds)
+    unwatchable = SpanSet(bounds[runs(_watchable(curves) < _LEAST_WATCHABLE)].tolist())
+    for view in windows(analysis, request, worths):
+        moments.append(
+            replace(view, worth=_LAST_RESORT_WORTH) if unwatchable.inside(view.whole) else view
+        )
+    return moments
 
 
 def action_moments(source: Path, curves: Curves, duration_seconds: float) -> list[Moment]:
@@ -79,8 +93,20 @@ def action_moments(source: Path, curves: Curves, duration_seconds: float) -> lis
 
 
 def view_worths(curves: Curves) -> Array:
-    watchable = curves.framing * steadiness(curves.motion)
-    return np.asarray(_LEAST_WORTH + _VIEW_WORTH * curves.appeal * watchable)
+    return np.asarray(_LEAST_WORTH + _VIEW_WORTH * curves.appeal * _watchable(curves))
+
+
+def _watchable(curves: Curves) -> Array:
+    return np.asarray(curves.framing * steadiness(curves.motion))
+
+
+def _appeal(analysis: Analysis, request: Request) -> Array:
+    """Half from the learned score, and half from the cues that suit home video."""
+    samples = analysis.samples
+    all_cues = cues(samples.seconds, samples.features, samples.thumbnails)
+    home_cues = all_cues[:, [CUES.index(cue) for cue in _HOME_CUES]]
+    learned = importance(analysis, request, all_cues)
+    return ranks(learned + label_free_scores(samples.seconds, home_cues))
 
 
 def _framing(analysis: Analysis, seconds: Array) -> Array:

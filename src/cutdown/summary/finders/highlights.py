@@ -21,18 +21,18 @@ _BURST_WORTH = 1.5
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
     samples = analysis.samples
-    seen = importance_ranks(analysis, request) * np.where(samples.still, _STILL_SHARE, 1)
+    own_cues = cues(samples.seconds, samples.features, samples.thumbnails)
+    seen = ranks(importance(analysis, request, own_cues)) * np.where(samples.still, _STILL_SHARE, 1)
     heard = _BURST_WORTH * bursts(analysis.power, samples.seconds)
     return windows(analysis, request, _LEAST_WORTH + seen + heard)
 
 
-def importance_ranks(analysis: Analysis, request: Request) -> Array:
-    """Each sample's rank within its video, from 0 to 1, by the learned score."""
+def importance(analysis: Analysis, request: Request, own_cues: Array) -> Array:
+    """Each sample's learned score, standardised within its video."""
     method, samples = request.method_for(analysis), analysis.samples
     assert isinstance(method, Auto)
-    own_cues = cues(samples.seconds, samples.features, samples.thumbnails)
     scores = learned_scores(method.predict, samples.seconds, samples.features, own_cues)
     if method.reconstructor:
         restorative = restorative_scores(method.reconstructor, samples.features)
         scores += RESTORATIVE_WEIGHT * standardize(restorative)
-    return ranks(scores)
+    return scores
