@@ -131,7 +131,7 @@ def test_mixed_sources_make_one_well_formed_video(clock_video, tmp_path):
     _, pictures = frames_of(output)
     assert len(pictures) == 75 + 30 + 50
     assert {picture.shape for picture in pictures} == {(128, 192, 3)}
-    assert pictures[80][:, :50].max() < 20  # beside the upright picture
+    assert pictures[80][:, :50].mean() > 60  # a fill, and no black bar, beside the upright picture
     assert read_barcode(pictures[-1]) == 99
     with av.open(output) as container:
         assert container.streams.audio[0].channels == 6
@@ -217,5 +217,6 @@ def test_the_date_is_kept_and_the_location_only_if_asked(tmp_path):
         av.open(*cut.render(tmp_path / "own.mp4", keep_location=True)) as own,
     ):
         assert shared.metadata["creation_time"].startswith("2024-05-06T07:08:09")
-        assert not {"location", "comment"} & shared.metadata.keys()
+        assert "location" not in shared.metadata
+        assert "private" not in shared.metadata["comment"]
         assert own.metadata["location"].startswith("+48.857")

@@ -7,42 +7,61 @@ from typer import Argument, Option
 
 import cutdown
 from cutdown.cli import options as o
+from cutdown.export.writers import WRITERS
+from cutdown.report import counted
 
 
 def render(
     cut: Annotated[Path, Argument(metavar="CUT.json", show_default=False)],
     output: Annotated[
-        Path | None,
-        Option(
-            "-o",
-            "--output",
-            help=".mp4 .mov .mkv .html .jpg .otio .fcpxml .xml .edl .srt .vtt .csv",
-        ),
+        Path | None, Option("-o", "--output", help="The file to write; its suffix is the format.")
     ] = None,
     clips: Annotated[
         Path | None, Option(metavar="DIR", help="One file a clip, in folders by label.")
     ] = None,
     height: o.Height = None,
+    aspect: o.Aspect = None,
+    captions: o.Captions = "track",
     burn_labels: o.BurnLabels = False,
+    handles: Annotated[
+        str,
+        Option(
+            metavar="TIME",
+            help="Room for an editor's trims at both ends of each clip, such as 1s. "
+            "For timelines and --clips.",
+            show_default=False,
+        ),
+    ] = "0",
+    keep_loudness: o.KeepLoudness = False,
     keep_location: o.KeepLocation = False,
     force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
-    """Turn a cut file into a video, page, storyboard, timeline, subtitles or table."""
-    from cutdown.files import check_outputs
-
-    check_outputs([output] if output else [], sources=[cut], force=True)
     written = cutdown.Cut.load(cut).render(
         output,
         clips=clips,
         height=height,
+        aspect=aspect,
+        captions=captions,
         burn_labels=burn_labels,
+        handles=handles,
+        keep_loudness=keep_loudness,
         keep_location=keep_location,
         force=force,
     )
     if as_json:
         o.print_json(written)
-    named = [str(output)] * bool(output) + [
-        f"{len(written) - bool(output)} clips in {clips}"
-    ] * bool(clips)
-    o.say(f"Wrote {' and '.join(named)}")
+    results = [] if output is None else [str(output)]
+    if clips is not None:
+        results.append(f"{counted(len(written) - len(results), 'clip')} in {clips}")
+    o.say(f"Wrote {' and '.join(results)}")
+
+
+def _help() -> str:
+    rows = [f"{' '.join(writer.suffixes):<16}{writer.description}" for writer in WRITERS]
+    # A line of "\b" stops the paragraph below it from being wrapped.
+    lines = ["Turn a cut file into a video, page, timeline, subtitles or table.", "", "\b", *rows]
+    return "\n".join(lines)
+
+
+render.__doc__ = _help()

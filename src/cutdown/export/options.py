@@ -1,10 +1,13 @@
 """How a cut is to be rendered. Options are checked here, before any work begins."""
 
+import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
+from numbers import Integral
 from typing import Literal, get_args
 
+from cutdown.cut import OUTPUT_TAG, Cut
 from cutdown.errors import UsageError, check_choice
 from cutdown.timespec import parse_seconds
 
@@ -20,7 +23,8 @@ _ASPECT = re.compile(f"{_SIDE}[:x×/]{_SIDE}")
 
 @dataclass(frozen=True)
 class RenderOptions:
-    """
+    """The keywords of `Cut.render` that shape an output.
+
     Attributes:
         height: Re-encode no taller than this, in pixels.
         burn_labels: Draw each clip's label on the picture.
@@ -40,7 +44,9 @@ class RenderOptions:
     keep_loudness: bool = False
 
     def __post_init__(self) -> None:
-        if self.height is not None and not self.height >= LEAST_HEIGHT:
+        if self.height is not None and not isinstance(self.height, Integral):
+            raise UsageError(f"`height` {self.height!r} is not a whole number of pixels")
+        if self.height is not None and self.height < LEAST_HEIGHT:
             raise UsageError(f"`height` {self.height} is too small; the least is {LEAST_HEIGHT}")
         check_choice("`captions`", self.captions, get_args(CaptionMode))
         _parse_aspect(self.aspect)
@@ -54,6 +60,15 @@ class RenderOptions:
     @property
     def handle_seconds(self) -> float:
         return _parse_handles(self.handles)
+
+
+def output_tag(cut: Cut, options: RenderOptions) -> str:
+    """The comment by which a video is known as an output, and matched to its cut and options."""
+    defaults = asdict(RenderOptions())
+    given = asdict(replace(options, handles=0))  # a video has no handles
+    chosen = [f"{name}={value}" for name, value in given.items() if value != defaults[name]]
+    digest = hashlib.sha256(" ".join(chosen).encode()).hexdigest()
+    return f"{OUTPUT_TAG}{cut.signature()} {digest[:8]}"
 
 
 def _parse_aspect(aspect: str | None) -> Fraction | None:

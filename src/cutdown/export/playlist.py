@@ -1,27 +1,31 @@
 """A cut's clips, checked against their sources and resolved to frames."""
 
+import math
 import unicodedata
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from cutdown.arrays import Array
-from cutdown.cut import Clip, Cut
+from cutdown.cut import Clip, Cut, Event
 from cutdown.errors import CutdownError
 from cutdown.export.options import RenderOptions
 from cutdown.timespec import clock
-from cutdown.video.index import HELD_SECONDS, TOLERANCE_SECONDS
+from cutdown.video.index import HELD_SECONDS, TOLERANCE_SECONDS, Index
 from cutdown.video.opening import Video, open_video
 
 # A player's total can include sound that outlasts the picture.
 _OVERRUN_SECONDS = 0.12
+# Control characters, halves of surrogate pairs, and line and paragraph separators.
+_UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+_NOT_IN_XML = "\ufffe\uffff"
 
 
 @dataclass(frozen=True)
 class Piece:
+    """A clip as frames `first` up to `stop` of its video."""
+
     clip: Clip
     video: Video
     first: int
@@ -34,16 +38,11 @@ class Piece:
 
     @property
     def seconds(self) -> float:
+        """How long it plays, at its speed."""
         return (self.end - self.start) / self.clip.speed
 
     def output_time(self, source_seconds: float) -> float:
         return self.offset + (source_seconds - self.start) / self.clip.speed
-
-
-class Caption(NamedTuple):
-    start: float
-    end: float
-    text: str
 
 
 class Sources(dict[Path, Video]):
@@ -57,12 +56,13 @@ class Sources(dict[Path, Video]):
             raise CutdownError(
                 f'{path}: no such file; if it was moved, correct "source" in the cut'
             )
-        video = self[path] = open_video(path)
+        video = open_video(path)
         if self._fingerprints.get(path) not in (None, video.source.fingerprint):
             raise CutdownError(
-                f"{path}: has changed since the cut was made; to use it anyway, delete its "
-                '"fingerprint" from the cut'
+                f"{path}: has changed since the cut was made (is it still being written?); "
+                'to use it anyway, delete its "fingerprint" from the cut'
             )
+        self[path] = video
         return video
 
 
@@ -79,6 +79,7 @@ class Rendering:
 
 
 def resolve(clips: list[Clip], sources: Sources, kind: str = "clip") -> list[Piece]:
+    """The clips' pieces, end to end. `kind` is what an error calls a clip."""
     pieces, offset = [], 0.0
     for number, clip in enumerate(clips, 1):
         try:
@@ -90,83 +91,103 @@ def resolve(clips: list[Clip], sources: Sources, kind: str = "clip") -> list[Pie
 
 
 def _resolve(clip: Clip, video: Video, offset: float) -> Piece:
+    """Frames that begin within the clip are taken whole. A held frame is cut into."""
     index, start, end = video.index, clip.start_seconds, clip.end_seconds
     if end > index.duration_seconds + _OVERRUN_SECONDS or start >= index.duration_seconds:
         raise CutdownError(
             f"its end ({end:g} s) is past the end of {video.source.path.name} "
             f"({index.duration_seconds:.3f} s)"
         )
-    edges, first = index.edges, index.frame_from(start)
-    held = edges[first] - (edges[first - 1] if first else 0) > HELD_SECONDS
-    if edges[first] > start + TOLERANCE_SECONDS and (held or first >= index.frame_from(end)):
+    first, stop = index.frame_from(start), index.frame_from(end)
+    starts_within_frame = index.edges[first] > start + TOLERANCE_SECONDS
+    if starts_within_frame and (_follows_held_frame(index, first) or first >= stop):
         first = max(0, first - 1)
     else:
-        start = float(edges[first])
-    stop = max(first + 1, index.frame_from(end))
-    if edges[stop] - edges[stop - 1] <= HELD_SECONDS or end > edges[stop] - TOLERANCE_SECONDS:
-        end = float(edges[stop])
+        start = float(index.edges[first])
+    stop = max(first + 1, stop)
+    ends_within_frame = end <= index.edges[stop] - TOLERANCE_SECONDS
+    if not (ends_within_frame and _follows_held_frame(index, stop)):
+        end = float(index.edges[stop])
     return Piece(clip, video, first, stop, start, end, offset)
+
+
+def _follows_held_frame(index: Index, frame: int) -> bool:
+    previous_seconds = index.edges[frame - 1] if frame else 0
+    return bool(index.edges[frame] - previous_seconds > HELD_SECONDS)
+
+
+def with_handles(pieces: list[Piece], seconds: float) -> list[Piece]:
+    """Each piece longer at both ends, as far as its source goes. Its `clip` stays as it was."""
+    if not seconds:
+        return pieces
+    longer, offset = [], 0.0
+    for piece in pieces:
+        start = max(0.0, piece.start - seconds)
+        end = min(piece.video.index.duration_seconds, piece.end + seconds)
+        span = replace(piece.clip, start_seconds=start, end_seconds=end)
+        longer.append(replace(_resolve(span, piece.video, offset), clip=piece.clip))
+        offset += longer[-1].seconds
+    return longer
 
 
 def unbroken(pieces: list[Piece]) -> list[Piece]:
     """Join pieces that follow on in their source, so that nothing is cut between them."""
     joined: list[Piece] = []
     for piece in pieces:
-        last = joined[-1] if joined else None
-        if last and (last.video, last.stop, last.end, last.clip.speed) == (
-            piece.video,
-            piece.first,
-            piece.start,
-            piece.clip.speed,
-        ):
-            joined[-1] = replace(last, stop=piece.stop, end=piece.end)
+        if joined and _follows_on(joined[-1], piece):
+            joined[-1] = replace(joined[-1], stop=piece.stop, end=piece.end)
         else:
             joined.append(piece)
     return joined
 
 
-def frame_stamps(pieces: list[Piece], ticks_per_second: int) -> Array:
-    """Every output frame's timestamp, then the end of the last; each at least 1 ms on."""
-    times: list[Array | list[float]] = []
-    for piece in pieces:
-        shown = piece.video.index.seconds[piece.first + 1 : piece.stop]
-        times += [[piece.offset], piece.offset + (shown - piece.start) / piece.clip.speed]
-    times.append([pieces[-1].offset + pieces[-1].seconds])
-    stamps = np.round(np.concatenate(times) * ticks_per_second).astype(np.int64)
-    least = np.arange(len(stamps)) * -(-ticks_per_second // 1000)
-    return np.asarray(np.maximum.accumulate(stamps - least) + least)
+def _follows_on(earlier: Piece, later: Piece) -> bool:
+    return (
+        earlier.video is later.video
+        and (earlier.stop, earlier.end) == (later.first, later.start)
+        and earlier.clip.speed == later.clip.speed
+    )
 
 
-def captions(cut: Cut, pieces: list[Piece]) -> list[Caption]:
-    """A clip's label, or else the labels of the events within it."""
-    found = []
-    events = sorted(cut.events, key=lambda event: event.peak_seconds)
+def videos_of(pieces: list[Piece]) -> list[Video]:
+    """Each video once, in order of appearance."""
+    return list(dict.fromkeys(piece.video for piece in pieces))
+
+
+def events_in(pieces: list[Piece], events: list[Event]) -> list[list[Event]]:
+    """For each piece, the events that peak within it, in order."""
+    events = sorted(events, key=lambda event: event.peak_seconds)
     peaks = np.array([event.peak_seconds for event in events])
+    found = []
     for piece in pieces:
-        if piece.clip.label and plain(piece.clip.label):
-            found.append(
-                Caption(piece.offset, piece.offset + piece.seconds, plain(piece.clip.label))
-            )
-            continue
-        near = events[slice(*peaks.searchsorted((piece.start, piece.end)))]
-        inside = [event for event in near if event.source == piece.clip.source]
-        ends = [(a.peak_seconds + b.peak_seconds) / 2 for a, b in pairwise(inside)] + [piece.end]
-        for event, start, end in zip(inside, [piece.start, *ends], ends, strict=False):
-            if end > start:
-                found.append(
-                    Caption(piece.output_time(start), piece.output_time(end), plain(event.label))
-                )
+        first, stop = peaks.searchsorted((piece.start, piece.end))
+        found.append([event for event in events[first:stop] if event.source == piece.clip.source])
     return found
 
 
+def frame_stamps(pieces: list[Piece], ticks_per_second: int) -> Array:
+    """Every output frame's timestamp, then the end of the last."""
+    times: list[Array | list[float]] = []
+    for piece in pieces:
+        later_frames = piece.video.index.seconds[piece.first + 1 : piece.stop]
+        times += [[piece.offset], piece.offset + (later_frames - piece.start) / piece.clip.speed]
+    times.append([pieces[-1].offset + pieces[-1].seconds])
+    stamps = np.round(np.concatenate(times) * ticks_per_second).astype(np.int64)
+    # Matroska counts in milliseconds, so each stamp is pushed at least one past the last.
+    least = np.arange(len(stamps)) * math.ceil(ticks_per_second / 1000)
+    return np.asarray(np.maximum.accumulate(stamps - least) + least)
+
+
 def title(piece: Piece) -> str:
-    return plain(piece.clip.label or "") or plain(
-        f"{piece.video.source.path.name} {clock(piece.start)}"
-    )
+    """Its label, or else where it came from."""
+    label = plain(piece.clip.label or "")
+    return label or plain(f"{piece.video.source.path.name} {clock(piece.start)}")
 
 
 def plain(text: str) -> str:
     """One line, without the control characters that no format can carry."""
-    unsafe = ("Cc", "Cs", "Zl", "Zp")
-    kept = (" " if unicodedata.category(c) in unsafe or c in "\ufffe\uffff" else c for c in text)
-    return "".join(kept).strip()
+    return "".join(" " if _is_unsafe(character) else character for character in text).strip()
+
+
+def _is_unsafe(character: str) -> bool:
+    return unicodedata.category(character) in _UNSAFE_CATEGORIES or character in _NOT_IN_XML

@@ -1,72 +1,78 @@
-"""One picture for each clip, and a storyboard of them."""
+"""One picture for each clip or event: JPEG files, upright and in sRGB."""
 
 import io
-import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.arrays import nearest, spread
-from cutdown.export.playlist import Piece, plain
-from cutdown.export.video.conform import main_size
-from cutdown.timespec import clock
+from cutdown.arrays import nearest
+from cutdown.cut import Event
+from cutdown.errors import CutdownError
+from cutdown.export.playlist import Piece, Sources, events_in
+from cutdown.export.shape import Size
 from cutdown.video.opening import Video
 from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame, read_in_parallel
 from cutdown.video.source import Source
 
+# About a quarter of a second of decoding. Beyond it, keyframes stand in for middle frames.
 _CHEAP_PIXELS = 1.5e8
-_MOST_TILES = 2000
+_QUALITY = 72
+
+Region = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the picture."""
+_WHOLE: Region = (0, 0, 1, 1)
 
 
-def stills(pieces: list[Piece], box: tuple[int, int], quality: int = 72) -> list[bytes]:
-    """JPEG files, upright and in sRGB; empty where the frame cannot be decoded."""
-    by_video: dict[Video, list[int]] = defaultdict(list)
-    for number, piece in enumerate(pieces):
-        by_video[piece.video].append(number)
-    found = [b""] * len(pieces)
-    for video, numbers in by_video.items():
+class _Still(NamedTuple):
+    video: Video
+    frame: int
+    region: Region = _WHOLE
+
+
+def stills(
+    pieces: list[Piece], box: Size, quality: int = _QUALITY, events: Sequence[Event] = ()
+) -> list[bytes]:
+    """A still of each piece that fits `box`; empty where there is no picture to be had.
+
+    A piece that holds just one of the `events` shows its player at contact, if that is known.
+    """
+    wanted: list[_Still | None] = [None] * len(pieces)
+    uncropped: dict[Video, list[int]] = defaultdict(list)
+    for number, inside in enumerate(events_in(pieces, list(events))):
+        video = pieces[number].video
+        if len(inside) == 1 and inside[0].box:
+            wanted[number] = _at_contact(inside[0], video)
+        elif video.source.has_picture:
+            uncropped[video].append(number)
+    for video, numbers in uncropped.items():
         frames = _telling_frames(video, [pieces[number] for number in numbers])
-        work = partial(_compress, video.source, fit(video.source.size, box), quality)
-        batches = read_in_parallel(video, np.unique(frames), work, rough=True)
-        made = {frame: jpeg for batch in batches for frame, jpeg in batch}
         for number, frame in zip(numbers, frames, strict=True):
-            found[number] = made.get(frame, b"")
-    return found
+            wanted[number] = _Still(video, frame)
+    return _make(wanted, box, quality)
 
 
-def storyboard(pieces: list[Piece]) -> bytes:
-    from PIL import Image, ImageDraw, ImageFont
+def event_stills(events: Sequence[Event], sources: Sources, box: Size) -> list[bytes]:
+    """Each event at its peak, cropped to its player; empty where there is no picture to be had."""
+    wanted: list[_Still | None] = [None] * len(events)
+    for number, event in enumerate(events):
+        with suppress(CutdownError):  # a source that no clip uses may have gone
+            wanted[number] = _at_contact(event, sources[event.source])
+    return _make(wanted, box, _QUALITY)
 
-    pieces = [pieces[at] for at in spread(len(pieces), _MOST_TILES)]
-    side = 400 if len(pieces) <= 100 else 220
-    width, height = fit(main_size(pieces), (side, side))
-    width, gap, text = max(width, 150), 8, 14
-    columns = min(len(pieces), math.ceil(math.sqrt(1.5 * len(pieces) * height / width)))
-    cell = (width + gap, height + gap + 2 * text + 10)
-    sheet = Image.new(
-        "RGB", (columns * cell[0] + gap, -(-len(pieces) // columns) * cell[1] + gap), "#14171c"
-    )
-    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(text)
-    for number, (piece, jpeg) in enumerate(
-        zip(pieces, stills(pieces, (width, height), 95), strict=True)
-    ):
-        left, top = gap + number % columns * cell[0], gap + number // columns * cell[1]
-        if jpeg:
-            still = Image.open(io.BytesIO(jpeg))
-            sheet.paste(
-                still, (left + (width - still.width) // 2, top + (height - still.height) // 2)
-            )
-        name = plain(piece.clip.label or piece.video.source.path.name)[: width // 8]
-        draw.text(
-            (left, top + height + 3), f"{clock(piece.start)} - {clock(piece.end)}", "#ffffff", font
-        )
-        draw.text((left, top + height + text + 6), name, "#9aa4b2", font)
-    data = io.BytesIO()
-    sheet.save(data, "JPEG", quality=88)
-    return data.getvalue()
+
+def _at_contact(event: Event, video: Video) -> _Still | None:
+    if not video.source.has_picture:
+        return None
+    frame = video.index.frame_at(event.peak_seconds + video.index.frame_seconds / 2)
+    left, top, width, height = event.box or _WHOLE
+    region = (max(left, 0), max(top, 0), min(left + width, 1), min(top + height, 1))
+    is_in_picture = region[0] < region[2] and region[1] < region[3]
+    return _Still(video, frame, region if is_in_picture else _WHOLE)
 
 
 def _telling_frames(video: Video, pieces: list[Piece]) -> list[int]:
@@ -74,21 +80,54 @@ def _telling_frames(video: Video, pieces: list[Piece]) -> list[int]:
     index = video.index
     firsts, stops = np.array([(piece.first, piece.stop) for piece in pieces]).T
     frames = (firsts + stops - 1) // 2
-    cost = (index.packet_of[frames] - index.entry_of[frames]).sum() * video.pixels_per_frame
-    if cost > _CHEAP_PIXELS and len(index.keyframes):
+    packets_to_decode = (index.packet_of[frames] - index.entry_of[frames]).sum()
+    if packets_to_decode * video.pixels_per_frame > _CHEAP_PIXELS and len(index.keyframes):
         keys = index.keyframes[nearest(index.keyframes, frames)]
         frames = np.where((keys >= firsts) & (keys < stops), keys, firsts)
     return [int(frame) for frame in frames]
 
 
+def _make(wanted: list[_Still | None], box: Size, quality: int) -> list[bytes]:
+    regions: dict[Video, dict[int, set[Region]]] = defaultdict(lambda: defaultdict(set))
+    for still in filter(None, wanted):
+        regions[still.video][still.frame].add(still.region)
+    made: dict[_Still | None, bytes] = {}
+    for video, by_frame in regions.items():
+        # A crop is enlarged, and would show the blocks of a rough decode.
+        rough = all(own == {_WHOLE} for own in by_frame.values())
+        work = partial(_compress, video, by_frame, box, quality)
+        for batch in read_in_parallel(video, np.array(sorted(by_frame)), work, rough=rough):
+            made.update(batch)
+    return [made.get(still, b"") for still in wanted]
+
+
 def _compress(
-    source: Source, size: tuple[int, int], quality: int, frames: Iterator[Frame]
-) -> list[tuple[int, bytes]]:
+    video: Video, regions: dict[int, set[Region]], box: Size, quality: int, frames: Iterator[Frame]
+) -> list[tuple[_Still, bytes]]:
+    return [
+        (_Still(video, frame.number, region), _jpeg(frame, video.source, region, box, quality))
+        for frame in frames
+        for region in regions[frame.number]
+    ]
+
+
+def _jpeg(frame: Frame, source: Source, region: Region, box: Size, quality: int) -> bytes:
     from PIL import Image
 
-    made = []
-    for frame in frames:
-        data = io.BytesIO()
-        Image.fromarray(to_rgb(frame.picture, source, size)).save(data, "JPEG", quality=quality)
-        made.append((frame.number, data.getvalue()))
-    return made
+    if region == _WHOLE:
+        image = Image.fromarray(to_rgb(frame.picture, source, fit(source.size, box)))
+    else:
+        width, height = source.size
+        left, top, right, bottom = np.multiply(region, (width, height, width, height)).tolist()
+        size = fit((max(1, round(right - left)), max(1, round(bottom - top))), box)
+        whole = Image.fromarray(to_rgb(frame.picture, source, source.size))
+        image = whole.resize(size, Image.Resampling.BICUBIC, (left, top, right, bottom))
+    data = io.BytesIO()
+    image.save(data, "JPEG", quality=quality)
+    return data.getvalue()
+
+
+def storyboard(pieces: list[Piece]) -> bytes:
+    from cutdown.export import storyboard
+
+    return storyboard.storyboard(pieces)

@@ -2,38 +2,52 @@
 
 import html
 import re
+from pathlib import Path
 
-from cutdown.cut import Cut
-from cutdown.export.playlist import Caption, Piece, captions, title
+from cutdown.export.captions import label_captions, spoken_captions
+from cutdown.export.cues import Caption
+from cutdown.export.playlist import Rendering, title
+
+WORD_JOINER = "\u2060"
 
 
-def srt(cut: Cut, pieces: list[Piece]) -> str:
-    return "".join(
+def write_srt(rendering: Rendering, draft: Path) -> None:
+    blocks = [
         f"{number}\n{_times(cue, ',')}\n{as_srt_text(cue.text)}\n\n"
-        for number, cue in enumerate(_cues(cut, pieces), 1)
-    )
+        for number, cue in enumerate(_cues(rendering), 1)
+    ]
+    draft.write_bytes("".join(blocks).encode())
 
 
-def vtt(cut: Cut, pieces: list[Piece]) -> str:
-    cues = (f"{_times(c, '.')}\n{html.escape(c.text, quote=False)}\n\n" for c in _cues(cut, pieces))
-    return "WEBVTT\n\n" + "".join(cues)
+def write_vtt(rendering: Rendering, draft: Path) -> None:
+    blocks = [
+        f"{_times(cue, '.')}\n{html.escape(cue.text, quote=False)}\n\n" for cue in _cues(rendering)
+    ]
+    draft.write_bytes("".join(["WEBVTT\n\n", *blocks]).encode())
 
 
 def as_srt_text(text: str) -> str:
     """SubRip has no escapes, so an invisible joiner stops players from seeing tags or timings."""
-    return re.sub(r"([<{\\]|--(?=>))", "\\1\u2060", text)
+    return re.sub(r"([<{\\]|--(?=>))", rf"\1{WORD_JOINER}", text)
 
 
-def _cues(cut: Cut, pieces: list[Piece]) -> list[Caption]:
-    """The labels; or, for a cut without any, where each clip came from."""
-    return captions(cut, pieces) or [
-        Caption(p.offset, p.offset + p.seconds, title(p)) for p in pieces
-    ]
-
-
-def _times(cue: Caption, point: str) -> str:
-    stamps = (round(seconds * 1000) for seconds in (cue.start, cue.end))
-    return " --> ".join(
-        f"{ms // 3_600_000:02d}:{ms // 60_000 % 60:02d}:{ms // 1000 % 60:02d}{point}{ms % 1000:03d}"
-        for ms in stamps
+def _cues(rendering: Rendering) -> list[Caption]:
+    """The speech; without any, the labels; without those, where each clip came from."""
+    cut, pieces = rendering.cut, rendering.pieces
+    speech = [] if rendering.options.captions == "none" else spoken_captions(cut, pieces)
+    return (
+        speech
+        or label_captions(cut, pieces)
+        or [Caption(piece.offset, piece.offset + piece.seconds, title(piece)) for piece in pieces]
     )
+
+
+def _times(cue: Caption, decimal_mark: str) -> str:
+    return f"{_stamp(cue.start, decimal_mark)} --> {_stamp(cue.end, decimal_mark)}"
+
+
+def _stamp(seconds: float, decimal_mark: str) -> str:
+    whole_seconds, milliseconds = divmod(round(seconds * 1000), 1000)
+    minutes, whole_seconds = divmod(whole_seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours:02d}:{minutes:02d}:{whole_seconds:02d}{decimal_mark}{milliseconds:03d}"

@@ -37,13 +37,19 @@ def _document(suffix: str, description: str, function: str) -> Writer:
 
 
 WRITERS = (
-    Writer(VIDEO_SUFFIXES, "The video", "render:write_video"),
+    Writer(VIDEO_SUFFIXES, "The video", "video.movie:write_movie"),
+    Writer(SOUND_SUFFIXES, "The sound alone", "video.movie:write_movie"),
     _document(".html", "The page", "render:write_page"),
-    Writer((".jpg",), "A storyboard", "render:write_document"),
-    Writer((".otio", ".fcpxml", ".xml", ".edl"), "A timeline", "render:write_document"),
-    _document(".srt", "SubRip subtitles", "render:write_document"),
-    _document(".vtt", "WebVTT subtitles", "render:write_document"),
-    _document(".csv", "A table of the clips", "render:write_document"),
+    Writer((".jpg",), "A storyboard", "storyboard:write_storyboard"),
+    _timeline(".otio", "An OpenTimelineIO timeline", "otio:write_otio"),
+    _timeline(".fcpxml", "A timeline for Final Cut Pro or Resolve", "fcpxml:write_fcpxml"),
+    _timeline(".xml", "A timeline for Premiere Pro", "premiere:write_premiere_xml"),
+    _timeline(".edl", "A CMX 3600 edit list", "edl:write_edl"),
+    _document(".srt", "SubRip subtitles", "subtitles:write_srt"),
+    _document(".vtt", "WebVTT subtitles", "subtitles:write_vtt"),
+    _document(".md", "Notes: the words or strokes, with their times", "notes:write_notes"),
+    _document(".csv", "A table of the clips", "tables:write_clip_table"),
+    _document(".events.csv", "A table of the strokes and rallies", "tables:write_event_table"),
 )
 _BY_SUFFIX = {suffix: writer for writer in WRITERS for suffix in writer.suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)

@@ -1,36 +1,66 @@
 """A cut in whole frames at a standard rate, which is what every editor's format needs."""
 
 import math
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from cutdown.export.playlist import Piece, plain, title
-from cutdown.export.video.conform import main_size
+from cutdown.export.playlist import Piece, Rendering, plain, title, videos_of
+from cutdown.export.shape import Size, footage_size, main_size, reshaped
+from cutdown.export.timelines.timecode import Counting, parse_timecode
 from cutdown.video.opening import Video
+from cutdown.video.source import Source
 
-_RATES = [Fraction(n) for n in (24, 25, 30, 50, 60)] + [
-    Fraction(n * 1000, 1001) for n in (24, 30, 60)
-]
+_STANDARD_RATES = (
+    *(Fraction(rate) for rate in (24, 25, 30, 50, 60)),
+    *(Fraction(rate * 1000, 1001) for rate in (24, 30, 60)),
+)
+# Of two standard rates that fit equally well, the nearer wins: 120 goes to 60, and not to 24.
+_COST_PER_MULTIPLE = 2e-5
+# A phone's rate wanders by less than this share.
+_RATE_TOLERANCE = 0.01
+_SIZE_WITHOUT_PICTURES = (1920, 1080)
 
 
 @dataclass(frozen=True, eq=False)
 class Media:
+    """A source, with its own rate and timecode: editors link to a file by those."""
+
     video: Video
     number: int
-    rate: Fraction
-    """The nearest rate that editors know, which may be above 60."""
-    start_seconds: Fraction
+    counting: Counting
+    start_frame: int
     """The embedded timecode of the first frame."""
-    drop_frame: bool
+
+    @property
+    def source(self) -> Source:
+        return self.video.source
+
+    @property
+    def rate(self) -> Fraction:
+        return self.counting.rate
+
+    @property
+    def start_seconds(self) -> Fraction:
+        return self.start_frame / self.rate
 
     @property
     def name(self) -> str:
-        return plain(self.video.source.path.name)
+        return plain(self.source.path.name)
 
     @property
     def url(self) -> str:
-        return self.video.source.path.as_uri()
+        return self.source.path.as_uri()
+
+    @property
+    def stored_size(self) -> Size:
+        """Upright, but before its pixels are made square."""
+        width, height = self.source.stored_size
+        return (height, width) if self.source.orientation.transpose else (width, height)
+
+    @property
+    def pixel_aspect(self) -> Fraction:
+        stored = self.source.pixel_aspect
+        return 1 / stored if self.source.orientation.transpose else stored
 
     def frames(self, rate: Fraction) -> int:
         return whole(self.video.index.duration_seconds * rate)
@@ -38,30 +68,44 @@ class Media:
 
 @dataclass(frozen=True)
 class Item:
-    """Counts are in frames of the timeline, and ends are exclusive."""
+    """A clip on the timeline."""
 
     media: Media
     name: str
     label: str
-    source_in: int
-    """From the start of the file, not from its timecode."""
+    source_seconds: float
+    """Where it starts, from the start of the file and not from its timecode."""
     record_in: int
+    """Where it starts, in frames of the timeline."""
     length: int
+    """In frames of the timeline."""
+    seconds: Fraction
+    """The same length as a time."""
     speed: float
 
-    @property
-    def source_length(self) -> int:
-        return max(1, whole(self.length * self.speed))
+    def source_length(self, rate: Fraction) -> int:
+        """How much of its source it plays, in frames at `rate`."""
+        return max(1, whole(self.seconds * rate * self.speed))
+
+    def source_in(self, rate: Fraction) -> int:
+        """Its first frame at `rate`. Rounding never takes its last past the end of the file."""
+        latest = self.media.frames(rate) - self.source_length(rate)
+        return max(0, min(whole(self.source_seconds * rate), latest))
 
 
 @dataclass(frozen=True)
 class Timeline:
     name: str
-    rate: Fraction
-    drop_frame: bool
-    size: tuple[int, int]
+    counting: Counting
+    size: Size
+    main: Media
+    """The source whose rate, counting and colour the timeline takes."""
     media: list[Media]
     items: list[Item]
+
+    @property
+    def rate(self) -> Fraction:
+        return self.counting.rate
 
     @property
     def length(self) -> int:
@@ -69,6 +113,7 @@ class Timeline:
 
 
 def whole(frames: float | Fraction) -> int:
+    """Halves round up, where `round` would send them to the even number."""
     return math.floor(frames + 0.5)
 
 
@@ -77,38 +122,61 @@ def standard_rate(rate: Fraction) -> Fraction:
 
     def misfit(standard: Fraction) -> float:
         ratio = float(max(rate, standard) / min(rate, standard))
-        return abs(ratio - round(ratio)) / ratio + 2e-5 * round(ratio)
+        return abs(ratio - round(ratio)) / ratio + _COST_PER_MULTIPLE * round(ratio)
 
-    return min(_RATES, key=misfit)
+    return min(_STANDARD_RATES, key=misfit)
 
 
-def lay_out(name: str, pieces: list[Piece]) -> Timeline:
-    videos = dict.fromkeys(piece.video for piece in pieces)
-    media = {video: _media(video, number) for number, video in enumerate(videos, 1)}
-    size = main_size(pieces)
-    main = next(m for m in media.values() if m.video.source.size == size)
-    rate, items, record = standard_rate(main.rate), [], 0
+def lay_out(rendering: Rendering) -> Timeline:
+    pieces = rendering.pieces
+    media = {video: _media(video, number) for number, video in enumerate(videos_of(pieces), 1)}
+    main, size = media[pieces[0].video], _SIZE_WITHOUT_PICTURES
+    if pictures := [piece for piece in pieces if piece.video.source.has_picture]:
+        longest = main_size(pictures)
+        main = next(own for own in media.values() if own.source.size == longest)
+        size = footage_size(rendering.cut, pictures)
+    counting = Counting.at(standard_rate(main.rate), prefer_drop_frame=main.counting.drop_frame)
+    return Timeline(
+        name=plain(rendering.path.stem),
+        counting=counting,
+        size=reshaped(size, rendering.options.aspect_ratio),
+        main=main,
+        media=list(media.values()),
+        items=_items(pieces, media, counting.rate),
+    )
+
+
+def _items(pieces: list[Piece], media: dict[Video, Media], rate: Fraction) -> list[Item]:
+    """Ends are placed on the output's clock, so there are no gaps and rounding never adds up."""
+    items, record_in = [], 0
     for piece in pieces:
-        # Ends are placed on the output's clock, so there are no gaps and rounding never adds up.
-        length = max(1, whole((piece.offset + piece.seconds) * rate) - record)
-        own, speed = media[piece.video], piece.clip.speed
-        source_in = max(0, min(whole(piece.start * rate), own.frames(rate) - whole(length * speed)))
+        length = max(1, whole((piece.offset + piece.seconds) * rate) - record_in)
         items.append(
-            Item(own, title(piece), plain(piece.clip.label or ""), source_in, record, length, speed)
+            Item(
+                media=media[piece.video],
+                name=title(piece),
+                label=plain(piece.clip.label or ""),
+                source_seconds=piece.start,
+                record_in=record_in,
+                length=length,
+                seconds=length / rate,
+                speed=float(piece.clip.speed),
+            )
         )
-        record += length
-    return Timeline(plain(name), rate, main.drop_frame, size, list(media.values()), items)
+        record_in += length
+    return items
 
 
 def _media(video: Video, number: int) -> Media:
-    rate = standard_rate(video.frame_rate)
-    rate *= max(1, round(video.frame_rate / rate))
-    match = re.fullmatch(r"(\d+):(\d+):(\d+)([:;.])(\d+)", video.source.tags.get("timecode", ""))
-    if not match:
-        return Media(video, number, rate, Fraction(0), False)
-    minutes, base = int(match[1]) * 60 + int(match[2]), round(rate)
-    frames = (minutes * 60 + int(match[3])) * base + int(match[5])
-    drops = match[4] != ":" and rate.denominator == 1001 and base % 30 == 0
-    if drops:  # two numbers in thirty are skipped each minute, except every tenth
-        frames -= base // 15 * (minutes - minutes // 10)
-    return Media(video, number, rate, frames / rate, drops)
+    timecode = video.source.tags.get("timecode", "")
+    return Media(video, number, *parse_timecode(timecode, _nominal_rate(video.frame_rate)))
+
+
+def _nominal_rate(measured: Fraction) -> Fraction:
+    """The rate that the camera was set to: 59.999 was 60, and 15 was 15."""
+    standard = standard_rate(measured)
+    if measured > standard:
+        nominal = standard * round(measured / standard)
+    else:
+        nominal = standard / round(standard / measured)
+    return nominal if abs(nominal / measured - 1) < _RATE_TOLERANCE else measured

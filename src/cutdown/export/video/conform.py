@@ -1,6 +1,6 @@
 """Brings frames of any source to one upright size and one kind of colour, for the encoder."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,16 +9,27 @@ from itertools import chain, groupby
 from typing import cast
 
 import av
+from av.filter.context import FilterContext
 
 from cutdown.export.playlist import Piece
+from cutdown.export.shape import Size, even, same_shape
 from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame
 from cutdown.video.source import BT709, Colour, Orientation, Source, colour_of
 
+# The fill is blurred at this small size, which is quick, and looks the same at any resolution.
+_FILL_BOX = (96, 96)
+_FILL_BLUR_PIXELS = 3
+# Filters need a clock, and any will do: frames get their real times afterwards.
+_FILTER_TICK = Fraction(1, 25)
+
+Filter = tuple[str, str]
+"""An FFmpeg filter's name and arguments."""
+
 
 @dataclass(frozen=True)
 class Canvas:
-    size: tuple[int, int]
+    size: Size
     colour: Colour
 
     @property
@@ -26,96 +37,130 @@ class Canvas:
         return "yuv420p10le" if self.colour.bits > 8 else "yuv420p"
 
 
-def main_size(pieces: list[Piece]) -> tuple[int, int]:
-    """The size that is on screen longest."""
-    seconds: Counter[tuple[int, int]] = Counter()
-    for piece in pieces:
-        seconds[piece.video.source.size] += round(1000 * piece.seconds)
-    return seconds.most_common(1)[0][0]
-
-
-def canvas_for(pieces: list[Piece], most_height: int | None) -> Canvas:
+def canvas_for(pieces: list[Piece], size: Size, most_height: int | None) -> Canvas:
     """HDR is kept if every source has the same kind, and tone-mapped otherwise."""
-    width, height = main_size(pieces)
     colours = [piece.video.source.colour for piece in pieces]
-    if len({colour.transfer if colour.is_hdr else 0 for colour in colours}) > 1:
-        colour = Colour(BT709, BT709, BT709, False, 8)
+    kinds = {colour.transfer if colour.is_hdr else None for colour in colours}
+    if len(kinds) > 1:
+        colour = Colour(BT709, BT709, BT709, full_range=False, bits=8)
     else:
-        bits = 10 if colours[0].is_hdr or min(c.bits for c in colours) > 8 else 8
-        colour = colours[0]._replace(full_range=False, bits=bits)
-    return Canvas(_even(fit((width, height), (width, min(height, most_height or height)))), colour)
+        is_deep = colours[0].is_hdr or all(colour.bits > 8 for colour in colours)
+        colour = colours[0]._replace(full_range=False, bits=10 if is_deep else 8)
+    if most_height is not None and most_height < size[1]:
+        size = fit(size, (size[0], int(most_height)))
+    return Canvas(even(size), colour)
 
 
 def conform(frames: Iterator[Frame], source: Source, canvas: Canvas) -> Iterator[Frame]:
-    size = (
-        canvas.size
-        if _same_shape(source.size, canvas.size)
-        else _even(fit(source.size, canvas.size))
-    )
+    """Footage of another shape is shown whole, over a blurred enlargement of itself."""
+    fills_canvas = same_shape(source.size, canvas.size)
+    size = canvas.size if fills_canvas else even(fit(source.size, canvas.size))
     orientation = source.orientation
     if source.colour.is_hdr and not canvas.colour.is_hdr:
-        orientation = Orientation()
-        frames = (
-            f._replace(picture=av.VideoFrame.from_ndarray(to_rgb(f.picture, source, size)))
-            for f in frames
-        )
-    for _, alike in groupby(
-        frames, lambda f: (f.picture.width, f.picture.height, f.picture.format.name)
-    ):
+        frames = (_tone_mapped(frame, source, size) for frame in frames)
+        orientation = Orientation()  # tone mapping turns the picture upright too
+    for _, alike in groupby(frames, _picture_format):
         first = next(alike)
         filters = _filters(first.picture, source.interlaced, orientation, size, canvas)
-        yield from _filtered(first, alike, filters) if filters else chain([first], alike)  # noqa: B031
+        run = chain([first], alike)  # noqa: B031 (the rest of the group)
+        if filters or size != canvas.size:
+            yield from _filtered(run, _graph(first.picture, filters, size, canvas))
+        else:
+            yield from run
+
+
+def _tone_mapped(frame: Frame, source: Source, size: Size) -> Frame:
+    return frame._replace(picture=av.VideoFrame.from_ndarray(to_rgb(frame.picture, source, size)))
+
+
+def _picture_format(frame: Frame) -> tuple[int, int, str]:
+    return frame.picture.width, frame.picture.height, frame.picture.format.name
 
 
 def _filters(
-    picture: av.VideoFrame,
-    interlaced: bool,
-    orientation: Orientation,
-    size: tuple[int, int],
-    canvas: Canvas,
-) -> list[tuple[str, str]]:
+    picture: av.VideoFrame, interlaced: bool, orientation: Orientation, size: Size, canvas: Canvas
+) -> list[Filter]:
+    """What makes a picture progressive, upright, of `size`, and of the canvas's colour."""
+    filters = []
+    if interlaced:
+        filters.append(("bwdif", "mode=send_frame:deint=interlaced"))
     colour = colour_of(picture)
     width, height = size[::-1] if orientation.transpose else size
-    filters = [("bwdif", "mode=send_frame:deint=interlaced")] * interlaced
     given = (picture.width, picture.height, picture.format.name, colour.matrix, colour.full_range)
     if given != (width, height, canvas.pixel_format, canvas.colour.matrix, False):
         matrices = f"in_color_matrix={colour.matrix}:out_color_matrix={canvas.colour.matrix}"
-        filters += [
-            ("scale", f"{width}:{height}:{matrices}:out_range=tv"),
-            ("format", canvas.pixel_format),
-        ]
-    filters += [("transpose", "cclock_flip")] * orientation.transpose
-    filters += [("hflip", "")] * orientation.flip_x + [("vflip", "")] * orientation.flip_y
-    return filters + [("pad", "{}:{}:-1:-1".format(*canvas.size))] * (size != canvas.size)
+        filters.append(("scale", f"{width}:{height}:{matrices}:out_range=tv"))
+        filters.append(("format", canvas.pixel_format))
+    if orientation.transpose:
+        filters.append(("transpose", "cclock_flip"))
+    if orientation.flip_x:
+        filters.append(("hflip", ""))
+    if orientation.flip_y:
+        filters.append(("vflip", ""))
+    return filters
 
 
-def _filtered(
-    first: Frame, rest: Iterator[Frame], filters: list[tuple[str, str]]
-) -> Iterator[Frame]:
-    graph, picture = av.filter.Graph(), first.picture
+def _graph(
+    picture: av.VideoFrame, filters: list[Filter], size: Size, canvas: Canvas
+) -> av.filter.Graph:
+    graph = av.filter.Graph()
     entry = graph.add(
         "buffer",
-        f"video_size={picture.width}x{picture.height}:pix_fmt={picture.format.name}:time_base=1/25"
-        f":pixel_aspect=1:colorspace={picture.colorspace}:range={picture.color_range}",
+        f"video_size={picture.width}x{picture.height}:pix_fmt={picture.format.name}"
+        f":time_base={_FILTER_TICK}:pixel_aspect=1"
+        f":colorspace={picture.colorspace}:range={picture.color_range}",
     )
-    graph.link_nodes(
-        entry, *(graph.add(*step) for step in filters), graph.add("buffersink")
-    ).configure()
-    waiting: deque[Frame] = deque()  # the deinterlacer answers a frame late
-    for frame in chain([first], rest, [None]):
-        if frame:
-            frame.picture.pts, frame.picture.time_base = frame.number, Fraction(1, 25)
-            waiting.append(frame)
-        entry.push(frame.picture if frame else None)
+    last = _extend(graph, entry, filters)
+    if size != canvas.size:
+        last = _over_blurred_fill(graph, last, size, canvas)
+    _extend(graph, last, [("buffersink", "")])
+    graph.configure()
+    return graph
+
+
+def _over_blurred_fill(
+    graph: av.filter.Graph, picture: FilterContext, size: Size, canvas: Canvas
+) -> FilterContext:
+    split = _extend(graph, picture, [("split", "2")])
+    middle, small = even(fit(canvas.size, size)), even(fit(canvas.size, _FILL_BOX))
+    fill = _extend(
+        graph,
+        split,
+        [
+            ("crop", f"{middle[0]}:{middle[1]}"),
+            ("scale", f"{small[0]}:{small[1]}:flags=area"),
+            ("gblur", f"sigma={_FILL_BLUR_PIXELS}"),
+            ("scale", f"{canvas.size[0]}:{canvas.size[1]}:flags=bilinear"),
+        ],
+    )
+    depth = "yuv420p10" if canvas.colour.bits > 8 else "yuv420"
+    overlay = _extend(graph, fill, [("overlay", f"(W-w)/2:(H-h)/2:format={depth}")])
+    split.link_to(overlay, 1, 1)
+    return _extend(graph, overlay, [("format", canvas.pixel_format)])
+
+
+def _extend(graph: av.filter.Graph, last: FilterContext, filters: list[Filter]) -> FilterContext:
+    """Chain filters after `last`, and return the new last."""
+    for name, arguments in filters:
+        added = graph.add(name, arguments or None)
+        last.link_to(added)
+        last = added
+    return last
+
+
+def _filtered(frames: Iterator[Frame], graph: av.filter.Graph) -> Iterator[Frame]:
+    waiting: deque[Frame] = deque()  # the deinterlacer and the overlay answer a frame late
+
+    def finished() -> Iterator[Frame]:
         with suppress(av.BlockingIOError, av.EOFError):
             while waiting:
-                done = cast(av.VideoFrame, graph.pull())
-                yield waiting.popleft()._replace(picture=done)
+                picture = cast(av.VideoFrame, graph.pull())
+                yield waiting.popleft()._replace(picture=picture)
 
-
-def _same_shape(size: tuple[int, int], other: tuple[int, int]) -> bool:
-    return abs(size[0] * other[1] / (size[1] * other[0]) - 1) < 0.015
-
-
-def _even(size: tuple[int, int]) -> tuple[int, int]:
-    return max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)
+    for count, frame in enumerate(frames):
+        frame.picture.pts, frame.picture.time_base = count, _FILTER_TICK
+        waiting.append(frame)
+        graph.push(frame.picture)
+        yield from finished()
+    graph.push(None)
+    yield from finished()

@@ -1,6 +1,6 @@
 """The picture by copying packets: lossless, and a hundred times quicker than encoding."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, cast
@@ -11,21 +11,34 @@ from av.container import OutputContainer
 
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError
-from cutdown.export.playlist import Piece
+from cutdown.export.playlist import Piece, videos_of
+from cutdown.export.shape import same_shape
+from cutdown.export.video.film import Film
+from cutdown.export.video.losses import HEADER_RECORDS
+from cutdown.export.video.user_data import UserDataFilter
 from cutdown.video.nal import SYNTAX
 from cutdown.video.reader import Reader
 from cutdown.video.source import COPIED_CODECS, open_container
 
 
-def can_copy(pieces: list[Piece], suffix: str) -> bool:
-    formats = {piece.video.source.packet_format for piece in pieces}
-    codec = pieces[0].video.source.codec
-    if len(formats) > 1 or codec not in COPIED_CODECS[suffix] or not all(map(_is_clean, pieces)):
+def can_copy(film: Film) -> bool:
+    if film.size is None or film.burnt_labels or film.burnt_speech:
         return False
-    return codec in SYNTAX or _keeps_its_size(pieces)
+    sources = [video.source for video in videos_of(film.pieces)]
+    formats = {(source.packet_format, source.records & HEADER_RECORDS) for source in sources}
+    source, most_height = sources[0], film.options.height
+    return (
+        len(formats) == 1
+        and source.codec in COPIED_CODECS[film.suffix]
+        and same_shape(source.size, film.size)
+        and (most_height is None or source.size[1] <= most_height)
+        and all(map(_is_clean, film.pieces))
+        and (source.codec in SYNTAX or _keeps_its_size(film.pieces))
+    )
 
 
 def _is_clean(piece: Piece) -> bool:
+    """Whether its packets are one undamaged run that needs no others."""
     index = piece.video.index
     packets = index.packet_of[piece.first : piece.stop]
     return bool(
@@ -39,23 +52,21 @@ def _is_clean(piece: Piece) -> bool:
 def _keeps_its_size(pieces: list[Piece]) -> bool:
     """VP9 and AV1 may change size at a keyframe, and only a decoder can tell."""
     for video, own in groupby(pieces, lambda piece: piece.video):
-        keys = video.index.keyframes
-        ends = {
-            int(keys[keys.searchsorted(at, "right") - 1])
-            for p in own
-            for at in (p.first, p.stop - 1)
-        }
+        keyframes = video.index.keyframes
+        ends = [frame for piece in own for frame in (piece.first, piece.stop - 1)]
+        before_ends = np.unique(keyframes[keyframes.searchsorted(ends, "right") - 1])
         with Reader(video) as reader:
-            sizes = {(f.picture.width, f.picture.height) for f in reader.frames(sorted(ends))}
-        if sizes != {video.source.stored_size}:
+            sizes = [(f.picture.width, f.picture.height) for f in reader.frames(before_ends)]
+        if sizes != [video.source.stored_size] * len(before_ends):
             return False
     return True
 
 
 def copy_picture(
-    output: OutputContainer, pieces: list[Piece], stamps: Array, tick: Fraction
+    output: OutputContainer, film: Film, stamps: Array, tick: Fraction
 ) -> Generator["av.Packet[Any]", None, None]:
-    source = pieces[0].video.source
+    """Add the picture's stream. `stamps` are the frames' times, and the end, in `tick`s."""
+    source = film.pieces[0].video.source
     with open_container(source.path) as container:
         template = cast(av.VideoStream, container.streams[source.stream_index])
         stream = output.add_stream_from_template(template, opaque=True)
@@ -66,35 +77,55 @@ def copy_picture(
         stream.codec_tag = "hvc1"  # the only tag that Apple's players accept
     elif source.codec == "prores":
         stream.codec_tag = source.prores_tag
-    return _packets(stream, pieces, stamps, tick)
+    private = None
+    if source.codec in SYNTAX and not film.options.keep_location:
+        private = UserDataFilter(source.codec, source.extradata)
+        stream.codec_context.extradata = private.extradata()
+
+    def packets() -> Generator["av.Packet[Any]", None, None]:
+        times = _packet_times(film.pieces, stamps)
+        for packet in _stored_packets(film.pieces):
+            if private and (cleaned := private.packet(memoryview(packet))):
+                packet = _with_data(packet, cleaned)
+            packet.stream, packet.time_base = stream, tick
+            packet.pts, packet.dts, packet.duration = next(times)
+            yield packet
+
+    return packets()
 
 
-def _packets(
-    stream: av.VideoStream, pieces: list[Piece], stamps: Array, tick: Fraction
-) -> Generator["av.Packet[Any]", None, None]:
-    # For each packet in the order stored, the number of its frame in the output.
-    firsts = np.cumsum([0, *(piece.stop - piece.first for piece in pieces)])
-    shown = np.concatenate(
-        [
-            at + p.video.index.packet_of[p.first : p.stop].argsort()
-            for p, at in zip(pieces, firsts, strict=False)
-        ]
-    )
+def _packet_times(pieces: list[Piece], stamps: Array) -> Iterator[tuple[int, int, int]]:
+    """For each packet in the order stored: when it is shown and decoded, and for how long."""
+    orders, frames_before = [], 0
+    for piece in pieces:
+        order = piece.video.index.packet_of[piece.first : piece.stop].argsort()
+        orders.append(frames_before + order)
+        frames_before += len(order)
+    frame_of = np.concatenate(orders)
     # Decoding runs ahead of showing by the deepest reordering anywhere, so it never steps back.
-    depth = int((np.arange(len(shown)) - shown).max())
-    decoded = np.concatenate([(np.arange(-depth, 0)) * stamps[1], stamps])
-    times = zip(
-        stamps[shown].tolist(), decoded.tolist(), np.diff(stamps)[shown].tolist(), strict=False
-    )
+    depth = int((np.arange(len(frame_of)) - frame_of).max())
+    decoded = np.concatenate([np.arange(-depth, 0) * stamps[1], stamps])[: len(frame_of)]
+    shown, durations = stamps[frame_of], np.diff(stamps)[frame_of]
+    return zip(shown.tolist(), decoded.tolist(), durations.tolist(), strict=True)
+
+
+def _stored_packets(pieces: list[Piece]) -> Iterator["av.Packet[Any]"]:
     for video, own in groupby(pieces, lambda piece: piece.video):
         with Reader(video) as reader:
             for piece in own:
                 first = int(video.index.packet_of[piece.first])
                 missing = piece.stop - piece.first
                 for _, packet in reader.packets(first, first + missing):
-                    packet.stream, packet.time_base = stream, tick
-                    packet.pts, packet.dts, packet.duration = next(times)
                     missing -= 1
                     yield packet
                 if missing:
                     raise CutdownError(f"{video.source.path}: changed while it was being read")
+
+
+def _with_data(packet: "av.Packet[Any]", data: bytes) -> "av.Packet[Any]":
+    changed = av.Packet(len(data))  # FFmpeg's own buffer, with the padding that its parsers expect
+    changed.update(data)
+    changed.is_keyframe = packet.is_keyframe
+    for side_data in packet.iter_sidedata():
+        changed.set_sidedata(side_data)
+    return changed

@@ -1,56 +1,80 @@
 """The picture by re-encoding all of it: H.264, or HEVC for HDR and 10-bit."""
 
 import struct
-from bisect import bisect
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from fractions import Fraction
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any, cast
 
 import av
+import numpy as np
 from av.codec.context import ThreadType
 from av.container import OutputContainer
 from av.video.frame import PictureType
+from av.video.reformatter import ColorRange
 
 from cutdown.arrays import Array
-from cutdown.export.playlist import Caption, Piece
-from cutdown.export.video.burning import burn
+from cutdown.errors import CutdownError
+from cutdown.export.playlist import Piece
 from cutdown.export.video.conform import Canvas, canvas_for, conform
+from cutdown.export.video.film import Film
 from cutdown.memory import return_freed
 from cutdown.threads import ahead, cores
+from cutdown.timespec import clock
 from cutdown.video.opening import report_unreadable
 from cutdown.video.reader import Reader
+from cutdown.video.source import RESERVED, UNSPECIFIED
 
+# A constant rate factor at which the loss is hard to see.
 _QUALITY = "19"
+_SMALL_PIXELS = 1280 * 720
+_KEYFRAME_SECONDS = 2
+_FRAMES_AHEAD = 4
+_MOST_THREADS = 16
+
+# Footage is still, as slides are, if nine frames in ten take fewer bits a pixel than this.
+# A camera's noise alone takes several times as many.
+_STILL_BITS_PER_PIXEL = 0.005
+_STILL_PERCENTILE = 90
+# There, keyframes are nearly all of the file, and searching for motion is nearly all of the time.
+_STILL_KEYFRAME_SECONDS = 10
+_STILL_OPTIONS = {"preset": "ultrafast", "x264-params": "cabac=1:8x8dct=1:deblock=0,0"}
+
+# FFmpeg's AVMasteringDisplayMetadata: x and y of red, green, blue and white, then the least and
+# the greatest luminance, each as a fraction; then whether the colours and luminances are known.
+_MASTERING_RECORD = struct.Struct("20i2i")
+_CHROMATICITY_UNITS, _LUMINANCE_UNITS = 50_000, 10_000
 
 
 def encode_picture(
-    output: OutputContainer,
-    pieces: list[Piece],
-    stamps: Array,
-    tick: Fraction,
-    height: int | None,
-    labels: list[Caption],
+    output: OutputContainer, film: Film, stamps: Array, tick: Fraction
 ) -> Generator["av.Packet[Any]", None, None]:
+    """Add the picture's stream. `stamps` are the frames' times, and the end, in `tick`s."""
+    assert film.size is not None
     return_freed()
-    canvas = canvas_for(pieces, height)
-    stream = _add_stream(output, canvas, pieces[0], tick)
+    canvas = canvas_for(film.pieces, film.size, film.options.height)
+    overlays = []
+    if film.burnt_labels or film.burnt_speech:
+        from cutdown.export.video.burning import overlays_for
+
+        overlays = overlays_for(film, canvas.size, hdr=canvas.colour.is_hdr)
+    stream = _add_stream(output, canvas, film.pieces, tick)
+
+    def encode(picture: av.VideoFrame | None) -> Iterator["av.Packet[Any]"]:
+        for packet in stream.encode(picture):
+            shown = packet.pts or 0
+            packet.duration = int(stamps[stamps.searchsorted(shown) + 1]) - shown
+            yield packet
 
     def packets() -> Generator["av.Packet[Any]", None, None]:
-        with closing(ahead(_pictures(pieces, stamps, canvas), 4)) as pictures:
-            for picture in chain(pictures, [None]):
-                if picture:
-                    picture.time_base = tick
-                    seconds = float((picture.pts or 0) * tick) + 1e-4
-                    at = bisect(labels, seconds, key=lambda label: label.start)
-                    if at and seconds < labels[at - 1].end:
-                        burn(picture, labels[at - 1].text)
-                for packet in stream.encode(picture):
-                    packet.duration = int(stamps[stamps.searchsorted(packet.pts or 0) + 1]) - (
-                        packet.pts or 0
-                    )
-                    yield packet
+        with closing(ahead(_pictures(film.pieces, stamps, canvas), _FRAMES_AHEAD)) as pictures:
+            for picture in pictures:
+                picture.time_base = tick
+                for overlay in overlays:
+                    overlay.draw(picture, float((picture.pts or 0) * tick))
+                yield from encode(picture)
+        yield from encode(None)
 
     return packets()
 
@@ -58,61 +82,100 @@ def encode_picture(
 def _pictures(
     pieces: list[Piece], stamps: Array, canvas: Canvas
 ) -> Generator[av.VideoFrame, None, None]:
-    done = 0
+    frames_before = 0
     for video, own in groupby(pieces, lambda piece: piece.video):
         with Reader(video, threads=cores()) as reader:  # the encoder fills the cores
             for piece in own:
-                last, lost = piece.first - 1, []
-                frames = reader.frames(range(piece.first, piece.stop))
-                for number, _, picture in conform(frames, video.source, canvas):
-                    if number > last:  # damage can make a decoder answer out of order
-                        picture.pts = int(stamps[done + number - piece.first])
-                        picture.pict_type = (
-                            PictureType.I if last < piece.first else PictureType.NONE
-                        )
-                        lost += [(last + 1, number)] * (number > last + 1)
-                        last = number
-                        yield picture
-                lost += [(last + 1, piece.stop)] * (last + 1 < piece.stop)
-                edges = video.index.edges
-                report_unreadable(video.source.path, [(edges[a], edges[b]) for a, b in lost])
-                done += piece.stop - piece.first
+                yield from _piece_pictures(reader, piece, stamps[frames_before:], canvas)
+                frames_before += piece.stop - piece.first
+
+
+def _piece_pictures(
+    reader: Reader, piece: Piece, stamps: Array, canvas: Canvas
+) -> Iterator[av.VideoFrame]:
+    """Frames that cannot be decoded are left out, and said. To lose all of them is an error."""
+    source, edges = piece.video.source, piece.video.index.edges
+    expected, lost = piece.first, []
+    frames = reader.frames(range(piece.first, piece.stop))
+    for number, _, picture in conform(frames, source, canvas):
+        if number < expected:  # damage can make a decoder answer out of order
+            continue
+        if number > expected:
+            lost.append((edges[expected], edges[number]))
+        # A piece opens on a keyframe, at its own start even if its first frames are lost.
+        opens = expected == piece.first
+        picture.pts = int(stamps[0 if opens else number - piece.first])
+        picture.pict_type = PictureType.I if opens else PictureType.NONE
+        expected = number + 1
+        yield picture
+    if expected == piece.first:
+        raise CutdownError(
+            f"{source.path}: no picture can be decoded from {clock(piece.start)} to "
+            f"{clock(piece.end)}; it is damaged there, so take that clip out of the cut"
+        )
+    if expected < piece.stop:
+        lost.append((edges[expected], edges[piece.stop]))
+    report_unreadable(source.path, lost)
 
 
 def _add_stream(
-    output: OutputContainer, canvas: Canvas, first: Piece, tick: Fraction
+    output: OutputContainer, canvas: Canvas, pieces: list[Piece], tick: Fraction
 ) -> av.VideoStream:
-    colour, rate = canvas.colour, first.video.frame_rate
-    options = {"crf": _QUALITY, "forced-idr": "1"}
+    colour, video = canvas.colour, pieces[0].video
+    name, keyframe_seconds = "libx264", _KEYFRAME_SECONDS
     if colour.bits > 8:
-        settings = f"log-level=none:open-gop=0:pools={cores()}"
-        settings += _mastering(first.video.source.mastering_display)
-        name, options = "libx265", options | {"preset": "superfast", "x265-params": settings}
+        settings = ["log-level=none", "open-gop=0", f"pools={cores()}"]
+        settings += _mastering_settings(video.source.mastering_display)
+        name, options = "libx265", {"preset": "superfast", "x265-params": ":".join(settings)}
+    elif _is_still(pieces):
+        options, keyframe_seconds = _STILL_OPTIONS, _STILL_KEYFRAME_SECONDS
     else:
         # At equal quality the quicker preset only makes a larger file.
-        large = canvas.size[0] * canvas.size[1] > 1280 * 720
-        name, options = "libx264", options | {"preset": "superfast" if large else "veryfast"}
-    stream = cast(av.VideoStream, output.add_stream(name, rate, options))
+        is_small = canvas.size[0] * canvas.size[1] <= _SMALL_PIXELS
+        options = {"preset": "veryfast" if is_small else "superfast"}
+    options = options | {"crf": _QUALITY, "forced-idr": "1"}
+
+    stream = cast(av.VideoStream, output.add_stream(name, video.frame_rate, options))
     encoder = stream.codec_context
     encoder.width, encoder.height = canvas.size
     encoder.pix_fmt, encoder.sample_aspect_ratio = canvas.pixel_format, Fraction(1)
-    encoder.colorspace, encoder.color_range = colour.matrix, 1
-    encoder.color_primaries, encoder.color_trc = (c if c not in (0, 3) else 2 for c in colour[1:3])
-    encoder.thread_type, encoder.thread_count = ThreadType.FRAME, min(16, cores() * 3 // 2)
-    encoder.gop_size = max(1, round(2 * rate))
+    encoder.colorspace, encoder.color_range = colour.matrix, ColorRange.MPEG
+    encoder.color_primaries, encoder.color_trc = _stated(colour.primaries), _stated(colour.transfer)
+    encoder.thread_type = ThreadType.FRAME
+    encoder.thread_count = min(_MOST_THREADS, cores() * 3 // 2)  # x264's own rule
+    encoder.gop_size = max(1, round(keyframe_seconds * video.frame_rate))
     stream.time_base = encoder.time_base = tick
     if name == "libx265" and output.format.name != "matroska":
-        stream.codec_tag = "hvc1"
+        stream.codec_tag = "hvc1"  # the only tag that Apple's players accept
     return stream
 
 
-def _mastering(record: bytes) -> str:
-    """FFmpeg's AVMasteringDisplayMetadata as x265 takes it: green, blue, red, white, luminance."""
-    if len(record) < 88 or not all(struct.unpack_from("2i", record, 80)):
-        return ""
-    values = [top / (bottom or 1) for top, bottom in struct.iter_unpack("2i", record[:80])]
-    points = [
-        f"({round(values[at] * 50000)},{round(values[at + 1] * 50000)})" for at in (2, 4, 0, 6)
-    ]
-    luminance = f"({round(values[9] * 10000)},{round(values[8] * 10000)})"
-    return ":master-display=G{}B{}R{}WP{}L{}".format(*points, luminance)
+def _is_still(pieces: list[Piece]) -> bool:
+    bits_per_pixel = []
+    for piece in pieces:
+        index = piece.video.index
+        sizes = index.sizes[index.packet_of[piece.first : piece.stop]]
+        bits_per_pixel.append(8 * sizes.astype(float) / piece.video.pixels_per_frame)
+    usual = np.percentile(np.concatenate(bits_per_pixel), _STILL_PERCENTILE)
+    return bool(usual < _STILL_BITS_PER_PIXEL)
+
+
+def _stated(code: int) -> int:
+    """Encoders refuse the two reserved codes for primaries and transfer."""
+    return UNSPECIFIED if code in (0, RESERVED) else code
+
+
+def _mastering_settings(record: bytes) -> list[str]:
+    """The mastering display as x265 takes it, if the source says what it was."""
+    if len(record) < _MASTERING_RECORD.size:
+        return []
+    *terms, has_colours, has_luminance = _MASTERING_RECORD.unpack_from(record)
+    if not (has_colours and has_luminance):
+        return []
+    values = [top / (bottom or 1) for top, bottom in zip(terms[::2], terms[1::2], strict=True)]
+    coordinates = [round(value * _CHROMATICITY_UNITS) for value in values[:8]]
+    red, green, blue, white = (
+        f"({x},{y})" for x, y in zip(coordinates[::2], coordinates[1::2], strict=True)
+    )
+    least, greatest = (round(value * _LUMINANCE_UNITS) for value in values[8:])
+    return [f"master-display=G{green}B{blue}R{red}WP{white}L({greatest},{least})"]

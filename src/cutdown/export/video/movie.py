@@ -1,6 +1,8 @@
-"""Writes a video file: picture, every sound track, labels as chapters and subtitles."""
+"""Writes a video or sound file: the picture, the sound tracks, the captions and the chapters."""
 
 import heapq
+import logging
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from fractions import Fraction
@@ -13,117 +15,122 @@ from av.container import OutputContainer
 
 from cutdown import progress
 from cutdown.errors import CutdownError, cause
-from cutdown.export.options import RenderOptions
-from cutdown.export.playlist import Caption, Piece, frame_stamps, unbroken
-from cutdown.export.subtitles import as_srt_text
+from cutdown.export.playlist import Rendering, frame_stamps, videos_of
 from cutdown.export.video.copying import can_copy, copy_picture
 from cutdown.export.video.encoding import encode_picture
-from cutdown.export.video.soundtrack import encode_sound
+from cutdown.export.video.film import Film, film_of
+from cutdown.export.video.losses import losses_of
+from cutdown.export.video.loudness import evening_gains
+from cutdown.export.video.soundtrack import encode_sound, main_track_number, track_count
+from cutdown.export.video.text_tracks import add_text_tracks
 from cutdown.threads import ahead
 from cutdown.video.collection import capture_date
 
-CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
+log = logging.getLogger(__name__)
+
+CONTAINERS = {
+    ".mp4": "mp4",
+    ".mov": "mov",
+    ".mkv": "matroska",
+    ".m4a": "ipod",
+    ".mp3": "mp3",
+    ".wav": "wav",
+}
 _LOCATION_TAGS = ("location", "com.apple.quicktime.location.iso6709")
-_MILLISECOND = Fraction(1, 1000)
-# FFmpeg's subtitle encoders take their style from an ASS header.
-_SUBTITLE_STYLE = (
-    b"[Script Info]\nScriptType: v4.00+\n\n[V4+ Styles]\n"
-    b"Format: Name, Fontname, Fontsize, PrimaryColour, Alignment\n"
-    b"Style: Default,Arial,16,&Hffffff,2\n"
-)
+# Fine enough for footage of variable rate, and for sound to start on its sample.
+_LEAST_TICKS_PER_SECOND = 60_000
+_SOUND_BLOCKS_AHEAD = 16
+
+Packets = Iterator["av.Packet[Any]"]
 
 
-VideoOptions = RenderOptions
+def write_movie(rendering: Rendering, draft: Path) -> None:
+    for loss in write_film(film_of(rendering), draft):
+        log.warning("%s", loss)
 
 
-def write_movie(
-    draft: Path, name: Path, pieces: list[Piece], labels: list[Caption], options: VideoOptions
-) -> None:
-    """Write to `draft` the file that will be called `name`."""
-    if not pieces:
-        raise CutdownError(f"{name}: the cut has no clips, so there is no video to write")
-    suffix, pieces = name.suffix.lower(), unbroken(pieces)
-    numerator = pieces[0].video.frame_rate.numerator
-    tick = Fraction(1, numerator * -(-60000 // numerator))
-    stamps = frame_stamps(pieces, tick.denominator)
-    burned = labels if options.burn_labels else []
-    shrunk = any(piece.video.source.size[1] > (options.height or 1e9) for piece in pieces)
-    settings = (
-        {}
-        if suffix == ".mkv"
-        else {"movflags": "+faststart", "movie_timescale": str(tick.denominator)}
-    )
+def write_film(film: Film, draft: Path) -> list[str]:
+    """Returns a message for each source that has something which the file could not carry."""
+    if film.size is None and not track_count(film.pieces):
+        raise CutdownError(f"{film.path}: the cut's sources have no sound")
+    tick = _tick(film.pieces[0].video.frame_rate)
+    copied = can_copy(film)
     try:
         with ExitStack() as stack:
-            output = stack.enter_context(
-                av.open(str(draft.absolute()), "w", CONTAINERS[suffix], container_options=settings)
-            )
-            if not burned and not shrunk and can_copy(pieces, suffix):
-                picture = copy_picture(output, pieces, stamps, tick)
-            else:
-                picture = encode_picture(output, pieces, stamps, tick, options.height, burned)
-            tracks: list[Iterator[av.Packet[Any]]] = [stack.enter_context(closing(picture))]
-            for number in range(max(len(piece.video.source.sounds) for piece in pieces)):
-                sound = stack.enter_context(
-                    closing(ahead(encode_sound(output, pieces, number), 16))
-                )
-                tracks.append(chain.from_iterable(sound))
-            if labels:
-                tracks.append(_label_track(output, labels))
-            output.metadata.update(_metadata(pieces, options.keep_location))
-            output.start_encoding()
-            advance = stack.enter_context(progress.stage(f"Writing {name.name}", len(stamps) - 1))
-            for packet in heapq.merge(*tracks, key=_decode_seconds):
-                advance(packet.stream.index == 0)
-                output.mux_one(packet)
+            output = stack.enter_context(_open(draft, CONTAINERS[film.suffix], tick))
+            tracks: list[Packets] = []
+            if film.size is not None:
+                stamps = frame_stamps(film.pieces, tick.denominator)
+                add_picture = copy_picture if copied else encode_picture
+                tracks.append(stack.enter_context(closing(add_picture(output, film, stamps, tick))))
+            tracks += _add_sound_tracks(output, film, stack)
+            tracks += add_text_tracks(output, film)
+            output.metadata.update(_metadata(film))
+            _interleave(output, tracks, film)
     except av.FFmpegError as error:
-        raise CutdownError(f"{name}: cannot be written: {cause(error)}") from error
+        raise CutdownError(f"{film.path}: cannot be written: {cause(error)}") from error
+    return losses_of(film, copied=copied)
+
+
+def _tick(frame_rate: Fraction) -> Fraction:
+    """A unit of time in which a frame at this rate lasts a whole number."""
+    multiple = math.ceil(_LEAST_TICKS_PER_SECOND / frame_rate.numerator)
+    return Fraction(1, frame_rate.numerator * multiple)
+
+
+def _open(draft: Path, container: str, tick: Fraction) -> OutputContainer:
+    settings = {}
+    if container in ("mp4", "mov", "ipod"):
+        settings = {
+            "movflags": "+faststart",
+            "movie_timescale": str(tick.denominator),
+            "strict": "unofficial",  # or FFmpeg leaves out the Dolby Vision and 360° records
+        }
+    elif container == "wav":
+        settings = {"rf64": "auto"}  # past 4 GB
+    return av.open(str(draft.absolute()), "w", container, container_options=settings)
+
+
+def _add_sound_tracks(output: OutputContainer, film: Film, stack: ExitStack) -> list[Packets]:
+    """Each is encoded in a thread of its own. A sound file has the main track alone."""
+    count = track_count(film.pieces)
+    if not count:
+        return []
+    main = main_track_number(film.pieces)
+    gains = {} if film.options.keep_loudness else evening_gains(film.pieces)
+    tracks: list[Packets] = []
+    for number in [main] if film.size is None else range(count):
+        blocks = encode_sound(output, film.pieces, number, gains if number == main else None)
+        running = stack.enter_context(closing(ahead(blocks, _SOUND_BLOCKS_AHEAD)))
+        tracks.append(chain.from_iterable(running))
+    return tracks
+
+
+def _interleave(output: OutputContainer, tracks: list[Packets], film: Film) -> None:
+    output.start_encoding()
+    total_seconds = sum(piece.seconds for piece in film.pieces)
+    done_seconds = 0.0
+    with progress.stage(f"Writing {film.path.name}", total_seconds) as advance:
+        for packet in heapq.merge(*tracks, key=_decode_seconds):
+            if packet.stream.index == 0:
+                seconds = min(max(done_seconds, _decode_seconds(packet)), total_seconds)
+                advance(seconds - done_seconds)
+                done_seconds = seconds
+            output.mux_one(packet)
+        advance(total_seconds - done_seconds)
 
 
 def _decode_seconds(packet: "av.Packet[Any]") -> float:
     return (packet.dts or 0) * float(packet.time_base)
 
 
-def _metadata(pieces: list[Piece], keep_location: bool) -> dict[str, str]:
+def _metadata(film: Film) -> dict[str, str]:
     """Only what is named here is carried over, so nothing private travels by accident."""
-    tags = {}
-    if dates := [date for piece in pieces if (date := capture_date(piece.video))]:
-        tags["creation_time"] = min(dates).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-    places = [
-        p.video.source.tags[tag]
-        for p in pieces
-        for tag in _LOCATION_TAGS
-        if tag in p.video.source.tags
-    ]
-    return tags | ({"location": places[0]} if keep_location and places else {})
-
-
-def _label_track(output: OutputContainer, labels: list[Caption]) -> Iterator["av.Packet[Any]"]:
-    spans = [
-        (round(label.start * 1000), round(label.end * 1000), label.text[:250]) for label in labels
-    ]
-    spans = [(start, end, text) for start, end, text in spans if end > start]
-    output.set_chapters(
-        [
-            {
-                "id": number,
-                "start": start,
-                "end": end,
-                "time_base": _MILLISECOND,
-                "metadata": {"title": text},
-            }
-            for number, (start, end, text) in enumerate(spans, 1)
-        ]
-    )
-    matroska = output.format.name == "matroska"
-    stream = output.add_stream("subrip" if matroska else "mov_text")
-    stream.time_base = stream.codec_context.time_base = _MILLISECOND
-    stream.codec_context.subtitle_header = _SUBTITLE_STYLE
-    packets = []
-    for start, end, text in spans:
-        data = as_srt_text(text).encode() if matroska else text.encode()
-        packet = av.Packet(data if matroska else len(data).to_bytes(2) + data)
-        packet.stream, packet.time_base, packet.is_keyframe = stream, _MILLISECOND, True
-        packet.pts, packet.dts, packet.duration = start, start, end - start
-        packets.append(packet)
-    return iter(packets)
+    videos = videos_of(film.pieces)
+    metadata = {"comment": film.tag}
+    if dates := [date for date in map(capture_date, videos) if date]:
+        metadata["creation_time"] = min(dates).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    places = [video.source.tags.get(tag) for video in videos for tag in _LOCATION_TAGS]
+    if film.options.keep_location and (place := next(filter(None, places), None)):
+        metadata["location"] = place
+    return metadata

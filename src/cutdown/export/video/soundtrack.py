@@ -1,76 +1,156 @@
-"""The sound: decoded, cut to the sample, faded at each join and encoded as one AAC stream.
+"""The sound: decoded, cut to the sample, faded at each join, and encoded as one stream a track.
 
 Every piece's length comes from its place in the output, so rounding never adds up to drift.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import nullcontext
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 import av
 import numpy as np
 from av.container import OutputContainer
+from av.stream import Disposition
 
 from cutdown.arrays import Array
-from cutdown.export.playlist import Piece
+from cutdown.export.playlist import Piece, plain, videos_of
+from cutdown.video.opening import Video
 from cutdown.video.sound import SoundReader, silence
+from cutdown.video.source import SoundTrack, Source
 
+# Long enough to remove a click, and too short to hear.
 _FADE_SECONDS = 0.008
+# The layouts and rates that every player of AAC knows.
 _LAYOUTS = {1: "mono", 2: "stereo", 3: "3.0", 4: "4.0", 5: "5.0", 6: "5.1", 7: "7.1", 8: "7.1"}
 _RATES = (8000, 11025, 16000, 22050, 24000, 32000, 44100, 48000)
+# 192 kb/s for stereo at 48 kHz.
 _BITS_PER_SAMPLE = 2
+# At this bit rate, intensity stereo only loses detail.
+_AAC = ("aac", {"aac_coder": "fast", "aac_is": "0"})
+_CODECS_BY_CONTAINER = {"mp3": ("libmp3lame", {}), "wav": ("pcm_s16le", dict[str, str]())}
+
+
+def track_count(pieces: list[Piece]) -> int:
+    return len(_fullest_source(pieces).sounds)
+
+
+def main_track_number(pieces: list[Piece]) -> int:
+    """The output's default track. It holds the default track of every source."""
+    sounds = _fullest_source(pieces).sounds
+    return next((number for number, track in enumerate(sounds) if track.default), 0)
+
+
+def most_channels(suffix: str) -> int:
+    return 2 if suffix == ".mp3" else max(_LAYOUTS)
+
+
+def layout_for(channels: int) -> str:
+    return _LAYOUTS.get(channels, "stereo")
 
 
 def encode_sound(
-    output: OutputContainer, pieces: list[Piece], number: int
+    output: OutputContainer,
+    pieces: list[Piece],
+    number: int,
+    gains: Mapping[Video, float] | None = None,
 ) -> Generator[list["av.Packet[Any]"], None, None]:
-    """The `number`th track of every source; silence for a source without one."""
-    tracks = [t for piece in pieces for t in piece.video.source.sounds[number : number + 1]]
-    rate = max(track.sample_rate for track in tracks)
-    rate = rate if rate in _RATES else 48000
-    layout = _LAYOUTS.get(max(track.channels for track in tracks), "stereo")
-    # At this bit rate, intensity stereo only loses detail.
-    stream = output.add_stream("aac", rate, {"aac_coder": "fast", "aac_is": "0"}, layout=layout)
-    stream.bit_rate = _BITS_PER_SAMPLE * rate * stream.channels
-    stream.time_base = Fraction(1, rate)
-    if tracks[0].language:
-        stream.metadata["language"] = tracks[0].language
+    """Add the output's `number`th sound track, with silence for a source that has none for it."""
+    main = main_track_number(pieces)
+    tracks = {
+        video: track
+        for video in videos_of(pieces)
+        if (track := _track_for(video.source, number, main))
+    }
+    stream = _add_stream(output, list(tracks.values()))
+    _describe(stream, _fullest_source(pieces).sounds[number])
+    rate, layout = stream.sample_rate, stream.layout.name
 
     def packets() -> Generator[list["av.Packet[Any]"], None, None]:
         written = 0
-        for block in _blocks(pieces, number, rate, layout):
-            samples = np.ascontiguousarray(np.nan_to_num(block, posinf=0, neginf=0), np.float32)
-            frame = av.AudioFrame.from_ndarray(samples, "fltp", layout)
-            frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), written
-            written += frame.samples
-            yield stream.encode(frame)
+        for block in _blocks(pieces, tracks, gains or {}, rate, layout):
+            yield stream.encode(as_frame(block, layout, rate, written))
+            written += block.shape[1]
         yield stream.encode(None)
 
     return packets()
 
 
-def _blocks(pieces: list[Piece], number: int, rate: int, layout: str) -> Iterator[Array]:
+def as_frame(block: Array, layout: str, rate: int, first_sample: int) -> av.AudioFrame:
+    finite = np.nan_to_num(block, posinf=0, neginf=0)
+    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(finite, np.float32), "fltp", layout)
+    frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), first_sample
+    return frame
+
+
+def _fullest_source(pieces: list[Piece]) -> Source:
+    """The source with the most sound tracks, whose order and names the output takes."""
+    return max((piece.video.source for piece in pieces), key=lambda source: len(source.sounds))
+
+
+def _track_for(source: Source, number: int, main: int) -> SoundTrack | None:
+    """A source's other tracks fill the places round the main one, in their own order."""
+    if number == main:
+        return source.main_sound
+    others = [track for track in source.sounds if not track.default]
+    place = number if number < main else number - 1
+    return others[place] if place < len(others) else None
+
+
+def _add_stream(output: OutputContainer, tracks: list[SoundTrack]) -> av.AudioStream:
+    rate = max(track.sample_rate for track in tracks)
+    rate = rate if rate in _RATES else max(_RATES)
+    most = most_channels(f".{output.format.name}")
+    channels = max(track.channels if track.channels <= most else 2 for track in tracks)
+    codec, options = _CODECS_BY_CONTAINER.get(output.format.name, _AAC)
+    stream = output.add_stream(codec, rate, dict(options), layout=layout_for(channels))
+    stream = cast(av.AudioStream, stream)
+    stream.bit_rate = _BITS_PER_SAMPLE * rate * stream.channels
+    stream.time_base = Fraction(1, rate)
+    return stream
+
+
+def _describe(stream: av.AudioStream, track: SoundTrack) -> None:
+    roles = Disposition(track.disposition) & ~Disposition.default
+    stream.disposition = roles | Disposition.default if track.default else roles
+    if track.language:
+        stream.metadata["language"] = track.language
+    if track.title:
+        stream.metadata["title"] = plain(track.title)
+        if stream.container.format.name != "matroska":  # most players of MP4 show this one
+            stream.metadata["handler_name"] = plain(track.title)
+
+
+def _blocks(
+    pieces: list[Piece],
+    tracks: Mapping[Video, SoundTrack],
+    gains: Mapping[Video, float],
+    rate: int,
+    layout: str,
+) -> Iterator[Array]:
     for video, own in groupby(pieces, lambda piece: piece.video):
-        tracks = video.source.sounds[number : number + 1]
-        with SoundReader(video, tracks[0]) if tracks else nullcontext() as reader:
+        with SoundReader(video, tracks[video]) if video in tracks else nullcontext() as reader:
             for piece in own:
                 count = round((piece.offset + piece.seconds) * rate) - round(piece.offset * rate)
-                if reader:
-                    blocks = reader.read(piece.start, count, round(rate / piece.clip.speed), layout)
-                    yield from _faded(blocks, count, _FADE_SECONDS * rate)
-                else:
+                if reader is None:
                     yield from silence(av.AudioLayout(layout).nb_channels, count)
+                    continue
+                # More samples a second, played at the usual rate, are the same sound slowed.
+                blocks = reader.read(piece.start, count, round(rate / piece.clip.speed), layout)
+                for block in _faded(blocks, count, _FADE_SECONDS * rate):
+                    yield block * gains[video] if video in gains else block
 
 
-def _faded(blocks: Iterator[Array], count: int, fade: float) -> Iterator[Array]:
+def _faded(blocks: Iterator[Array], count: int, fade_samples: float) -> Iterator[Array]:
+    """A raised cosine at both ends of `count` samples."""
     done = 0
     for block in blocks:
-        if done < fade or done + block.shape[1] > count - fade:
-            at = done + np.arange(block.shape[1]) + 0.5
-            block = (
-                block * np.sin(np.minimum(np.minimum(at, count - at) / fade, 1) * np.pi / 2) ** 2
-            )
-        done += block.shape[1]
+        length = block.shape[1]
+        if done < fade_samples or done + length > count - fade_samples:
+            positions = done + np.arange(length) + 0.5
+            from_nearer_end = np.minimum(positions, count - positions)
+            ramp = np.minimum(from_nearer_end / fade_samples, 1)
+            block = block * np.sin(ramp * np.pi / 2) ** 2
+        done += length
         yield block

@@ -1,83 +1,98 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE xmeml>
+{% macro truth(value) %}{{ 'TRUE' if value else 'FALSE' }}{% endmacro %}
 {% macro rate(value) -%}
-<rate><timebase>{{ whole(value) }}</timebase><ntsc>{{ 'TRUE' if value.denominator == 1001 else 'FALSE' }}</ntsc></rate>
+<rate><timebase>{{ whole(value) }}</timebase><ntsc>{{ truth(value.denominator != 1) }}</ntsc></rate>
 {%- endmacro %}
-{% macro start(frame, drop_frame) -%}
-<timecode>{{ rate(timeline.rate) }}<string>{{ timecode(frame, timeline.rate, drop_frame) }}</string><frame>{{ frame }}</frame><displayformat>{{ 'DF' if drop_frame else 'NDF' }}</displayformat></timecode>
+{% macro timecode(frame, counting) -%}
+<timecode>{{ rate(counting.rate) }}<string>{{ counting.text(frame) }}</string><frame>{{ frame }}</frame><displayformat>{{ counting.mode }}</displayformat></timecode>
 {%- endmacro %}
-{% macro picture(size, value) -%}
-<samplecharacteristics>{{ rate(value) }}<width>{{ size[0] }}</width><height>{{ size[1] }}</height><pixelaspectratio>square</pixelaspectratio><fielddominance>none</fielddominance></samplecharacteristics>
+{% macro characteristics(picture, value) -%}
+<samplecharacteristics>{{ rate(value) }}<width>{{ picture.size[0] }}</width><height>{{ picture.size[1] }}</height><anamorphic>{{ truth(picture.anamorphic) }}</anamorphic><pixelaspectratio>{{ picture.pixel_aspect }}</pixelaspectratio><fielddominance>{{ picture.field_dominance }}</fielddominance></samplecharacteristics>
 {%- endmacro %}
-{% macro channels(media) %}{{ ([media.video.source.sounds[0].channels, 2] | min) if media.video.source.sounds else 0 }}{% endmacro %}
-{% macro clip(item, number, channel, describe) %}
+{% macro file(media) %}
+{% set counting = counting_of(media) %}
+<file id="file-{{ media.number }}">
+    <name>{{ media.name }}</name>
+    <pathurl>{{ media.url | replace('file:///', 'file://localhost/') }}</pathurl>
+    {{ rate(counting.rate) }}
+    <duration>{{ media.frames(counting.rate) }}</duration>
+    {{ timecode(whole(media.start_seconds * counting.rate), counting) }}
+    <media>
+      {% if media.source.has_picture %}
+      <video>{{ characteristics(picture_of(media), counting.rate) }}</video>
+      {% endif %}
+      {% for sound in media.source.sounds %}
+      {% set before = media.source.sounds[:loop.index0] | sum(attribute='channels') %}
+      <audio>
+        <samplecharacteristics><depth>16</depth><samplerate>{{ sound.sample_rate }}</samplerate></samplecharacteristics>
+        <channelcount>{{ sound.channels }}</channelcount>
+        {% for channel in range(sound.channels) %}
+        <audiochannel><sourcechannel>{{ before + channel + 1 }}</sourcechannel></audiochannel>
+        {% endfor %}
+      </audio>
+      {% endfor %}
+    </media>
+  </file>
+{%- endmacro %}
+{% macro clip(clip_item) %}
+{% set item, lane = clip_item.item, clip_item.lane %}
 {% set media = item.media %}
-<clipitem id="clip-{{ number }}-{{ channel }}">
+{# The points of a retimed clip are on its retimed clock. #}
+{% set first = whole(item.source_in(timeline.rate) / item.speed) %}
+<clipitem id="{{ clip_item.id }}"{% if lane %} premiereChannelType="{{ 'stereo' if lane.is_stereo else 'mono' }}"{% endif %}>
   <name>{{ item.name }}</name>
   <duration>{{ whole(media.frames(timeline.rate) / item.speed) }}</duration>
   {{ rate(timeline.rate) }}
   <start>{{ item.record_in }}</start><end>{{ item.record_in + item.length }}</end>
-  <in>{{ whole(item.source_in / item.speed) }}</in><out>{{ whole(item.source_in / item.speed) + item.length }}</out>
-  {% if describe %}
-  {% set source = media.video.source %}
-  <file id="file-{{ media.number }}">
-    <name>{{ media.name }}</name>
-    <pathurl>{{ media.url | replace('file:///', 'file://localhost/') }}</pathurl>
-    {{ rate(media.rate) }}
-    <duration>{{ media.frames(media.rate) }}</duration>
-    {{ start(whole(media.start_seconds * timeline.rate), media.drop_frame and timeline.drop_frame) }}
-    <media>
-      <video>{{ picture(source.size, media.rate) }}</video>
-      {% if source.sounds %}
-      <audio><samplecharacteristics><depth>16</depth><samplerate>{{ source.sounds[0].sample_rate }}</samplerate></samplecharacteristics><channelcount>{{ source.sounds[0].channels }}</channelcount></audio>
-      {% endif %}
-    </media>
-  </file>
+  <in>{{ first }}</in><out>{{ first + item.length }}</out>
+  {% if first_mentions[media] is sameas clip_item %}
+  {{ file(media) }}
   {% else %}
   <file id="file-{{ media.number }}"/>
   {% endif %}
-  {% if channel %}
-  <sourcetrack><mediatype>audio</mediatype><trackindex>{{ channel }}</trackindex></sourcetrack>
+  {% if lane %}
+  <sourcetrack><mediatype>audio</mediatype><trackindex>{{ clip_item.source_channel }}</trackindex></sourcetrack>
   {% endif %}
   {% if item.speed != 1 %}
   <filter><effect><name>Time Remap</name><effectid>timeremap</effectid><effectcategory>motion</effectcategory><effecttype>motion</effecttype><mediatype>video</mediatype><parameter><parameterid>speed</parameterid><name>speed</name><value>{{ 100 * item.speed }}</value></parameter></effect></filter>
   {% endif %}
-  {% for linked in range(1 + channels(media) | int) %}
-  <link><linkclipref>clip-{{ number }}-{{ linked }}</linkclipref></link>
+  {% for other in linked[item] %}
+  <link><linkclipref>{{ other.id }}</linkclipref><mediatype>{{ other.media_type }}</mediatype><trackindex>{{ other.track_index }}</trackindex><clipindex>{{ other.clip_index }}</clipindex>
+    {%- if other.lane and other.lane.is_stereo %}<groupindex>{{ other.lane.sound_number + 1 }}</groupindex>{% endif %}</link>
   {% endfor %}
 </clipitem>
-{% endmacro %}
+{%- endmacro %}
 <xmeml version="4">
-<sequence id="sequence">
+<sequence id="sequence" explodedTracks="true">
 <name>{{ timeline.name }}</name>
 <duration>{{ timeline.length }}</duration>
 {{ rate(timeline.rate) }}
-{{ start(0, timeline.drop_frame) }}
+{{ timecode(0, timeline.counting) }}
 <media>
 <video>
-<format>{{ picture(timeline.size, timeline.rate) }}</format>
+<format>{{ characteristics(sequence_picture, timeline.rate) }}</format>
 <track>
-{% set seen = namespace(files=0) %}
-{% for item in timeline.items %}
-{{ clip(item, loop.index, 0, item.media.number > seen.files) }}
-{% set seen.files = [seen.files, item.media.number] | max %}
+{% for clip_item in tracks[none] %}
+{{ clip(clip_item) }}
 {% endfor %}
 </track>
 </video>
 <audio>
-{% for channel in (1, 2) %}
-{% set clips %}
-{% for item in timeline.items %}
-{% if channel <= channels(item.media) | int %}
-{{ clip(item, loop.index, channel, false) }}
+<numOutputChannels>2</numOutputChannels>
+{% for lane in lanes %}
+{% if lane.is_stereo %}
+<track currentExplodedTrackIndex="{{ lane.channel }}" totalExplodedTrackCount="2" premiereTrackType="Stereo">
+{% else %}
+<track currentExplodedTrackIndex="0" totalExplodedTrackCount="1" premiereTrackType="Mono">
 {% endif %}
+{% for clip_item in tracks[lane] %}
+{{ clip(clip_item) }}
 {% endfor %}
-{% endset %}
-{% if clips %}
-<track>
-{{ clips }}
-</track>
+{% if lane.is_stereo %}
+<outputchannelindex>{{ lane.channel + 1 }}</outputchannelindex>
 {% endif %}
+</track>
 {% endfor %}
 </audio>
 </media>

@@ -1,0 +1,109 @@
+"""What an output says in words, timed by its own clock: the labels, and the speech."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from cutdown.cut import Cut, Sentence
+from cutdown.export.cues import Caption, into_cues, part_of
+from cutdown.export.playlist import Piece, events_in, plain, unbroken
+
+# Transcripts are timed this loosely, so a sentence that loses no more is still whole.
+_SLACK_SECONDS = 0.5
+# A cue that is replaced sooner cannot be read.
+_LEAST_READ_SECONDS = 1.0
+
+
+def label_captions(cut: Cut, pieces: list[Piece]) -> list[Caption]:
+    """Each clip's label, or else the labels of the events within it."""
+    found = []
+    for piece, events in zip(pieces, events_in(pieces, cut.events), strict=True):
+        if label := plain(piece.clip.label or ""):
+            found.append(Caption(piece.offset, piece.offset + piece.seconds, label))
+        elif events:
+            handovers = [(a.peak_seconds + b.peak_seconds) / 2 for a, b in pairwise(events)]
+            times = map(piece.output_time, [piece.start, *handovers, piece.end])
+            for event, (start, end) in zip(events, pairwise(times), strict=True):
+                if end > start:
+                    found.append(Caption(start, end, plain(event.label)))
+    return found
+
+
+def spoken_captions(cut: Cut, pieces: list[Piece]) -> list[Caption]:
+    """The speech in cues that are short enough to read, and that never overlap."""
+    speech = Speech(cut)
+    # A sentence that runs on from one clip into the next is not broken there.
+    transcribed = [piece for piece in unbroken(pieces) if speech.has_transcript(piece)]
+    others = [piece for piece in pieces if not speech.has_transcript(piece)]
+    cues = [
+        cue
+        for piece in transcribed + others
+        for sentence in speech.heard_in(piece)
+        for cue in into_cues(sentence)
+    ]
+    return _one_at_a_time(sorted(cues, key=lambda cue: cue.start))
+
+
+class Speech:
+    """Finds a piece's words: in its source's transcript, or else in the clip's own text."""
+
+    def __init__(self, cut: Cut) -> None:
+        self._sentences: dict[Path, list[Sentence]] = defaultdict(list)
+        for sentence in sorted(cut.transcript, key=lambda sentence: sentence.start_seconds):
+            self._sentences[sentence.source].append(sentence)
+        # Speakers overlap, so the ends alone are not in order.
+        self._latest_ends = {
+            source: list(accumulate((sentence.end_seconds for sentence in own), max))
+            for source, own in self._sentences.items()
+        }
+
+    def has_transcript(self, piece: Piece) -> bool:
+        return piece.clip.source in self._sentences
+
+    def heard_in(self, piece: Piece) -> Iterator[Caption]:
+        """Each sentence, or the part of it that the piece holds, on the output's clock."""
+        for sentence in self._near(piece):
+            start = max(sentence.start_seconds, piece.start)
+            end = min(sentence.end_seconds, piece.end)
+            if end > start and (words := _words_between(sentence, start, end)):
+                yield Caption(piece.output_time(start), piece.output_time(end), words)
+
+    def _near(self, piece: Piece) -> list[Sentence]:
+        clip = piece.clip
+        if not self.has_transcript(piece):
+            start, end = max(clip.start_seconds, piece.start), min(clip.end_seconds, piece.end)
+            return [Sentence(clip.source, start, end, clip.text or "")]
+        sentences = self._sentences[clip.source]
+        first = bisect_right(self._latest_ends[clip.source], piece.start)
+        stop = bisect_left(sentences, piece.end, key=lambda sentence: sentence.start_seconds)
+        return sentences[first:stop]
+
+
+def _words_between(sentence: Sentence, start: float, end: float) -> str:
+    """Words have no times of their own, so they are taken to be spoken at an even pace."""
+    text = " ".join(plain(sentence.text).split())
+    seconds = sentence.end_seconds - sentence.start_seconds
+    slack = min(_SLACK_SECONDS, seconds / 2)
+    lost_before, lost_after = start - sentence.start_seconds, sentence.end_seconds - end
+    if max(lost_before, lost_after) <= slack:
+        return text
+    if end - start <= slack:  # the fringe of a neighbouring sentence
+        return ""
+    return part_of(text, lost_before / seconds, 1 - lost_after / seconds)
+
+
+def _one_at_a_time(cues: list[Caption]) -> list[Caption]:
+    """A cue ends when the next begins. If that is too soon to read it, they show together."""
+    shown: list[Caption] = []
+    for cue in cues:
+        if shown and cue.start < shown[-1].end - 1e-6:
+            earlier = shown.pop()
+            if cue.start - earlier.start < _LEAST_READ_SECONDS:
+                both = f"{earlier.text}\n{cue.text}"
+                cue = Caption(earlier.start, max(earlier.end, cue.end), both)
+            else:
+                shown.append(earlier._replace(end=cue.start))
+        shown.append(cue)
+    return shown

@@ -1,0 +1,80 @@
+"""Notes in Markdown: each clip's words with their times, and a coach's report of any strokes."""
+
+import re
+from pathlib import Path
+
+from cutdown.cut import Event
+from cutdown.export.captions import Speech
+from cutdown.export.playlist import Piece, Rendering, plain, videos_of
+from cutdown.rallies import find_rallies, seconds_in_play, strokes_by_player
+from cutdown.report import counted
+from cutdown.timespec import clock
+
+# What Markdown, or a common extension of it, reads as markup anywhere in a line; then the marks
+# that turn an address into a link; then what begins a list or a rule.
+_MARKUP = re.compile(r"[\\`*_{}\[\]#|~$^]|:(?=//)|(?<=www)\.|@|^[-+=]")
+_NUMBERED_LIST = re.compile(r"^(\d+)([.)])(?=\s|$)")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def write_notes(rendering: Rendering, draft: Path) -> None:
+    cut, pieces = rendering.cut, rendering.pieces
+    names = [video.source.path.name for video in videos_of(pieces)]
+    heading = names[0] if len(names) == 1 else rendering.path.stem
+    blocks = [f"# {_as_text(heading)}"]
+    if cut.events:
+        blocks += _report(cut.events)
+    total = clock(sum(piece.seconds for piece in pieces))
+    blocks.append(f"{counted(len(pieces), 'clip')}, {total} in all. Times are the source's.")
+    speech = Speech(cut)
+    for piece in pieces:
+        blocks.append(f"## {_clip_heading(piece, with_name=len(names) > 1)}")
+        if words := " ".join(sentence.text for sentence in speech.heard_in(piece)):
+            blocks.append(_as_text(words))
+    draft.write_bytes(("\n\n".join(blocks) + "\n").encode())
+
+
+def _clip_heading(piece: Piece, *, with_name: bool) -> str:
+    parts = [f"{clock(piece.start)} to {clock(piece.end)}"]
+    if with_name:
+        parts.append(_as_text(piece.video.source.path.name))
+    if label := _as_text(piece.clip.label or ""):
+        parts.append(label)
+    return ", ".join(parts)
+
+
+def _report(events: list[Event]) -> list[str]:
+    rallies = find_rallies(events)
+    strokes = [
+        [player or "", label, str(count)]
+        for player, counts in strokes_by_player(events).items()
+        for label, count in counts.items()
+    ]
+    exchanges = [
+        [
+            str(number),
+            rally.source.name,
+            clock(rally.start_seconds),
+            f"{rally.duration_seconds:.1f}",
+            str(len(rally.events)),
+        ]
+        for number, rally in enumerate(rallies, 1)
+    ]
+    return [
+        f"{counted(len(events), 'stroke')} in {counted(len(rallies), 'rally', 'rallies')}, "
+        f"with {clock(seconds_in_play(rallies))} in play.",
+        _table(["Player", "Stroke", "Count"], strokes),
+        _table(["Rally", "Source", "Start", "Seconds", "Strokes"], exchanges),
+    ]
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> str:
+    body = [[_as_text(cell) for cell in row] for row in rows]
+    rule = ["---"] * len(headings)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [headings, rule, *body])
+
+
+def _as_text(text: str) -> str:
+    """People's words, which no Markdown viewer will take for markup, a link or an image."""
+    escaped = _MARKUP.sub(r"\\\g<0>", plain(text))
+    return _NUMBERED_LIST.sub(r"\1\\\2", escaped).translate(_ENTITIES)

@@ -1,0 +1,77 @@
+"""The size and shape of an output's picture."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+
+from cutdown.cut import Cut
+from cutdown.export.playlist import Piece, videos_of
+from cutdown.video.source import MOST_PIXELS
+
+Size = tuple[int, int]
+
+# Rounding a side to an even number of pixels, or 1080 to 1088, makes no new shape.
+_SHAPE_TOLERANCE = 0.015
+
+
+def same_shape(size: Size, other: Size) -> bool:
+    return abs(size[0] * other[1] / (size[1] * other[0]) - 1) < _SHAPE_TOLERANCE
+
+
+def even(size: Size) -> Size:
+    """4:2:0 video has one colour sample for each 2 × 2 pixels."""
+    return max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)
+
+
+def main_size(pieces: list[Piece]) -> Size:
+    """The size that is on screen longest."""
+    return _longest((piece.video.source.size, piece.seconds) for piece in pieces)
+
+
+def footage_size(cut: Cut, pieces: list[Piece]) -> Size:
+    """The shape that most of the footage has, chosen or not, at the size that plays longest."""
+    footage = _footage(cut, pieces)
+    by_shape = [
+        (size, sum(seconds for other, seconds in footage.items() if same_shape(size, other)))
+        for size in sorted(footage, key=footage.__getitem__, reverse=True)
+    ]
+    commonest = _longest(by_shape)
+    alike = [
+        piece
+        for piece in pieces
+        if piece.video.source.has_picture and same_shape(piece.video.source.size, commonest)
+    ]
+    return main_size(alike) if alike else commonest
+
+
+def reshaped(size: Size, aspect: Fraction | None) -> Size:
+    """Another shape with the same shorter side, so that 1920 × 1080 at 9:16 is 1080 × 1920."""
+    if aspect is None or same_shape(size, (aspect.numerator, aspect.denominator)):
+        return size
+    shorter = min(even(size))
+    longer = 2 * round(shorter * max(aspect, 1 / aspect) / 2)
+    return (longer, shorter) if aspect > 1 else (shorter, longer)
+
+
+def _footage(cut: Cut, pieces: list[Piece]) -> dict[Size, float]:
+    """Seconds of footage at each size. A source that no clip uses is known from the cut alone."""
+    used = {piece.clip.source for piece in pieces}
+    facts = [(video.source.size, video.index.duration_seconds) for video in videos_of(pieces)]
+    facts += [
+        ((info.width or 0, info.height or 0), info.duration_seconds or 0)
+        for info in cut.sources
+        if info.source not in used
+    ]
+    footage: dict[Size, float] = defaultdict(float)
+    for (width, height), seconds in facts:
+        if min(width, height) > 0 and width * height <= MOST_PIXELS:
+            footage[width, height] += seconds
+    return footage
+
+
+def _longest(timed: Iterable[tuple[Size, float]]) -> Size:
+    """A tie goes to the wider shape, and then to the earlier size."""
+    totals: dict[Size, float] = defaultdict(float)
+    for size, seconds in timed:
+        totals[size] += seconds
+    return max(totals, key=lambda size: (round(totals[size], 3), size[0] > size[1]))

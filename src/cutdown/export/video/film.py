@@ -1,0 +1,65 @@
+"""Everything that is decided about a video or sound file before any of it is written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutdown.cut import Cut
+from cutdown.errors import UsageError
+from cutdown.export.captions import label_captions, spoken_captions
+from cutdown.export.cues import Caption
+from cutdown.export.options import RenderOptions, output_tag
+from cutdown.export.playlist import Piece, Rendering, unbroken, videos_of
+from cutdown.export.shape import Size, footage_size, reshaped
+from cutdown.export.writers import SOUND_SUFFIXES
+
+
+@dataclass(frozen=True)
+class Film:
+    path: Path
+    """The name that the file will have."""
+    pieces: list[Piece]
+    size: Size | None
+    """Before any limit on its height. None for sound alone."""
+    labels: list[Caption]
+    speech: list[Caption]
+    options: RenderOptions
+    tag: str
+    """The comment that marks the file as an output."""
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def burnt_labels(self) -> list[Caption]:
+        return self.labels if self.options.burn_labels else []
+
+    @property
+    def burnt_speech(self) -> list[Caption]:
+        return self.speech if self.options.captions == "burn" else []
+
+
+def film_of(rendering: Rendering) -> Film:
+    cut, pieces, options = rendering.cut, rendering.pieces, rendering.options
+    size = None
+    if rendering.path.suffix.lower() not in SOUND_SUFFIXES:
+        for video in videos_of(pieces):
+            if not video.source.has_picture:
+                raise UsageError(
+                    f"{rendering.path}: {video.source.path.name} has no picture, so the output's "
+                    f"name must end in one of {' '.join(SOUND_SUFFIXES)}"
+                )
+        size = reshaped(footage_size(cut, pieces), options.aspect_ratio)
+    return Film(
+        path=rendering.path,
+        pieces=unbroken(pieces),
+        size=size,
+        labels=label_captions(cut, pieces),
+        speech=speech_for(cut, pieces, options),
+        options=options,
+        tag=output_tag(cut, options),
+    )
+
+
+def speech_for(cut: Cut, pieces: list[Piece], options: RenderOptions) -> list[Caption]:
+    return [] if options.captions == "none" else spoken_captions(cut, pieces)

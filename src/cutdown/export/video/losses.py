@@ -1,0 +1,58 @@
+"""Says what a source holds that an output does not."""
+
+from cutdown.export.playlist import videos_of
+from cutdown.export.video.film import Film
+from cutdown.export.video.soundtrack import most_channels
+from cutdown.export.video.text_tracks import TEXTLESS_SUFFIXES
+from cutdown.report import counted
+from cutdown.video.source import DOLBY_VISION, SPHERICAL, STEREO_3D, Source
+
+HEADER_RECORDS = frozenset({DOLBY_VISION, SPHERICAL, STEREO_3D})
+"""These are in the container, where the other records are in the picture's own packets."""
+# A join of many recordings gets one message for each kind of loss, and not one a file.
+_MOST_NAMES = 3
+
+
+def losses_of(film: Film, *, copied: bool) -> list[str]:
+    names_by_loss: dict[str, list[str]] = {}
+    for video in videos_of(film.pieces):
+        source = video.source
+        for loss in (*_lost_tracks(source, film), *_lost_records(source, film, copied)):
+            names_by_loss.setdefault(loss, []).append(source.path.name)
+    messages = [f"{_listed(names)}: {loss}" for loss, names in names_by_loss.items()]
+    if film.speech and film.suffix in TEXTLESS_SUFFIXES:
+        messages.append(f"{film.path}: cannot hold captions; render an .srt or an .m4a for them")
+    return messages
+
+
+def _lost_tracks(source: Source, film: Film) -> list[str]:
+    left_out = list(source.other_tracks)
+    # The captions stand for one subtitle track.
+    subtitle_count = len(source.subtitles) - (1 if film.speech else 0)
+    if subtitle_count > 0:
+        left_out.append(counted(subtitle_count, "subtitle track"))
+    carried = source.sounds
+    if film.size is None and len(carried) > 1:
+        left_out.append(counted(len(carried) - 1, "other sound track"))
+        carried = tuple(track for track in carried if track.default)
+    losses = [f"left out {', '.join(left_out)}"] if left_out else []
+    too_many = {track.channels for track in carried if track.channels > most_channels(film.suffix)}
+    return losses + [f"{count} sound channels are mixed to stereo" for count in sorted(too_many)]
+
+
+def _lost_records(source: Source, film: Film, copied: bool) -> list[str]:
+    if film.size is None:
+        return []
+    if not copied:
+        lost, reason = source.records, "the picture had to be re-encoded"
+    elif film.suffix == ".mov":
+        lost, reason = source.records & HEADER_RECORDS, "only .mp4 and .mkv can hold that"
+    else:
+        return []
+    return [f"left out its {' and '.join(sorted(lost))}, as {reason}"] if lost else []
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) <= _MOST_NAMES:
+        return ", ".join(names)
+    return f"{names[0]} and {len(names) - 1} more"
