@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 WIDTH, HEIGHT, RATE, SAMPLE_RATE = 192, 128, 25, 48000
 BITS = 12
+MPEG4_PICTURE = b"\0\0\1\xb6"
 
 
 def write(
@@ -44,6 +45,58 @@ def write(
             packets += [*track.encode(frame), *track.encode(None)]
         output.mux(sorted(packets, key=lambda packet: packet.dts * packet.time_base))
     return path
+
+
+def remux(source, path, change, **muxer_options):
+    """Copy a file, with `change` applied to the list of its picture's packets."""
+    with (
+        av.open(str(source)) as given,
+        av.open(str(path), "w", container_options=muxer_options) as output,
+    ):
+        copies = [output.add_stream_from_template(s, opaque=True) for s in given.streams]
+        packets = [packet for packet in given.demux() if packet.size]
+        pictures = [packet for packet in packets if packet.stream.type == "video"]
+        others = [packet for packet in packets if packet.stream.type != "video"]
+        for packet in [*change(pictures), *others]:
+            packet.stream = copies[packet.stream_index]
+            output.mux(packet)
+    return path
+
+
+def pack_b_frames(packets):
+    """MPEG-4 as Xvid stores it in AVI: a B-frame shares the packet of the frame that it needs.
+
+    Other B-frames move up, and a placeholder takes the last one's place.
+    """
+    groups = []
+    for packet in packets:
+        is_b_frame = bytes(packet).partition(MPEG4_PICTURE)[2][0] >> 6 == 2
+        if not is_b_frame:
+            groups.append([])
+        groups[-1].append(packet)
+    packed = []
+    for anchor, *b_frames in groups:
+        data = bytes(anchor).replace(b"\0\0\1\xb2Lavc", b"\0\0\1\xb2DivX503b1393p\0\0\1\xb2Lavc")
+        contents = [data]
+        if b_frames:
+            contents = [data + bytes(b_frames[0]), *map(bytes, b_frames[1:]), _placeholder(anchor)]
+        for content in contents:
+            packet = av.Packet(content)
+            packet.stream, packet.time_base = anchor.stream, anchor.time_base
+            packet.pts = packet.dts = len(packed)
+            packet.is_keyframe = anchor.is_keyframe
+            packed.append(packet)
+    return packed
+
+
+def _placeholder(packet):
+    """A predicted frame at the packet's time, marked as not coded (ISO/IEC 14496-2, 6.2.5)."""
+    header = "".join(f"{byte:08b}" for byte in bytes(packet).partition(MPEG4_PICTURE)[2][:8])
+    marker = header.index("0", 2) + 1
+    time_bits = (packet.time_base.denominator - 1).bit_length()
+    bits = "01" + "0" + header[marker : marker + time_bits + 2] + "0" + "0"
+    bits += "1" * (-len(bits) % 8)
+    return MPEG4_PICTURE + int(bits, 2).to_bytes(len(bits) // 8)
 
 
 def steady(seconds, rate=RATE):

@@ -105,6 +105,8 @@ def _with_picture(source: Source, stream: av.VideoStream, trial: tracks.Trial) -
     orientation = _orientation(frame)
     codec = stream.codec_context.codec.canonical_name
     extradata = stream.codec_context.extradata or b""
+    if frame.time is not None and frame.time < source.origin_seconds:
+        source = replace(source, origin_seconds=frame.time)
     return replace(
         source,
         stream_index=stream.index,
@@ -119,7 +121,7 @@ def _with_picture(source: Source, stream: av.VideoStream, trial: tracks.Trial) -
         mastering_display=_side_data(frame, "MASTERING_DISPLAY_METADATA"),
         field_order=_field_order(stream, frame),
         stated_rate=Fraction(stream.guessed_rate or stream.average_rate or source.stated_rate),
-        stated_seconds=_stated_seconds(stream, source.tags),
+        stated_seconds=_stated_seconds(stream, source),
         records=_records(trial, codec, extradata),
     )
 
@@ -167,10 +169,10 @@ def _field_order(stream: av.VideoStream, frame: av.VideoFrame) -> FieldOrder:
     return _FIELD_ORDERS.get(stream.codec_context.field_order, "bottom" if standard_dv else "top")
 
 
-def _stated_seconds(stream: av.VideoStream, tags: dict[str, str]) -> float | None:
-    with suppress(KeyError, ValueError):  # Matroska states it in a tag
-        hours, minutes, seconds = map(float, tags["duration"].split(":"))
-        return hours * 3600 + minutes * 60 + seconds
+def _stated_seconds(stream: av.VideoStream, source: Source) -> float | None:
+    with suppress(KeyError, ValueError):  # Matroska has a tag, in which FFmpeg writes the end
+        hours, minutes, seconds = map(float, source.tags["duration"].split(":"))
+        return hours * 3600 + minutes * 60 + seconds - source.origin_seconds
     if stream.frames and stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     return None

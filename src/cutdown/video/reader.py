@@ -12,6 +12,7 @@ from av.container import InputContainer
 
 from cutdown.arrays import Array
 from cutdown.threads import cores, map_with_tool, stop_if_abandoned
+from cutdown.video.index import Index
 from cutdown.video.opening import Video
 from cutdown.video.packets import NO_STAMP
 from cutdown.video.source import JUMPING_CONTAINERS, MOST_PIXELS, demux, reopen
@@ -28,10 +29,12 @@ _MOST_DECODER_THREADS = 16
 _NEAR_PACKETS = 4
 # Some formats land late. Each seek then aims this many packets before the one that is wanted.
 _SEEK_MARGINS = (0, 16, 300, 3000)
+# Small frames share a block of an MPEG stream, and only the first has a place. This many can.
+_LANDMARK_PACKETS = 1000
 # Where frames are in an unknown order, one may be stored this many packets after its place.
 _REORDERED_PACKETS = 8
-# How many earlier keyframes are tried, when decoding from a frame's own does not give it.
-_MOST_RETRIES = 2
+# If decoding from a frame's keyframe does not give it, begin at least this many frames earlier.
+_RETRY_FRAMES = (1, 32, 256)
 # A worker takes at most this many frames at a time, unless more share one keyframe.
 _BATCH_FRAMES = 8
 
@@ -44,15 +47,23 @@ class Frame(NamedTuple):
 
 def seek(container: InputContainer, video: Video, packet: int) -> bool:
     """Move near a packet. Some formats land early or late, so the caller checks where."""
-    stamp, position = int(video.index.stamps[packet]), int(video.index.positions[packet])
+    stamp = int(video.index.stamps[packet])
     with suppress(av.FFmpegError):
         if video.source.container in JUMPING_CONTAINERS:
+            position = int(video.index.positions[_landmark(video.index, packet)])
             container.seek(max(position, 0), unsupported_byte_offset=True)
             return True
         if stamp != NO_STAMP:
             container.seek(stamp, stream=container.streams[video.source.stream_index])
             return True
     return False
+
+
+def _landmark(index: Index, packet: int) -> int:
+    """The last packet up to this one whose place in the file is known; or else this one."""
+    first = max(0, packet - _LANDMARK_PACKETS)
+    placed = np.flatnonzero(index.positions[first : packet + 1] >= 0)
+    return first + int(placed[-1]) if len(placed) else packet
 
 
 def _decoder_threads() -> int:
@@ -119,32 +130,40 @@ class Reader:
         """The number of the packet that `_packets` gives next."""
 
     def _go_to(self, target: int) -> None:
-        """Seek to a packet, or else go back to the start, from where packets can be counted."""
+        """Seek to a packet or shortly before it, or else go back to the start of the file."""
+        landmark = _landmark(self.video.index, target)
         at_start = self._next == 0
         for margin in _SEEK_MARGINS:
-            if not seek(self._container, self.video, max(0, target - margin)):
+            if not seek(self._container, self.video, max(0, landmark - margin)):
                 break
             at_start = False
             packets = demux(self._container, self._stream)
-            if (found := self._find(target, packets)) is not None:
-                self._packets, self._next = chain([found], packets), target
+            if (found := self._find(landmark, packets)) is not None:
+                self._packets, self._next = chain([found], packets), landmark
                 return
         if not at_start:
             self._container.close()
             self._open()
 
-    def _find(self, target: int, packets: Iterator["av.Packet[Any]"]) -> "av.Packet[Any] | None":
-        """Read on to a packet, which is known by its size and its place, or else its timestamp."""
+    def _find(self, number: int, packets: Iterator["av.Packet[Any]"]) -> "av.Packet[Any] | None":
+        """Read on to a packet, which is known by its size and its place in the file.
+
+        Its timestamp counts only where that place is shared or unknown, as FFmpeg may make up
+        other timestamps after a seek.
+        """
         index = self.video.index
-        position, size = index.positions[target], index.sizes[target]
+        position = int(index.positions[number])
+        neighbours = index.positions[max(0, number - 1) : number + 2]
+        needs_stamp = position < 0 or (neighbours == position).sum() > 1
         for packet in packets:
-            if position >= 0 and packet.pos is not None:
-                if packet.pos > position:
+            if position >= 0 and packet.pos != position:
+                if packet.pos is not None and packet.pos > position:
                     return None
-                matches = packet.pos == position
-            else:
-                matches = (packet.dts if packet.pts is None else packet.pts) == index.stamps[target]
-            if matches and packet.size == size:
+                continue
+            stamp = packet.dts if packet.pts is None else packet.pts
+            if packet.size == index.sizes[number] and (
+                not needs_stamp or stamp == index.stamps[number]
+            ):
                 return packet
         return None
 
@@ -169,12 +188,9 @@ class Reader:
         entries = [int(index.entry_of[frame])]
         if any(start <= index.seconds[frame] < end for start, end in index.unreadable):
             return entries
-        for _ in range(_MOST_RETRIES):
-            frame_before = index.frame_of[entries[-1]] - 1
-            if frame_before < 0 or index.entry_of[frame_before] >= entries[-1]:
-                break
-            entries.append(int(index.entry_of[frame_before]))
-        return entries
+        keyframe = int(index.frame_of[entries[0]])
+        entries += [int(index.entry_of[max(0, keyframe - back)]) for back in _RETRY_FRAMES]
+        return sorted(set(entries), reverse=True)
 
     def _decode(self, entry: int, run: Array) -> Iterator[Frame]:
         """Each packet is stamped with its frame's number, which the decoder hands back."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
-from typing import Self, cast
+from itertools import chain, groupby
+from typing import Any, NamedTuple, Self, cast
 from weakref import WeakSet
 
 import av
@@ -20,6 +20,8 @@ from cutdown.video.source import SoundTrack, demux, reopen
 # Decoders need a run-up, and sound may be stored this far from its picture.
 _RUN_UP_SECONDS = 0.3
 _INTERLEAVE_SECONDS = 1.5
+# Or this far, in a file that was muxed badly.
+_LOOSE_INTERLEAVE_SECONDS = 30.0
 # A block that begins within this of the last one's end follows on: the rest is rounding.
 _ROUNDING_SAMPLES = 2
 # The resampler fills shorter gaps itself. It would hold all of a long one in memory.
@@ -30,6 +32,14 @@ _AUDIBLE_LOSS_SECONDS = 0.2
 _WRAP_SECONDS = 2**33 / 90_000
 
 _warned_of = WeakSet[Video]()
+
+
+class _Shifted(NamedTuple):
+    packet: "av.Packet[Any]"
+    stamp_seconds: float
+    """Its own timestamp, or else the last one before it."""
+    shift: float
+    """What to add to that to get the time shown."""
 
 
 class SoundReader:
@@ -83,18 +93,12 @@ class SoundReader:
 
     def _decode(self, start_seconds: float, end_seconds: float) -> Iterator[av.AudioFrame]:
         """Frames around a span, stamped in samples by the time shown."""
-        self._go_before(start_seconds)
-        stream = cast(av.AudioStream, self._container.streams[self._track.stream_index])
-        tick = float(stream.time_base or 1)
-        shift = float(self.video.index.shifts[0])
-        seconds = None
-        for packet in demux(self._container, stream):
+        packets = self._packets_from(start_seconds)
+        tick, decoder = float(self._stream.time_base or 1), self._stream.codec_context
+        seconds = start_seconds
+        for packet, stamp_seconds, shift in packets:
             if packet.pts is not None:
-                if self._clock and packet.pos is not None:
-                    shift = self._clock.shift(packet.pts * tick, packet.pos)
-                seconds = packet.pts * tick + shift
-            if seconds is None:
-                continue
+                seconds = stamp_seconds + shift
             if seconds > end_seconds + _RUN_UP_SECONDS:
                 return
             # A packet of unknown length is decoded anyway: that gives the next one its time.
@@ -102,7 +106,7 @@ class SoundReader:
             if packet.duration and packet_end < start_seconds - _RUN_UP_SECONDS:
                 continue
             try:
-                frames = stream.codec_context.decode(packet)
+                frames = decoder.decode(packet)
             except av.FFmpegError:
                 if start_seconds <= seconds < end_seconds:
                     self._lost.append((seconds, packet_end))
@@ -114,11 +118,35 @@ class SoundReader:
                 seconds += frame.samples / frame.sample_rate
                 yield frame
 
-    def _go_before(self, seconds: float) -> None:
-        if not self._seek(seconds - _INTERLEAVE_SECONDS) and not self._at_start:
+    @property
+    def _stream(self) -> av.AudioStream:
+        return cast(av.AudioStream, self._container.streams[self._track.stream_index])
+
+    def _packets_from(self, seconds: float) -> Iterator[_Shifted]:
+        """Packets from somewhere before a time, unless the track has none there."""
+        if self._seek(seconds - _INTERLEAVE_SECONDS):
+            packets = self._packets()
+            first = next(packets, None)
+            if first and first.stamp_seconds + first.shift <= seconds:
+                return chain([first], packets)
+        if not self._seek(seconds - _LOOSE_INTERLEAVE_SECONDS) and not self._at_start:
             self._container.close()
             self._container = reopen(self.video.source, self._track.first_byte)
+        return self._packets()
+
+    def _packets(self) -> Iterator[_Shifted]:
+        """From the next one that has a timestamp."""
         self._at_start = False
+        tick = float(self._stream.time_base or 1)
+        shift = float(self.video.index.shifts[0])
+        stamp_seconds = None
+        for packet in demux(self._container, self._stream):
+            if packet.pts is not None:
+                stamp_seconds = packet.pts * tick
+                if self._clock and packet.pos is not None:
+                    shift = self._clock.shift(stamp_seconds, packet.pos)
+            if stamp_seconds is not None:
+                yield _Shifted(packet, stamp_seconds, shift)
 
     def _seek(self, seconds: float) -> bool:
         """Whether it moved. It never seeks to the start, which can miss the first packets."""
@@ -127,10 +155,9 @@ class SoundReader:
             packet = int(index.entry_of[index.frame_at(seconds)])
             return packet > 0 and seek(self._container, self.video, packet)
         if seconds > 0:
-            stream = self._container.streams[self._track.stream_index]
-            stamp = int((seconds + source.origin_seconds) / (stream.time_base or 1))
+            stamp = int((seconds + source.origin_seconds) / (self._stream.time_base or 1))
             with suppress(av.FFmpegError):
-                self._container.seek(stamp, stream=stream)
+                self._container.seek(stamp, stream=self._stream)
                 return True
         return False
 
