@@ -15,11 +15,12 @@ MPEG4_PICTURE = b"\0\0\1\xb6"
 def write(
     path, times, paint, *, codec="libx264", options=None, pixels="yuv420p", rate=RATE, sounds=(),
     layout="mono", sound_codec="aac", sound_seconds=None, start=0, tags=None, prepare=None,
+    tick=None,
 ):  # fmt: skip
     """`paint(number, seconds)` gives RGB; each of `sounds` maps sample times to samples."""
     defaults = {"libx264": {"preset": "veryfast", "g": "25", "sc_threshold": "0", "crf": "20"}}
     steady = np.allclose(np.diff(times), float(1 / Fraction(rate)))
-    tick = 1 / Fraction(rate) if steady else Fraction(1, 60000)
+    tick = tick or (1 / Fraction(rate) if steady else Fraction(1, 60000))
     with av.open(str(path), "w") as output:
         output.metadata.update(tags or {})
         video = output.add_stream(codec, rate, defaults.get(codec, {}) | (options or {}))

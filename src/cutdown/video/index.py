@@ -14,8 +14,8 @@ from cutdown.errors import CutdownError
 from cutdown.timespec import Span, merge
 from cutdown.video.frame_order import TOLERANCE_SECONDS as TOLERANCE_SECONDS
 from cutdown.video.frame_order import FrameOrder, frame_order
-from cutdown.video.packets import NO_STAMP, Packets, scan_packets
-from cutdown.video.source import Source, check_limits, demux, reopen
+from cutdown.video.packets import Packets, scan_packets
+from cutdown.video.source import JUMPING_CONTAINERS, Source, check_limits
 
 HELD_SECONDS = 0.25
 """A frame that stays on screen longer than this can be cut into; others are taken whole."""
@@ -26,6 +26,10 @@ _HOLE_FRAMES = 4
 # The rate is steady if under 1% of steps are over one and a half times the usual one.
 _LATE_FRAMES = 1.5
 _STEADY_LATE_SHARE = 0.01
+# A stretch of picture takes at least this share of the video's mean bit rate.
+_LEAST_BIT_RATE_SHARE = 0.2
+# These number their frames, so a hole in one is always a frame that is held.
+_COUNTING_CONTAINERS = ("mov", "avi")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +81,9 @@ class Index:
 
 
 def read_index(source: Source) -> Index:
-    if not source.has_picture:
-        return _time_grid(source)
     packets = scan_packets(source)
+    if not source.has_picture:
+        return _time_grid(source, packets)
     order = frame_order(source, packets)
     packet_of = order.packet_of
     if not len(packet_of):
@@ -102,7 +106,6 @@ def read_index(source: Source) -> Index:
     keyframes = keyframes[keyframes >= 0]
     closed = _closed_before(packet_of)
     damage = np.append(packet_seconds[order.broken], _holes(source, packets, frame_seconds))
-    part_bytes = packets.positions[packets.seams]
     return Index(
         stamps=packets.stamps,
         positions=packets.positions,
@@ -119,7 +122,7 @@ def read_index(source: Source) -> Index:
         frame_seconds=frame_seconds,
         untimed=order.untimed,
         unreadable=_until_next_keyframe(damage, seconds[keyframes], duration_seconds),
-        part_bytes=part_bytes[part_bytes > 0],
+        part_bytes=packets.part_bytes,
     )
 
 
@@ -159,19 +162,26 @@ def _holes(source: Source, packets: Packets, frame_seconds: float) -> Array:
     """The times from which packets are missing, in video whose rate is otherwise steady."""
     by_time = np.argsort(packets.seconds, kind="stable")
     steps = np.diff(packets.seconds[by_time])
-    # An MP4 lists its packets, so a hole in one is a frame that is held.
-    if source.container == "mov" or not len(steps):
+    if source.container in _COUNTING_CONTAINERS or not len(steps):
         return np.zeros(0)
     if (steps > _LATE_FRAMES * frame_seconds).mean() >= _STEADY_LATE_SHARE:
         return np.zeros(0)
     holes = np.flatnonzero(steps > max(_HOLE_SECONDS, _HOLE_FRAMES * frame_seconds))
-    after = by_time[holes + 1]
-    # A recording that was paused or joined goes on from a keyframe, with no bytes passed over.
-    passed_bytes = packets.positions[after] - packets.positions[after - 1]
-    passed_bytes -= packets.sizes[after - 1]
-    bytes_per_second = source.size_bytes / (len(steps) * frame_seconds)
-    paused = packets.is_key[after] & (passed_bytes < _HOLE_SECONDS * bytes_per_second)
-    return np.asarray(packets.seconds[by_time[holes[~paused]]] + frame_seconds)
+    if not len(holes):
+        return np.zeros(0)
+
+    # Where a frame was only held, the file has no room for the missing picture.
+    after = np.minimum.accumulate(by_time[::-1])[::-1][holes + 1]
+    room_bytes = packets.positions[after] - packets.positions[after - 1] - packets.sizes[after - 1]
+    picture_bytes = packets.sizes.sum(dtype=int)
+    other_bytes_per_second = (source.size_bytes - picture_bytes) / steps.sum()
+    picture_bytes_per_second = picture_bytes / (len(steps) * frame_seconds)
+    expected = other_bytes_per_second + _LEAST_BIT_RATE_SHARE * picture_bytes_per_second
+    lost = room_bytes > steps[holes] * expected
+    if source.container in JUMPING_CONTAINERS:
+        # A lost signal leaves no room either. A pause or a join goes on from a keyframe.
+        lost |= ~packets.is_key[after]
+    return np.asarray(packets.seconds[by_time[holes[lost]]] + frame_seconds)
 
 
 def _until_next_keyframe(starts: Array, key_seconds: Array, duration_seconds: float) -> list[Span]:
@@ -180,43 +190,32 @@ def _until_next_keyframe(starts: Array, key_seconds: Array, duration_seconds: fl
     return merge(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
-def _time_grid(source: Source) -> Index:
+def _time_grid(source: Source, packets: Packets) -> Index:
     """Regular times in place of frames. Each is a keyframe, as sound can be cut anywhere."""
-    step_seconds = float(1 / source.stated_rate)
-    duration_seconds = _sound_seconds(source)
+    # The header of an MP3 or AAC file may only guess at its length.
+    duration_seconds = float((packets.seconds + packets.durations_seconds).max())
+    if duration_seconds <= TOLERANCE_SECONDS:
+        raise CutdownError(f"{source.path}: holds no sound that can be played")
     check_limits(source.path, seconds=duration_seconds)
-    count = max(1, math.ceil((duration_seconds - TOLERANCE_SECONDS) / step_seconds))
-    numbers = np.arange(count)
+    step_seconds = float(1 / source.stated_rate)
+    numbers = np.arange(math.ceil((duration_seconds - TOLERANCE_SECONDS) / step_seconds))
+    seconds = (numbers * step_seconds).round(9)
+    playing = (np.maximum.accumulate(packets.seconds).searchsorted(seconds, "right") - 1).clip(0)
     return Index(
-        stamps=np.broadcast_to(NO_STAMP, count),
-        positions=np.broadcast_to(-1, count),
-        sizes=np.broadcast_to(0, count),
-        shifts=np.broadcast_to(-source.origin_seconds, count),
+        stamps=packets.stamps[playing],
+        positions=packets.positions[playing],
+        sizes=packets.sizes[playing],
+        shifts=packets.shifts[playing],
         frame_of=numbers,
-        seconds=(numbers * step_seconds).round(9),
+        seconds=seconds,
         packet_of=numbers,
         entry_of=numbers,
         keyframes=numbers,
         clean_starts=numbers,
-        clean_stops=np.arange(count + 1),
+        clean_stops=np.arange(len(numbers) + 1),
         duration_seconds=duration_seconds,
         frame_seconds=step_seconds,
         untimed=False,
         unreadable=[],
-        part_bytes=np.zeros(0, int),
+        part_bytes=packets.part_bytes,
     )
-
-
-def _sound_seconds(source: Source) -> float:
-    """Where the last packet ends. The header of an MP3 or AAC file may only guess at that."""
-    end_seconds = 0.0
-    with reopen(source) as container:
-        streams = [container.streams[track.stream_index] for track in source.sounds]
-        ticks = {stream.index: float(stream.time_base or 1) for stream in streams}
-        for packet in demux(container, *streams):
-            if packet.pts is not None:
-                end = (packet.pts + (packet.duration or 0)) * ticks[packet.stream_index]
-                end_seconds = max(end_seconds, end - source.origin_seconds)
-    if end_seconds <= 0:
-        raise CutdownError(f"{source.path}: holds no sound that can be played")
-    return end_seconds

@@ -14,7 +14,7 @@ from cutdown.memory import return_large_blocks
 from cutdown.timespec import Span, clock
 from cutdown.video.index import Index, read_index
 from cutdown.video.probing import probe, with_later_sounds
-from cutdown.video.source import Source
+from cutdown.video.source import JUMPING_CONTAINERS, Source
 
 log = logging.getLogger(__name__)
 
@@ -86,8 +86,9 @@ def _remembered_frames() -> int:
 def _open(path: Path) -> Video:
     source = probe(path)
     index = read_index(source)
-    probed_parts = spread(len(index.part_bytes), _MOST_PROBED_PARTS)
-    source = with_later_sounds(source, index.part_bytes[probed_parts].tolist())
+    if source.container in JUMPING_CONTAINERS:
+        probed_parts = spread(len(index.part_bytes), _MOST_PROBED_PARTS)
+        source = with_later_sounds(source, index.part_bytes[probed_parts].tolist())
     source.check_unchanged()
     if len(index.seconds) > _LONG_FRAMES:
         return_large_blocks()

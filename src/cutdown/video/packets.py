@@ -1,4 +1,4 @@
-"""One pass over a picture's packets, without decoding: what the container says of each."""
+"""One pass over the packets of a file's lead stream: what the container says of each."""
 
 from array import array
 from dataclasses import dataclass
@@ -50,8 +50,8 @@ class Packets:
     is_discarded: Array
     """Decoded only for the sake of later frames, as an edit list asks."""
     is_broken: Array
-    seams: Array
-    """The packets that begin a new part of a joined file."""
+    part_bytes: Array
+    """Where each part after the first begins, in a file that was joined end to end."""
     all_stamped: bool
     may_reorder: bool
     """The codec's header allows frames to be stored out of order."""
@@ -63,7 +63,7 @@ def scan_packets(source: Source) -> Packets:
     nal = NalReader(source.codec, source.extradata) if source.codec in SYNTAX else None
     rows = array("q")
     with reopen(source) as container:
-        stream = container.streams[source.stream_index]
+        stream = container.streams[source.lead_stream_index]
         for packet in demux(container, stream):
             dts = NO_STAMP if packet.dts is None else packet.dts
             stamp = dts if packet.pts is None else packet.pts
@@ -85,12 +85,15 @@ def scan_packets(source: Source) -> Packets:
 
     step = float(1 / source.stated_rate)
     seconds = _in_seconds(stamps, tick, step)
-    jumps = seams = np.zeros(0, int)
+    keys = np.flatnonzero(flagged(_KEY))
     interrupted = flagged(_INTERRUPTED)
     if source.container in JUMPING_CONTAINERS:
         jumps = _jumps(decode_stamps, tick)
-        joins, interrupted = _joins(interrupted, np.union1d(jumps, np.flatnonzero(flagged(_KEY))))
+        joins, interrupted = _joins(interrupted, np.union1d(jumps, keys))
         seams = np.union1d(jumps, joins)
+    else:
+        # Ogg streams are chained, and people join other files too. Only then do keyframes go back.
+        jumps = seams = keys[1:][np.diff(seconds[keys]) < -_JUMP_BACK_SECONDS]
     shifts = _shifts(seconds, jumps, step, source.origin_seconds)
     return Packets(
         stamps=stamps.copy(),
@@ -103,7 +106,7 @@ def scan_packets(source: Source) -> Packets:
         is_clean=flagged(_IDR),
         is_discarded=flagged(_DISCARDED),
         is_broken=flagged(_BROKEN) | interrupted,
-        seams=seams,
+        part_bytes=np.maximum.accumulate(positions)[seams].clip(0),
         all_stamped=not flagged(_NO_PTS).any(),
         may_reorder=may_reorder,
         header_changes=bool(flagged(_NEW_HEADER).any()),

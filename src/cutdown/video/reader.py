@@ -54,7 +54,7 @@ def seek(container: InputContainer, video: Video, packet: int) -> bool:
             container.seek(max(position, 0), unsupported_byte_offset=True)
             return True
         if stamp != NO_STAMP:
-            container.seek(stamp, stream=container.streams[video.source.stream_index])
+            container.seek(stamp, stream=container.streams[video.source.lead_stream_index])
             return True
     return False
 

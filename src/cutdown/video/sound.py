@@ -1,7 +1,6 @@
 """Sound by the picture's clock: exactly the samples asked for, with silence where there is none."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, groupby
 from typing import Any, NamedTuple, Self, cast
 from weakref import WeakSet
@@ -15,7 +14,7 @@ from cutdown.video.index import Index
 from cutdown.video.opening import Video, report_unreadable
 from cutdown.video.reader import seek
 from cutdown.video.resampling import BLOCK_SAMPLES, resample
-from cutdown.video.source import SoundTrack, demux, reopen
+from cutdown.video.source import JUMPING_CONTAINERS, SoundTrack, demux, reopen
 
 # Decoders need a run-up, and sound may be stored this far from its picture.
 _RUN_UP_SECONDS = 0.3
@@ -150,16 +149,11 @@ class SoundReader:
 
     def _seek(self, seconds: float) -> bool:
         """Whether it moved. It never seeks to the start, which can miss the first packets."""
-        source, index = self.video.source, self.video.index
-        if source.has_picture:
-            packet = int(index.entry_of[index.frame_at(seconds)])
-            return packet > 0 and seek(self._container, self.video, packet)
-        if seconds > 0:
-            stamp = int((seconds + source.origin_seconds) / (self._stream.time_base or 1))
-            with suppress(av.FFmpegError):
-                self._container.seek(stamp, stream=self._stream)
-                return True
-        return False
+        index = self.video.index
+        if self._clock and self.video.source.container not in JUMPING_CONTAINERS:
+            return False  # such a file is sought by timestamp, and several parts may have that one
+        packet = int(index.entry_of[index.frame_at(seconds)])
+        return packet > index.entry_of[0] and seek(self._container, self.video, packet)
 
     def _report_losses(self) -> None:
         """Once for a video: analysis and rendering both read its sound."""

@@ -155,6 +155,12 @@ class Source:
         return next((track for track in self.sounds if track.default), None)
 
     @property
+    def lead_stream_index(self) -> int:
+        """The stream that is indexed and sought in: the picture, or else the main sound."""
+        sound = self.main_sound
+        return sound.stream_index if sound and not self.has_picture else self.stream_index
+
+    @property
     def version(self) -> tuple[str, int]:
         """Changes whenever the file does, even where the fingerprint does not look."""
         return self.fingerprint, self.modified_ns
