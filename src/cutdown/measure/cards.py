@@ -20,9 +20,9 @@ _MOST_CARD_SHARE = 0.4
 def title_cards(samples: Samples) -> Array:
     """Which samples show a card: a picture that is plain and still, or either near an end."""
     plain, still, seconds = _is_plain(samples.thumbnails), samples.still, samples.seconds
-    suspects = plain | still
-    if suspects.mean() > _MOST_CARD_SHARE:  # then one sign alone says nothing
-        suspects = plain if plain.mean() <= _MOST_CARD_SHARE else np.zeros_like(plain)
+    # A sign that much of the video shows says nothing, so ever stricter ones are tried.
+    signs = (plain | still, plain, plain & still)
+    suspects = next((s for s in signs if s.mean() <= _MOST_CARD_SHARE), np.zeros_like(plain))
     reach = max(_END_SECONDS, _END_SHARE * seconds[-1])
     cards = suspects & plain & still
     for first, stop in runs(suspects).tolist():
@@ -38,10 +38,10 @@ def unfinished_slides(samples: Samples) -> Array:
     if len(thumbnails) < 2:
         return unfinished
     changes = np.flatnonzero(changed_share(thumbnails[1:], thumbnails[:-1]) > SAME_PICTURE_SHARE)
-    plain = _is_plain(thumbnails)
+    slides = _is_plain(thumbnails) & samples.still
     for first, stop in pairwise([0, *(changes + 1).tolist()]):
         before, after = thumbnails[stop - 1], thumbnails[stop]
-        unfinished[first:stop] = plain[stop - 1] and _only_adds(before, after)
+        unfinished[first:stop] = slides[stop - 1] and _only_adds(before, after)
     return unfinished
 
 

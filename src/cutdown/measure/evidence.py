@@ -92,7 +92,7 @@ def first_evidence(
         evidence = evidence.after_looking(everything, inspect(everything), SHAKE_MARGIN_SECONDS)
     else:
         evidence = _spot_checked(evidence, inspect)
-    if not len(evidence.shots.changes):  # one take has no cards, however plain a wall it shows
+    if not len(evidence.shots.clear_cuts):  # one take has no cards, however plain a wall it shows
         return evidence
     return replace(evidence, junk_samples=junk | {"card": junk["card"] | title_cards(samples)})
 

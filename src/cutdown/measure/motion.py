@@ -1,10 +1,13 @@
-"""Movement between small grey pictures: the camera's, and what is left once that is taken out."""
+"""How far a small grey picture has shifted, by phase correlation."""
 
 from functools import cache
 
 import numpy as np
 
 from cutdown.arrays import Array
+
+_WHITENING = 0.8
+"""Full whitening, 1, would give noise in the weak frequencies as much say as the picture."""
 
 
 def spectrum(grey: Array) -> Array:
@@ -13,12 +16,17 @@ def spectrum(grey: Array) -> Array:
 
 
 def shift_between(earlier: Array, later: Array) -> tuple[int, int]:
-    """How far the picture moved (down, right) between two spectra, by phase correlation."""
+    """How far the picture moved (down, right) between two spectra."""
     cross = later * earlier.conj()
-    surface = np.fft.irfft2(cross / (np.abs(cross) + 1e-3) ** 0.8)
-    height, width = surface.shape
-    down, right = divmod(int(surface.argmax()), width)
-    return (down + height // 2) % height - height // 2, (right + width // 2) % width - width // 2
+    correlation = np.fft.irfft2(cross / (np.abs(cross) + 1e-3) ** _WHITENING)
+    height, width = correlation.shape
+    down, right = divmod(int(correlation.argmax()), width)
+    return _signed(down, height), _signed(right, width)
+
+
+def _signed(shift: int, size: int) -> int:
+    """The correlation wraps round, so a shift past the middle is one the other way."""
+    return shift - size if shift >= size - size // 2 else shift
 
 
 @cache

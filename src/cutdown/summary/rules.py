@@ -28,7 +28,7 @@ class Rules:
     """How far a clip may grow to reach a keyframe or a pause. Cameras put keyframes 2 s apart."""
     avoided_junk: tuple[Junk, ...] = ("black", "poor", "card")
     most_junk_share: float = 0.5
-    """Of a core. A little blur at the height of an action does not spoil it."""
+    """Of a core. A blurred frame or two in a whole shot do not spoil it."""
 
     # What a flaw leaves of a moment's value
     mid_sentence_penalty: float = 0.3

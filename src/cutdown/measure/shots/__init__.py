@@ -65,7 +65,8 @@ class Shots:
     def clear_cuts(self) -> Array:
         """The changes across which the picture is plainly another, one for each gap."""
         gaps, firsts = np.unique(self.gap_of(self.changes[:, 1]), return_index=True)
-        return np.asarray(self.changes[firsts[self.abrupt[gaps]]])
+        between_samples = gaps < len(self.sample_seconds) - 1
+        return np.asarray(self.changes[firsts[self.abrupt[gaps] & between_samples]])
 
     def without_guesses(self) -> "Shots":
         return replace(self, changes=self.changes[np.isin(self.changes[:, 1], list(self.seen))])

@@ -4,6 +4,7 @@ import numpy as np
 
 from cutdown.arrays import Array, neighbourhoods, runs
 from cutdown.measure.quality import BLACK_LEVEL
+from cutdown.timespec import merge
 
 # A change is the mean absolute difference between two small pictures, in grey levels.
 _NEIGHBOURS = 4
@@ -17,10 +18,11 @@ _STILL_LEVELS = 0.5
 _SPARSE_LEVELS, _SPARSE_RATIO = 22, 2.2
 """The same for frames a tenth of a second apart, between which everything moves more."""
 
-_BLEND_RADIUS_SECONDS = 0.2
+_CALM_RADIUS_SECONDS, _MOVING_RADII_SECONDS = 0.2, (0.3, 0.55)
+_BLEND_GRID = 6
+_FADED_EDGE_SHARE = 0.75
+"""Half-way through a dissolve, edges have half of the energy that they have at its ends."""
 _LEAST_BLEND_LEVELS = 5
-_LEAST_BLEND_SLOPES = 1.0
-"""A change smaller than the picture's own slope across this many pixels could be a slow pan."""
 _MOST_BLEND_BEND = 0.22
 """How far a frame may lie from the mean of its neighbours, as a share of their difference."""
 _LEAST_BLEND_RATE = 5
@@ -48,24 +50,40 @@ def is_sparse_cut(change: float, previous_change: float) -> bool:
 
 
 def transitions(seconds: Array, greys: Array) -> Array:
-    """Rows of the start and end of each dissolve or fade.
-
-    In one, every pixel moves steadily from one value to another, so a frame is the mean of those
-    just before and after it. Movement that changes the picture as much is never so straight.
-    """
+    """Rows of the start and end of each dissolve or fade, in square pictures."""
     rate = (len(seconds) - 1) / max(seconds[-1] - seconds[0], 1e-3)
-    radius = max(1, min(round(_BLEND_RADIUS_SECONDS * rate), (len(seconds) - 1) // 2))
-    if rate < _LEAST_BLEND_RATE or len(seconds) <= 2 * radius:
+    if rate < _LEAST_BLEND_RATE or len(seconds) < 3:
         return np.zeros((0, 2))
     levels = greys.astype(np.int16)
-    before, own, after = levels[: -2 * radius], levels[radius:-radius], levels[2 * radius :]
+    steps = np.diff(levels, axis=2)
+    slopes = np.maximum(
+        np.abs(steps).mean(axis=(1, 2)), np.abs(np.diff(levels, axis=1)).mean(axis=(1, 2))
+    )
+    edge_energy = np.square(steps, dtype=np.float32).mean(axis=(1, 2))
+    cell = greys.shape[1] // _BLEND_GRID
+    coarse = levels.reshape(-1, _BLEND_GRID, cell, _BLEND_GRID, cell).mean(axis=(2, 4))
+
+    def frames_in(radius_seconds: float) -> int:
+        return max(1, min(round(radius_seconds * rate), (len(seconds) - 1) // 2))
+
+    # Between calm shots every pixel moves steadily, and by more than a slow pan would move it.
+    radius = frames_in(_CALM_RADIUS_SECONDS)
+    change, is_blend = _blends(levels, radius)
+    first, stop = runs(is_blend & (change > slopes[radius:-radius])).T
+    spans = [*zip(seconds[first], seconds[stop - 1 + 2 * radius], strict=True)]
+    # Between moving shots only the broad shapes do, but edges fade where two pictures mix.
+    for radius in map(frames_in, _MOVING_RADII_SECONDS):
+        around = (edge_energy[: -2 * radius] + edge_energy[2 * radius :]) / 2
+        faded = edge_energy[radius:-radius] < _FADED_EDGE_SHARE * around
+        first, stop = runs(_blends(coarse, radius)[1] & faded).T
+        middle = (first + stop - 1) // 2
+        spans += zip(seconds[middle], seconds[middle + 2 * radius], strict=True)
+    return np.array(merge(spans)).reshape(-1, 2)
+
+
+def _blends(pictures: Array, radius: int) -> tuple[Array, Array]:
+    """For each picture: how much those a radius away differ, and whether it is their mean."""
+    before, own, after = pictures[: -2 * radius], pictures[radius:-radius], pictures[2 * radius :]
     change = np.abs(after - before).mean(axis=(1, 2))
     bend = np.abs(before + after - 2 * own).mean(axis=(1, 2)) / 2
-    slope = np.maximum(*(np.abs(np.diff(own, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2)))
-    blending = (
-        (change > _LEAST_BLEND_LEVELS)
-        & (change > _LEAST_BLEND_SLOPES * slope)
-        & (bend < _MOST_BLEND_BEND * change)
-    )
-    first, stop = runs(blending).T
-    return np.column_stack([seconds[first], seconds[stop - 1 + 2 * radius]])
+    return change, (change > _LEAST_BLEND_LEVELS) & (bend < _MOST_BLEND_BEND * change)

@@ -35,15 +35,14 @@ class ClipEdges:
         low, high = (self.forbidden if through_junk else self.blocked).room_around(span)
         return max(0.0, low), min(self.duration_seconds, high)
 
-    def shots_around(self, span: Span) -> Span:
-        """The room round a span within the shot, or shots, that it lies in."""
+    def shots_around(self, span: Span, room: Span) -> Span:
+        """The part of the room round a span that is in the same shot, or shots."""
         earliest, latest = self.shot_changes.T
         before = int(latest.searchsorted(span[0] + EPSILON_SECONDS)) - 1
         after = int(earliest.searchsorted(span[1] - EPSILON_SECONDS))
-        low, high = self.room_around(span)
         began = float(latest[before]) if before >= 0 else 0.0
         ends = float(earliest[after]) if after < len(earliest) else math.inf
-        return max(low, began), min(high, ends)
+        return max(room[0], began), min(room[1], ends)
 
     def has_unchecked_end(self, span: Span, rules: Rules) -> bool:
         start, end = span

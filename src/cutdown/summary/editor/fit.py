@@ -99,9 +99,8 @@ def _fill(cut: _GrowingCut, highlights: list[int]) -> None:
             if step == "past shots" and cut.room > 2 * cut.rules.least_clip_seconds:
                 return
             span, edges = cut.spans[number], cut.edges[cut.moments[number].source]
-            low, high = (
-                edges.room_around(span) if step == "past shots" else edges.shots_around(span)
-            )
+            room = edges.room_around(span)
+            low, high = room if step == "past shots" else edges.shots_around(span, room)
             target = (low, span[1]) if step == "starts" else (span[0], high)
             allowance = cut.room / (len(highlights) - done) if step == "evenly" else cut.room
             longer = cut.part_way(number, target, allowance)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cutdown.spanset import seconds_in
+from cutdown.spanset import EPSILON_SECONDS, seconds_in
 from cutdown.summary.editor.edges import ClipEdges, first_between, last_between, nearest_between
 from cutdown.summary.moment import Moment
 from cutdown.summary.rules import Rules
@@ -25,10 +25,12 @@ def place(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment | None:
 
 
 def _place_highlight(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment | None:
-    core_seconds = seconds_in(moment.core)
-    if edges.blocked.seconds_outside(moment.core) < (1 - rules.most_junk_share) * core_seconds:
+    # What happens outranks how it looks: the camera often shakes just then.
+    in_junk = 1 - edges.blocked.seconds_outside(moment.core) / seconds_in(moment.core)
+    if in_junk > rules.most_junk_share and not moment.is_action:
         return None
-    shot, room = edges.shots_around(moment.core), edges.room_around(moment.core)
+    room = edges.room_around(moment.core, through_junk=moment.is_action)
+    shot = edges.shots_around(moment.core, room)
     least_seconds = rules.least_clip_seconds - rules.least_clip_slack_seconds
     attempts = ((edges.quiet, shot), (edges.quiet, room), (edges.clean, shot), (edges.clean, room))
     for allowed, bounds in attempts:
@@ -47,7 +49,9 @@ def _place_required(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment:
     growth = rules.most_growth_seconds
     earlier = last_between(edges.frames.starts, max(low, start - growth), start)
     start = start if earlier is None else min(start, earlier)
-    fair_end = max(end, min(start + rules.least_clip_seconds, edges.shots_around(moment.core)[1]))
+    fair_end = max(
+        end, min(start + rules.least_clip_seconds, edges.shots_around(moment.core, (low, high))[1])
+    )
     later = nearest_between(edges.frames.ends, fair_end, end, min(high, fair_end + growth))
     return replace(moment, whole=(start, end if later is None else max(end, later)))
 
@@ -74,7 +78,7 @@ def _polish(placed: Span, wanted: Span, shot: Span, edges: ClipEdges, rules: Rul
     spoken = edges.phrases.widened(wanted)
     useful_seconds = min(placed[1], spoken[1]) - max(placed[0], spoken[0])
     polish = max(0.0, useful_seconds) / seconds_in(placed)
-    if edges.shots_around(placed) != shot:
+    if placed[0] < shot[0] - EPSILON_SECONDS or placed[1] > shot[1] + EPSILON_SECONDS:
         polish *= rules.shot_change_penalty
     for time in placed:
         inside_video = 0 < time < edges.duration_seconds

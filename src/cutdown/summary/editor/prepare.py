@@ -59,7 +59,7 @@ def shortened(moment: Moment, frames: Edges, seconds: float) -> Moment:
 def _runs_into(earlier: Moment, later: Moment) -> bool:
     alike = all(
         getattr(earlier, name) == getattr(later, name)
-        for name in ("source", "kind", "label", "required")
+        for name in ("source", "kind", "label", "required", "is_action")
     )
     return alike and later.whole[0] <= earlier.whole[1]
 

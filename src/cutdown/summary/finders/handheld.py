@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.arrays import Array, cell_bounds, ranks, runs
+from cutdown.arrays import Array, cell_bounds, ranks, runs, spread
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.loudness import bursts
 from cutdown.measure.subject_motion import Motion
@@ -23,8 +23,8 @@ COVERAGE_SHARE = 0.1
 """Of the weight that coverage has in edited video. One jump outweighs a tour of the scenery."""
 
 _MOST_CUTS_A_MINUTE = 1.0
-_MOST_STILL_SHARE = 0.5
-"""No hand holds a camera so still. This much is a screen, or slides."""
+_FROZEN_PERCENTILE, _MOST_FROZEN_SHARE = 85, 0.5
+"""No hand holds a camera so still that most cells never change. That is a screen, or slides."""
 _HOME_CUES = ("rarity", "motion")
 """What four of SumMe's five training folds choose."""
 _LEAST_WORTH = 0.02
@@ -53,9 +53,15 @@ class Curves(NamedTuple):
 def is_handheld(analysis: Analysis) -> bool:
     """Whether it is one take, or nearly. A fixed camera's is too, so ask about that first."""
     cuts_a_minute = 60 * len(analysis.evidence.shots.clear_cuts) / analysis.duration_seconds
-    return (
-        cuts_a_minute <= _MOST_CUTS_A_MINUTE and analysis.samples.still.mean() < _MOST_STILL_SHARE
-    )
+    if cuts_a_minute > _MOST_CUTS_A_MINUTE:
+        return False
+    thumbnails = analysis.samples.thumbnails
+    if len(thumbnails) < 2:
+        return False
+    rows = spread(len(thumbnails) - 1, 500)
+    changes = np.abs(thumbnails[rows + 1].astype(np.int16) - thumbnails[rows])
+    frozen = np.percentile(changes, _FROZEN_PERCENTILE, axis=(1, 2)) == 0
+    return bool(frozen.mean() < _MOST_FROZEN_SHARE)
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
