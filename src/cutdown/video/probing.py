@@ -133,7 +133,7 @@ def _tags(container: InputContainer, picture: Stream | None) -> dict[str, str]:
         key.lower(): value
         for holder in holders
         if holder is not None
-        for key, value in holder.metadata.items()  # type: ignore[attr-defined]
+        for key, value in holder.metadata.items()
     }
 
 
