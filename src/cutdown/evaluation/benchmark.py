@@ -28,6 +28,7 @@ BENCHMARKS = {
     "hmdb51": Benchmark("action_benchmark:benchmark_actions", "naming everyday actions"),
     "clips": Benchmark("action_benchmark:benchmark_actions", "naming your own labelled clips"),
     "handheld": Benchmark("handheld_benchmark:benchmark_handheld", "home video, by its cuts"),
+    "rallies": Benchmark("action_rallies:benchmark_rallies", "finding both players' strokes"),
     "ami": Benchmark("talk_benchmark:benchmark_ami", "meetings, by what is said"),
     "vtssum": Benchmark("talk_benchmark:benchmark_vtssum", "lectures, by what is said"),
     "fixed": Benchmark("fixed_benchmark:benchmark_fixed", "events in front of fixed cameras"),

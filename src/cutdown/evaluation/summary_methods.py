@@ -15,7 +15,7 @@ from cutdown.evaluation.summary_metrics import f_score, machine_summary
 from cutdown.models.runtime import Device, Model, load_model
 from cutdown.rs_sum.restorative import MASKED_SHARE, PAPER_ROUNDS, restorative_scores
 from cutdown.summary.cues import CUES
-from cutdown.summary.importance import gist_of, label_free_scores, learned_scores, model_inputs
+from cutdown.summary.importance import mean_features, label_free_scores, learned_scores, model_inputs
 from cutdown.summary.methods import RESTORATIVE_WEIGHT
 from cutdown.training.export import sealed
 from cutdown.training.summary.importance import fit_importance
@@ -70,7 +70,7 @@ class ImportanceScorer:
     def __init__(self, fold: Fold, columns: slice, *, by_gist: bool = True) -> None:
         videos, self._columns = fold.training, columns
         inputs = [model_inputs(video.features, video.cues)[:, columns] for video in videos]
-        gists = np.array([gist_of(video.features) for video in videos])
+        gists = np.array([mean_features(video.features) for video in videos])
         if not by_gist or not fold.dataset.shared_axes:
             gists = np.zeros_like(gists)
         self.fit = fit_importance(inputs, gists, [video.consensus for video in videos])
