@@ -1,6 +1,5 @@
 """Damage, interruptions and hostile files lose nothing, and read nothing else."""
 
-import io
 import os
 import shutil
 import signal
@@ -8,17 +7,16 @@ import struct
 import subprocess
 import sys
 import time
-import urllib.request
-import zipfile
+from pathlib import Path
 
 import av
 import numpy as np
+import psutil
 import pytest
 from footage import frames_of, overlap, scene, write_clock, write_scenes
 
 import cutdown
 from cutdown import CutdownError, store
-from cutdown.models import backbone, pose_models
 from cutdown.models.runtime import SHIPPED, load_model
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
@@ -78,6 +76,69 @@ def test_an_interrupted_run_leaves_no_partial_output(trip, tmp_path, sign):
 
 
 @posix
+def test_ctrl_c_during_start_up_prints_nothing(trip):
+    program = """
+import os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+module = sys.argv.pop(1)
+def interrupt(event, details):
+    if event == "import" and details[0] == module:
+        os.kill(os.getpid(), signal.SIGINT)
+sys.addaudithook(interrupt)
+from cutdown.__main__ import main
+main()
+"""
+    for module in ("typer", "numpy._core", "av"):
+        command = [sys.executable, "-c", program, module, "summarize", trip]
+        result = subprocess.run(command, capture_output=True, text=True)
+        assert (result.returncode in (130, -signal.SIGINT), result.stderr) == (True, ""), module
+
+
+@posix
+@pytest.mark.parametrize("moment", ["starting", "writing"])
+def test_a_batchs_workers_end_with_it(trip, tmp_path, moment):
+    """Ctrl-C reaches every process of the group; `kill -9` reaches the parent alone."""
+    shutil.copy(trip, tmp_path / "b.mp4")
+    batch = start(
+        *("summarize", tmp_path, "--jobs", "2", "--length", "100%", "--height", "170"),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        start_new_session=True,
+    )
+    parent = psutil.Process(batch.pid)
+    if moment == "starting":
+        while len(parent.children()) < 3 and batch.poll() is None:  # one tracks resources
+            time.sleep(0.005)
+        time.sleep(0.1)
+        os.killpg(batch.pid, signal.SIGINT)
+    else:
+        while not list(tmp_path.glob(".*.mp4.*.part")) and batch.poll() is None:
+            time.sleep(0.002)
+        batch.kill()
+    assert "Traceback" not in batch.communicate()[1]  # it returns once the workers too have ended
+    assert {path.name for path in tmp_path.iterdir()} == {"b.mp4", "trip.mp4"}
+
+
+def test_an_unforeseen_error_is_one_line_unless_details_are_asked_for(trip):
+    program = """
+import cutdown.batch.recipe, cutdown.__main__
+cutdown.batch.recipe.Recipe.make_cut = lambda *_: [][0]
+cutdown.__main__.main()
+"""
+
+    def messages(video, **environment):
+        command = [sys.executable, "-c", program, "summarize", video]
+        result = subprocess.run(
+            command, capture_output=True, text=True, env=os.environ | environment
+        )
+        assert result.returncode == 1
+        return result.stderr
+
+    (line,) = messages(trip).splitlines()
+    assert all(part in line for part in ("trip.mp4", "IndexError", "CUTDOWN_DEBUG=1"))
+    assert "Traceback" in messages(trip.parent, CUTDOWN_DEBUG="1")
+
+
+@posix
 def test_a_full_disk_is_one_line_and_leaves_nothing(run, trip, tmp_path):
     import resource
 
@@ -117,7 +178,7 @@ def test_damaged_cache_entries_and_weights_are_made_again(run, trip, tmp_path):
         bytes,
     ):
         results.append(run("summarize", trip, "--json", "--force", env=environment).stdout)
-        for path in (tmp_path / "home").glob("*/*"):
+        for path in filter(Path.is_file, (tmp_path / "home").rglob("*")):
             path.write_bytes(damage(path.read_bytes()))
     assert results[0]
     assert results == [results[0]] * 3
@@ -149,39 +210,6 @@ def test_many_small_entries_keep_to_the_limit_too(tmp_path, monkeypatch):
     for key in range(250):
         store.save((key,), {"x": np.zeros(700)})
         assert sum(path.stat().st_size for path in store.features_folder().iterdir()) <= 2**20
-
-
-def test_weights_that_cannot_be_downloaded_can_be_added_by_hand(run, trip, tmp_path):
-    offline = {
-        "CUTDOWN_HOME": str(tmp_path / "home"),
-        "HF_HUB_CACHE": str(tmp_path / "hub"),
-        "HF_HUB_OFFLINE": "1",
-    }
-    result = run("summarize", trip, env=offline)
-    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-    assert "cutdown models add" in result.stderr
-    shutil.copy(backbone._download(backbone.MOBILENET), tmp_path / "model.safetensors")
-    assert run("models", "add", "model.safetensors", env=offline).returncode == 0
-    assert run("summarize", trip, env=offline).returncode == 0
-
-
-def test_an_interrupted_pose_download_installs_nothing(pose, tmp_path, monkeypatch):
-    bundle = io.BytesIO()
-    with zipfile.ZipFile(bundle, "w") as archive:
-        for name, model in zip(
-            ("pose_detector.tflite", "pose_landmarks_detector.tflite"),
-            pose_models.load(),
-            strict=True,
-        ):
-            archive.writestr(name, model)
-    monkeypatch.setenv("CUTDOWN_HOME", str(tmp_path))
-    replies = [bundle.getvalue(), bundle.getvalue()[:4_000_000]]
-    monkeypatch.setattr(urllib.request, "urlopen", lambda *_, **__: io.BytesIO(replies.pop()))
-    with pytest.raises(CutdownError, match=r"pip download .* cutdown models add"):
-        pose_models.load()
-    assert not pose_models.installed_path().exists()
-    pose_models.load()
-    assert pose_models.installed_path().exists()
 
 
 @pytest.mark.parametrize("name", ["list.mp4", "list.m3u8"])

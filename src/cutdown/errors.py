@@ -6,6 +6,8 @@ A message names an argument by its keyword, in backticks. The command shows it a
 from collections.abc import Collection
 from importlib.util import find_spec
 
+DEBUG_VARIABLE = "CUTDOWN_DEBUG"
+_MOST_CAUSE_CHARACTERS = 200
 EXTRAS = {"train": ("torch", "timm", "h5py", "scipy", "sklearn", "onnxscript"), "ray": ("ray",)}
 
 
@@ -43,7 +45,17 @@ def require_module(module: str, package: str, purpose: str) -> None:
         )
 
 
+def unforeseen(error: BaseException) -> str:
+    """One line for an error that no message was written for."""
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return (
+        f"unexpected {type(error).__name__}: {cause(error)[:_MOST_CAUSE_CHARACTERS]}. "
+        f"Set {DEBUG_VARIABLE}=1 to see the details"
+    )
+
+
 def cause(error: BaseException) -> str:
     """A library's error as one line, without its error number."""
-    text = getattr(error, "strerror", None) or str(error) or type(error).__name__
-    return text.strip().splitlines()[0]
+    text = str(getattr(error, "strerror", None) or error).strip()
+    return text.splitlines()[0] if text else type(error).__name__

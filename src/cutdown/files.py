@@ -2,6 +2,7 @@
 
 import codecs
 import glob
+import hashlib
 import itertools
 import os
 import time
@@ -37,6 +38,10 @@ def absolute(path: PathLike) -> Path:
     if path.name == "..":
         return Path(os.path.realpath(path))
     return Path(os.path.realpath(path.parent), path.name)
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (pathlib's raises on a name that is too long)
 
 
 def relative_to(path: Path, folder: Path) -> str:
@@ -109,6 +114,15 @@ def check_input(path: Path, *, most_bytes: int | None = None) -> os.stat_result:
     if most_bytes and status.st_size > most_bytes:
         raise CutdownError(f"{path}: is larger than the limit of {most_bytes >> 20} MB")
     return status
+
+
+def checksum(path: Path) -> str:
+    """The SHA-256 of a file of any size."""
+    try:
+        with path.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError as error:
+        raise CutdownError(f"{path}: {cause(error).lower()}") from error
 
 
 def read_text(path: Path, *, most_bytes: int = MOST_TEXT_BYTES) -> str:

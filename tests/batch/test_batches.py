@@ -1,6 +1,7 @@
 """Many videos: joined, on this machine's cores, and on a two-node Ray cluster."""
 
 import contextlib
+import io
 import json
 import multiprocessing
 import os
@@ -15,6 +16,7 @@ import pytest
 from footage import frames_of, scene, was_copied, write_scenes
 
 import cutdown
+from cutdown.batch.naming import separate_names
 from cutdown.video.collection import natural_order
 
 
@@ -46,6 +48,49 @@ def test_patterns_are_expanded_and_outputs_are_not_inputs(library):
     for status in ("done", "skipped"):
         outcomes = cutdown.process("summarize", library / "*" / "*.mp4", jobs=1)
         assert [outcome.status for outcome in outcomes] == [status] * 2
+
+
+def test_a_folder_of_one_video_is_still_a_batch(run, trip):
+    assert len(json.loads(run("summarize", ".", "--json", "--no-video").stdout)) == 1
+
+
+def test_a_name_that_is_too_long_fails_only_its_own_video(trip, tmp_path):
+    shutil.copy(trip, tmp_path / f"{'a' * 245}.mp4")
+    long, short = cutdown.process("summarize", tmp_path, jobs=1)
+    assert (long.status, short.status) == ("failed", "done")
+    assert "too long" in long.error
+
+
+def test_sources_that_would_share_an_output_keep_their_suffixes(tmp_path):
+    sources = [tmp_path / name for name in ("a.mp4", "a.mov", "a.mp4.mkv", "b.mp3", "c.flac")]
+    names = [path.name for path in separate_names("summarize", sources, sources, None)]
+    assert names[:3] == ["a.mp4.summary.mp4", "a.mov.summary.mp4", "a.mp4.mkv.summary.mp4"]
+    assert names[3:] == ["b.summary.mp3", "c.summary.m4a"]
+
+
+@pytest.mark.parametrize(
+    ("command", "videos", "keywords", "words"),
+    [
+        ("spot", ".", {"join": True}, "`join` is for summarize"),
+        ("spot", ".", {"keep": "1-2"}, "spot has no `keep`"),
+        ("trim", ".", {}, "not one of summarize, spot"),
+        ("summarize", [], {}, "at least one video"),
+        ("summarize", io.BytesIO(b"video"), {}, "not BytesIO"),
+        ("summarize", None, {}, "not NoneType"),
+        ("summarize", ".", {"jobs": "2"}, "`jobs`"),
+        ("summarize", ".", {"progress": True}, "`progress` must be a function"),
+    ],
+)
+def test_a_wrong_call_is_refused_by_name(command, videos, keywords, words):
+    with pytest.raises(cutdown.UsageError, match=words):
+        cutdown.process(command, videos, **keywords)
+
+
+def test_spans_from_a_generator_hold_for_every_video(trip, tmp_path):
+    shutil.copy(trip, tmp_path / "b.mp4")
+    skip = (span for span in ["0-30"])
+    outcomes = cutdown.process("summarize", tmp_path, skip=skip, video=False, jobs=1)
+    assert [each.cut.clips[0].start_seconds >= 30 for each in outcomes] == [True, True]
 
 
 def test_a_crashed_worker_fails_only_its_own_video(library):
@@ -145,4 +190,4 @@ def test_ray_starts_by_itself_and_a_dead_address_is_one_line(run, trip):
         result = run("summarize", trip, "--ray", f"127.0.0.1:{closed.getsockname()[1]}", timeout=60)
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
     result = run("summarize", "--ray", trip, "--json", timeout=180)
-    assert json.loads(result.stdout) == cutdown.summarize(trip).to_dict(trip.parent)
+    assert cutdown.Cut.from_dict(json.loads(result.stdout), trip.parent) == cutdown.summarize(trip)

@@ -3,57 +3,74 @@
 import logging
 import os
 import socket
-from collections.abc import Iterator
+from collections.abc import Generator
 from urllib.parse import urlsplit
 
 from cutdown.batch.job import Job, Outcome, attempt
+from cutdown.batch.messages import Message, forward_messages
 from cutdown.errors import CutdownError, cause, require_extra
+from cutdown.progress import REPORT_EVERY_SECONDS, stop_if_cancelled
 from cutdown.threads import limit_cores
 
 LOCAL = "local"
+_RETRIES = 3
+_CONNECT_SECONDS = 10
 
 
-def run_on_ray(jobs: list[Job], address: str) -> Iterator[Outcome]:
+def run_on_ray(jobs: list[Job], address: str) -> Generator[Outcome, None, None]:
     """Outcomes as they come. Ray runs a job again, on any node, if its worker dies."""
-    require_extra("ray", "--ray")
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    require_extra("ray", "`ray`")
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     if address == LOCAL:
         # Ray runs code for whoever reaches it. On any system, this keeps ours on loopback.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     import ray
 
-    ours = not ray.is_initialized()
-    if ours:
-        try:
-            if (place := urlsplit(f"//{address.removeprefix('ray://')}")).port:
-                # Ray itself would keep trying a wrong address for many minutes.
-                socket.create_connection((place.hostname, place.port), timeout=10).close()
-            dashboard = False if address == LOCAL else None
-            ray.init(
-                address,
-                include_dashboard=dashboard,
-                logging_level=logging.ERROR,
-                log_to_driver=False,
-            )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise CutdownError(f"Ray at {address} cannot be reached: {cause(error)}") from error
-    task = ray.remote(num_cpus=1, max_retries=3)(_on_one_core)
+    is_ours = not ray.is_initialized()
+    if is_ours:
+        _connect(address)
+    task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_on_one_core)
     running = {task.remote(job): job for job in jobs}
     try:
         while running:
-            (done,), _ = ray.wait(list(running))
-            job = running.pop(done)
-            try:
-                yield ray.get(done)
-            except ray.exceptions.RayError as error:
-                yield Outcome(job, "failed", error=f"{job.sources[0]}: Ray: {cause(error)}")
+            stop_if_cancelled()
+            finished, _ = ray.wait(list(running), timeout=REPORT_EVERY_SECONDS)
+            for result in finished:
+                job = running.pop(result)
+                try:
+                    outcome, messages = ray.get(result)
+                except ray.exceptions.RayError as error:
+                    yield Outcome(job, "failed", error=f"{job.sources[0]}: Ray: {cause(error)}")
+                    continue
+                for message in messages:
+                    message.show()
+                yield outcome
     finally:
         for unfinished in running:
             ray.cancel(unfinished)
-        if ours:
+        if is_ours:
             ray.shutdown()
 
 
-def _on_one_core(job: Job) -> Outcome:
+def _connect(address: str) -> None:
+    import ray
+
+    try:
+        place = urlsplit(f"//{address.removeprefix('ray://')}")
+        if place.port:  # Ray itself would keep trying a wrong address for many minutes
+            socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+        ray.init(
+            address,
+            include_dashboard=False if address == LOCAL else None,
+            logging_level=logging.ERROR,
+            log_to_driver=False,
+        )
+    except (OSError, ValueError, RuntimeError) as error:
+        raise CutdownError(f"Ray at {address} cannot be reached: {cause(error)}") from error
+
+
+def _on_one_core(job: Job) -> tuple[Outcome, list[Message]]:
     limit_cores(1)
-    return attempt(job)
+    messages: list[Message] = []
+    forward_messages(messages.append)
+    return attempt(job), messages

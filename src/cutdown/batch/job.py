@@ -1,55 +1,77 @@
 """The work on one video, from source to finished files: the same here, in a worker, or on Ray."""
 
+import logging
 import time
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-import cutdown
+from cutdown.batch.recipe import Command, Recipe
 from cutdown.cut import Cut
-from cutdown.errors import CutdownError, cause
+from cutdown.errors import CutdownError, unforeseen
 from cutdown.export.options import RenderOptions
-from cutdown.export.results import Results, write_results
-from cutdown.files import check_outputs
+from cutdown.export.results import Results, write_from_cut, write_results
 from cutdown.guard import Guard
-from cutdown.video.source import probe
 
-Command = Literal["summarize", "spot"]
+log = logging.getLogger(__name__)
+
+Status = Literal["done", "skipped", "failed"]
 
 
 @dataclass(frozen=True)
 class Job:
-    command: Command
+    recipe: Recipe
     sources: tuple[Path, ...]
-    output: Path
-    settings: dict[str, Any]
-    """The keyword arguments of `cutdown.summarize` or `cutdown.spot`."""
-    options: RenderOptions
-    with_video: bool
+    results: Results
+    render: RenderOptions
+    force: bool
+    in_batch: bool
+    """Whether the call named a folder, a pattern or several files, and did not join them."""
+    replaceable: tuple[Path, ...] = ()
+    """Earlier outputs that hold nobody's work, and so need no `force`."""
+    from_cut_file: bool = False
+    """The cut file is there already, perhaps edited: only what it lacks is to be written."""
 
     @property
-    def outputs(self) -> list[Path]:
-        return Results(self.output, self.with_video).paths
+    def command(self) -> Command:
+        return self.recipe.command
+
+    @property
+    def output(self) -> Path:
+        return self.results.video
+
+    def __repr__(self) -> str:
+        return f"<Job: {self.command} {self.sources[0].name} to {self.output.name}>"
 
 
 @dataclass
 class Outcome:
+    """What became of one video, or of several that were joined."""
+
     job: Job
-    status: Literal["done", "skipped", "failed"]
+    status: Status
     cut: Cut | None = None
     written: list[Path] = field(default_factory=list)
     error: str = ""
     seconds: float = 0.0
 
+    def __repr__(self) -> str:
+        return f"<Outcome {self.job.sources[0].name} {self.status}: {self.error or self.cut!r}>"
+
 
 def finish(job: Job) -> Outcome:
     started = time.perf_counter()
-    given = job.sources if len(job.sources) > 1 else job.sources[0]
-    cut = getattr(cutdown, job.command)(given, **job.settings)
-    written = write_results(
-        cut, Results(job.output, job.with_video), job.options, Guard(job.sources, force=True)
-    )
+    guard = Guard(job.recipe.input_paths(job.sources), force=job.force)
+    for path in job.replaceable:
+        guard.allow(path)
+    if job.from_cut_file:
+        cut = Cut.load(job.results.cut)
+        written = write_from_cut(cut, job.results, job.render, guard)
+    else:
+        record = job.recipe.record(job.sources)  # first, so that a change meanwhile is noticed
+        cut = job.recipe.make_cut(job.sources)
+        cut.made_by = replace(record, checksum=cut.checksum())
+        written = write_results(cut, job.results, job.render, guard)
     return Outcome(job, "done", cut, written, seconds=time.perf_counter() - started)
 
 
@@ -57,26 +79,12 @@ def attempt(job: Job) -> Outcome:
     """As `finish`, but whatever goes wrong is this job's outcome and stops no other."""
     try:
         return finish(job)
-    except CutdownError as error:
-        return Outcome(job, "failed", error=str(error))
     except Exception as error:
-        return Outcome(
-            job, "failed", error=f"{job.sources[0]}: {type(error).__name__}: {cause(error)}"
-        )
+        return failure(job, error)
 
 
-def settled(job: Job, *, force: bool) -> Outcome | None:
-    """The outcome of a job that need not or must not run."""
-    with suppress(CutdownError):
-        cut_path, page_path = job.outputs[-2:]
-        if not force and page_path.exists():
-            cut = Cut.load(cut_path)
-            rendered = job.output.exists() or not (job.with_video and cut.clips)
-            made_from = [info.fingerprint for info in cut.sources]
-            if rendered and made_from == [probe(source).fingerprint for source in job.sources]:
-                return Outcome(job, "skipped", cut)
-    try:
-        check_outputs(job.outputs, sources=job.sources, force=force)
-    except CutdownError as error:
+def failure(job: Job, error: Exception) -> Outcome:
+    if isinstance(error, CutdownError):
         return Outcome(job, "failed", error=str(error))
-    return None
+    log.debug("%s:", job.sources[0], exc_info=error)
+    return Outcome(job, "failed", error=f"{job.sources[0]}: {unforeseen(error)}")

@@ -1,23 +1,27 @@
 """What the `summarize` and `spot` commands do: name the outputs, run the jobs, collect outcomes."""
 
-import inspect
-import os
-from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-import cutdown
-from cutdown import progress
-from cutdown.batch.job import Command, Job, Outcome, finish, settled
-from cutdown.errors import UsageError, check_choice
+from cutdown.batch import naming
+from cutdown.batch.cluster import run_on_ray
+from cutdown.batch.done import what_remains
+from cutdown.batch.job import Job, Outcome, failure, finish
+from cutdown.batch.recipe import Command, Recipe
+from cutdown.batch.workers import run_locally
+from cutdown.cut import Cut
+from cutdown.errors import CutdownError, UsageError, check_choice
 from cutdown.export.options import CaptionMode, RenderOptions
-from cutdown.files import PathLike, absolute, check_outputs
-from cutdown.threads import cores
-from cutdown.timespec import Length, parse_spans
+from cutdown.export.results import Results
+from cutdown.files import PathLike, absolute
+from cutdown.guard import Guard
+from cutdown.measure.analysis import Resources
+from cutdown.models.runtime import Device
+from cutdown.progress import ProgressCallback, reporting, stage
+from cutdown.threads import cores, map_threads
 from cutdown.video.collection import as_paths, find_videos
-
-_TAGS = {"summarize": "summary", "spot": "reel"}
 
 
 def process(
@@ -36,81 +40,131 @@ def process(
     keep_loudness: bool = False,
     jobs: int | None = None,
     ray: str | None = None,
+    device: Device = "auto",
+    cache: bool = True,
     force: bool = False,
+    progress: ProgressCallback | None = None,
     **settings: Any,
 ) -> list[Outcome]:
-    """Write each video's result, cut file and page. `settings` go to `summarize` or `spot`.
+    """Do the whole of a command: write each video's result, its cut file and its page.
 
-    One named file raises its error. In a batch an error is that file's outcome, and finished
-    files are skipped. `ray` is a cluster's address, or "local".
+    One named file raises its error. In a batch an error is that video's outcome, and what is
+    already done is skipped.
+
+    Args:
+        command: "summarize" or "spot".
+        videos: Files, folders and patterns.
+        output: The video to write, for one source or a join. The other two follow its stem.
+        out_dir: A folder to write in, in place of each source's own.
+        join: Make one summary of all the videos, in the order filmed.
+        video: False writes only the cut file and the page.
+        height: Re-encode no taller than this, in pixels.
+        burn_labels: Draw each clip's label on the picture.
+        keep_location: Carry over the GPS position, and the camera's private data.
+        aspect: The shape, such as "9:16".
+        captions: Whether spoken words become a subtitle track, are burnt in, or are left out.
+        keep_loudness: Leave joined recordings as loud or as quiet as each was.
+        jobs: How many videos to work on at once; by default one a core.
+        ray: The address of a Ray cluster to run on, or "local".
+        device: Where networks run: "auto", "cpu" or "cuda".
+        cache: False ignores what earlier runs measured.
+        force: Replace outputs that exist. A copy is kept of a cut file that was edited.
+        progress: Told how far the work has come, also in workers; it may cancel.
+        settings: The other keywords of `cutdown.summarize` or `cutdown.spot`.
+
+    Returns:
+        An outcome for each video, in order, or a single one for a join.
     """
-    given = as_paths(videos)
-    _check_call(command, settings, jobs)
-    sources = [absolute(path) for path in find_videos(given)]
-    groups = [tuple(sources)] if join else [(source,) for source in sources]
-    if output and (len(groups) > 1 or out_dir):
-        raise UsageError("-o names one output; for several use --out-dir alone, or --join them")
-    name = f"{_TAGS[command]}.mp4"
-    folder = absolute(out_dir) if out_dir else None
-    if output:
-        outputs = [absolute(output)]
-    elif join:
-        base = (
-            absolute(given[0])
-            if len(given) == 1 and given[0].is_dir()
-            else sources[0].with_suffix("")
+    check_choice("`device`", device, get_args(Device))
+    recipe = Recipe.parse(command, settings, Resources(device, cache))
+    render = RenderOptions(
+        height=height,
+        burn_labels=burn_labels,
+        keep_location=keep_location,
+        aspect=aspect,
+        captions=captions,
+        keep_loudness=keep_loudness,
+    )
+    if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
+        raise UsageError("`jobs` must be a whole number, at least 1")
+    if join and command != "summarize":
+        raise UsageError(f"`join` is for summarize; {command} makes one reel of each video")
+    with reporting(progress):
+        given = as_paths(videos)
+        found = find_videos(given, with_sound=command == "summarize", with_clips=False)
+        sources = [absolute(path) for path in found]
+        in_batch = not join and [*map(absolute, given)] != sources[:1]
+        groups = [tuple(sources)] if join else [(source,) for source in sources]
+        names = _name_outputs(command, sources, given, output, out_dir, join)
+        planned = [
+            Job(recipe, group, Results(name, video, is_named=bool(output)), render, force, in_batch)
+            for group, name in zip(groups, names, strict=True)
+        ]
+        # A named file that was passed over is still not `output`'s to replace. It may take its
+        # usual name, though: a shell's `*` names the last run's outputs too.
+        guard = Guard(
+            [*recipe.input_paths(tuple(sources)), *(given if output else ())], force=force
         )
-        outputs = [(folder or base.parent) / f"{base.name}.{name}"]
-    else:
-        outputs = _names(sources, given, folder, name)
-    if settings.get("model") and Path(settings["model"]).exists():
-        settings["model"] = absolute(settings["model"])  # a worker may run in another folder
-    options = RenderOptions(height, burn_labels, keep_location, aspect, captions, 0, keep_loudness)
-    planned = [
-        Job(command, *pair, settings, options, video) for pair in zip(groups, outputs, strict=True)
-    ]
-    if not ray and (join or (len(given) == 1 and [absolute(given[0])] == sources)):
-        check_outputs(planned[0].outputs, sources=sources, force=force)
-        return [finish(planned[0])]
-    return _run_batch(planned, jobs or cores(), ray, force)
+        if not in_batch and not ray:
+            return [_run_alone(planned[0], guard)]
+        recipe.check_for_batch(len(planned))
+        return _run_batch(planned, guard, jobs or cores(), ray)
 
 
-def _check_call(command: str, settings: dict[str, Any], jobs: int | None) -> None:
-    """A wrong call is refused once, not once for each video."""
-    check_choice("the command", command, _TAGS)
-    if jobs is not None and jobs < 1:
-        raise UsageError("--jobs must be at least 1")
-    inspect.signature(getattr(cutdown, command)).bind("", **settings)
-    Length.parse(settings.get("length"))
-    for option in ("keep", "skip"):
-        parse_spans(settings.get(option, ()), f"--{option}")
+def _name_outputs(
+    command: Command,
+    sources: list[Path],
+    given: list[Path],
+    output: PathLike | None,
+    out_dir: PathLike | None,
+    join: bool,
+) -> list[Path]:
+    if output:
+        if out_dir or (len(sources) > 1 and not join):
+            raise UsageError("`output` names one file; for several use `out_dir` alone, or `join`")
+        return [absolute(output)]
+    folder = absolute(out_dir) if out_dir else None
+    if join:
+        return [naming.joined_name(command, sources, given, folder)]
+    return naming.separate_names(command, sources, given, folder)
 
 
-def _names(sources: list[Path], given: list[Path], folder: Path | None, ending: str) -> list[Path]:
-    """Beside each source; or under `folder`, in the folders that set the sources apart."""
-    parents = [source.parent for source in sources]
-    if folder:
-        roots = [*parents, *(absolute(path) for path in given if path.is_dir())]
-        common = os.path.commonpath([Path(*root.parts[1:]) for root in roots])
-        parents = [folder / Path(*parent.parts[1:]).relative_to(common) for parent in parents]
-    stems = [parent / source.stem for parent, source in zip(parents, sources, strict=True)]
-    uses = Counter(str(stem).casefold() for stem in stems)
-    return [
-        stem.with_name(f"{source.name if uses[str(stem).casefold()] > 1 else stem.name}.{ending}")
-        for stem, source in zip(stems, sources, strict=True)
-    ]
+def _run_alone(job: Job, guard: Guard) -> Outcome:
+    remaining = what_remains(job, guard)
+    if isinstance(remaining, Cut):
+        raise CutdownError(f"{job.results.cut}: already exists; use `force` to make it again")
+    return finish(remaining)
 
 
-def _run_batch(planned: list[Job], workers: int, ray: str | None, force: bool) -> list[Outcome]:
-    from cutdown.batch.cluster import run_on_ray
-    from cutdown.batch.workers import run_locally
-
-    outcomes = {job.output: outcome for job in planned if (outcome := settled(job, force=force))}
-    # The largest go first, so that none is left to run alone at the end.
-    due = [job for job in planned if job.output not in outcomes]
-    due.sort(key=lambda job: -sum(s.stat().st_size for s in job.sources if s.exists()))
-    with progress.stage("Videos", len(due)) as advance:
-        for outcome in run_on_ray(due, ray) if ray and due else run_locally(due, workers):
-            outcomes[outcome.job.output] = outcome
+def _run_batch(planned: list[Job], guard: Guard, workers: int, ray: str | None) -> list[Outcome]:
+    outcomes: dict[tuple[Path, ...], Outcome] = {}
+    due: list[Job] = []
+    with stage("Looking for finished work", len(planned)) as advance:
+        for settled in map_threads(lambda job: _settle(job, guard), planned):
+            if isinstance(settled, Job):
+                due.append(settled)
+            else:
+                outcomes[settled.job.sources] = settled
             advance(1)
-    return [outcomes[job.output] for job in planned]
+    due.sort(key=_size_bytes, reverse=True)  # so that no large one is left to run alone at the end
+    running = run_on_ray(due, ray) if ray and due else run_locally(due, workers)
+    with stage("Videos", len(due)) as advance, closing(running):
+        for outcome in running:
+            outcomes[outcome.job.sources] = outcome
+            advance(1)
+    return [outcomes[job.sources] for job in planned]
+
+
+def _settle(job: Job, guard: Guard) -> Job | Outcome:
+    """The job that is still to run, or the outcome of one that need not or must not."""
+    try:
+        remaining = what_remains(job, guard)
+    except Exception as error:
+        return failure(job, error)
+    return Outcome(job, "skipped", remaining) if isinstance(remaining, Cut) else remaining
+
+
+def _size_bytes(job: Job) -> int:
+    with suppress(OSError):
+        return sum(source.stat().st_size for source in job.sources)
+    return 0

@@ -4,8 +4,8 @@ import io
 import logging
 import os
 import re
-import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Annotated
@@ -14,8 +14,11 @@ from typer import Exit, Option, Typer
 
 from cutdown.cli import actions, benchmark, demo, models, pretrain, render, spot, summarize
 from cutdown.cli.options import say
-from cutdown.errors import CutdownError, UsageError, cause
+from cutdown.cli.signals import stopping_cleanly
+from cutdown.errors import DEBUG_VARIABLE, CutdownError, UsageError, cause, unforeseen
 from cutdown.progress import reporting
+
+log = logging.getLogger("cutdown")
 
 app = Typer(
     add_completion=False,
@@ -61,7 +64,7 @@ class _ToStderr(logging.Handler):
     """Finds stderr anew each time, since progress bars replace it."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        say(self.format(record))
 
 
 def main() -> None:
@@ -70,21 +73,41 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    log = logging.getLogger("cutdown")
-    log.handlers, log.propagate = [_ToStderr()], False
-    log.setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that drafts are removed
+    _log_to_stderr()
+    arguments = sys.argv[1:]
     try:
-        with _bars_on_a_terminal():
-            app(_with_ray_address(sys.argv[1:]), prog_name="cutdown")
-    except CutdownError as error:
-        say(f"cutdown: {error}")
+        with stopping_cleanly(), _bars_on_a_terminal():
+            app(_with_ray_address(arguments), prog_name="cutdown")
+    except Exception as error:
+        log.debug("The details:", exc_info=error)
+        say(f"cutdown: {_one_line(error, arguments)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        say(f"cutdown: {error.filename or 'system'}: {cause(error)}")
-        sys.exit(1)
-    except KeyboardInterrupt:
-        sys.exit(130)
+
+
+def _log_to_stderr() -> None:
+    log.handlers = [_ToStderr()]
+    log.propagate = False
+    is_debugging = os.environ.get(DEBUG_VARIABLE, "0") not in ("", "0")
+    log.setLevel(logging.DEBUG if is_debugging else logging.INFO)
+    # These errors cannot be caught, and Python would print their tracebacks.
+    sys.unraisablehook = lambda lost: log.debug("Ignored:", exc_info=lost.exc_value)
+    threading.excepthook = lambda lost: _log_thread_error(lost.exc_value)
+
+
+def _log_thread_error(error: BaseException | None) -> None:
+    if isinstance(error, Exception):
+        log.debug("The details:", exc_info=error)
+        log.error("cutdown: %s", unforeseen(error))
+
+
+def _one_line(error: Exception, arguments: list[str]) -> str:
+    if isinstance(error, CutdownError):
+        return str(error)
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {cause(error).lower()}"
+    # Nothing says which file was at fault, but the first one named is the command's subject.
+    subject = next(filter(os.path.lexists, arguments[1:]), None)
+    return f"{subject}: {unforeseen(error)}" if subject else unforeseen(error)
 
 
 @contextmanager

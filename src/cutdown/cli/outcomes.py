@@ -1,53 +1,123 @@
 """Tells the user what became of each video."""
 
+import os
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from typer import Exit
 
 from cutdown.cli import options as o
+from cutdown.cli.flags import with_flags
+from cutdown.report import Cell, Table, counted
 from cutdown.timespec import clock
 
 if TYPE_CHECKING:
     from cutdown.batch.job import Outcome
+    from cutdown.cut import Cut
+
+_MOST_LISTED = 5
+_FOOTAGE_WORDS = {"fixed": "fixed camera"}
 
 
 def report(outcomes: list["Outcome"], as_json: bool) -> None:
-    from cutdown.report import Table
-
+    """A line for one video, or a table for a batch. Exits with status 1 if any failed."""
     first = outcomes[0]
     if len(outcomes) == 1 and first.status == "done":
         o.say(_describe(first))
         o.say(f"Wrote {', '.join(map(o.shown, first.written))}")
     else:
-        rows: list[dict[str, str | float | None]] = [
-            {
-                "video": o.shown(each.job.sources[0]),
-                "status": each.status,
-                "result": _describe(each),
-            }
-            for each in outcomes
-        ]
-        counts = [
-            f"{sum(each.status == s for each in outcomes)} {s}"
-            for s in ("done", "skipped", "failed")
-        ]
-        o.say(str(Table(", ".join(counts), rows)))
+        o.say(str(_table(outcomes)))
     if as_json:
         cuts = [each.cut.to_dict(each.job.output.parent) for each in outcomes if each.cut]
-        o.print_json(cuts[0] if len(outcomes) == 1 and cuts else cuts)
+        o.print_json(cuts[0] if cuts and not first.job.in_batch else cuts)
     if any(each.status == "failed" for each in outcomes):
         raise Exit(1)
 
 
+def _table(outcomes: list["Outcome"]) -> Table:
+    counts = Counter(each.status for each in outcomes)
+    title = f"{counts['done']} done, {counts['skipped']} skipped, {counts['failed']} failed"
+    rows: list[dict[str, Cell]] = [
+        {
+            "video": o.shown(each.job.sources[0]),
+            "status": each.status,
+            "result": with_flags(_describe(each)),  # here, so that the columns line up
+        }
+        for each in outcomes
+    ]
+    notes = []
+    if outcomes[0].job.recipe.subjects:
+        with_matches = sum(bool(each.cut and each.cut.clips) for each in outcomes)
+        notes.append(f"Found in {with_matches} of {counted(len(outcomes), 'video')}.")
+    return Table(title, rows, notes)
+
+
 def _describe(outcome: "Outcome") -> str:
-    if not (cut := outcome.cut):
-        return outcome.error.removeprefix(f"{outcome.job.sources[0]}: ")
+    job, cut = outcome.job, outcome.cut
+    if cut is None:
+        about_source = outcome.error.removeprefix(f"{job.sources[0]}: ")
+        return about_source.removeprefix(f"{job.output.parent}{os.sep}")
     if outcome.status == "skipped":
-        return "already done; --force does it again"
-    if outcome.job.command == "spot" and not cut.events:
+        return "already done; `force` does it again"
+    if job.from_cut_file:
+        return f"From {job.results.cut.name}, as it stands: {_size(cut)}"
+    if not cut.clips:
+        return _why_empty(outcome, cut)
+    if job.command == "spot":
+        return f"Found {len(cut.events)}: {_strokes(cut)}. {_size(cut)}"
+    matches = f", at {_starts(cut)}" if job.recipe.subjects else ""
+    return f"{_size(cut)}{_footage(cut)}{matches}"
+
+
+def _why_empty(outcome: "Outcome", cut: "Cut") -> str:
+    if outcome.job.command == "spot":
         return "No actions found, so the cut is empty."
-    counts = ", ".join(f"{count} {label}" for label, count in cut.counts().items())
-    whole = clock(sum(info.duration_seconds or 0 for info in cut.sources))
-    clips = f"{len(cut.clips)} clip{'s' * (len(cut.clips) != 1)}"
-    clips += f", {clock(cut.duration_seconds)} of {whole}"
-    return f"Found {len(cut.events)}: {counts}. {clips}" if counts else clips
+    if subjects := outcome.job.recipe.subjects:
+        named = " or ".join(f'"{subject}"' for subject in subjects)
+        return f"Nothing shows or says {named}{_footage(cut)}, so the cut is empty."
+    return f"Nothing happens in {_whole(cut)}{_footage(cut)}, so the cut is empty."
+
+
+def _size(cut: "Cut") -> str:
+    size = f"{counted(len(cut.clips), 'clip')}, {clock(cut.duration_seconds)}"
+    return f"{size} of {_whole(cut)}" if cut.sources else size
+
+
+def _whole(cut: "Cut") -> str:
+    return clock(sum(info.duration_seconds or 0 for info in cut.sources))
+
+
+def _footage(cut: "Cut") -> str:
+    """As in " (handheld)", or for a join of several kinds " (talk: a.mp4; handheld: b.mp4)"."""
+    names: dict[str, list[str]] = {}
+    for info in cut.sources:
+        if info.footage:
+            kind = _FOOTAGE_WORDS.get(info.footage, info.footage)
+            names.setdefault(kind, []).append(info.source.name)
+    if len(names) > 1:
+        return f" ({'; '.join(f'{kind}: {_listed(own)}' for kind, own in names.items())})"
+    return "".join(f" ({kind})" for kind in names)
+
+
+def _starts(cut: "Cut") -> str:
+    if len(cut.sources) > 1:
+        return _listed([f"{clip.source.name}@{clock(clip.start_seconds)}" for clip in cut.clips])
+    return _listed([clock(clip.start_seconds) for clip in cut.clips])
+
+
+def _listed(items: list[str]) -> str:
+    more = len(items) - _MOST_LISTED
+    return ", ".join(items[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _strokes(cut: "Cut") -> str:
+    """The count of each label, by player where there are two."""
+    from cutdown.rallies import strokes_by_player
+
+    by_player = {
+        player: ", ".join(f"{count} {label}" for label, count in counts.items())
+        for player, counts in strokes_by_player(cut.events).items()
+    }
+    if len(by_player) == 1:
+        return "".join(by_player.values())
+    return "; ".join(f"{player} player {counts}" for player, counts in by_player.items())

@@ -1,15 +1,24 @@
 """What `summarize` and `spot` write: the video, the cut file and the page."""
 
-from contextlib import ExitStack
-from dataclasses import dataclass
+import logging
+import os
+import re
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cutdown.cut import Cut
+from cutdown.cut import OUTPUT_TAG, Cut
 from cutdown.export.options import RenderOptions
 from cutdown.export.page.writer import page
 from cutdown.export.playlist import Rendering, Sources, resolve
-from cutdown.export.writers import MEDIA_SUFFIXES, check_suffix, write
+from cutdown.export.writers import MEDIA_SUFFIXES, VIDEO_SUFFIXES, check_suffix, write
 from cutdown.guard import Guard
+from cutdown.video.own_outputs import read_tag
+
+log = logging.getLogger(__name__)
+
+_PAGE_HEAD_BYTES = 4096
+_PAGE_TAG = re.compile(rf'name="generator" content="{OUTPUT_TAG}(\w+)"'.encode())
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,8 @@ class Results:
 
     video: Path
     with_video: bool = True
+    is_named: bool = True
+    """Whether the user chose the name."""
 
     def __post_init__(self) -> None:
         check_suffix(self.video, MEDIA_SUFFIXES)
@@ -35,9 +46,22 @@ class Results:
         documents = [self.cut, self.page]
         return [self.video, *documents] if self.with_video else documents
 
+    def renamed(self, word: str) -> "Results":
+        """With another word in the place of "summary" in `trip.summary.mp4`."""
+        base = Path(self.video.stem).stem
+        return replace(self, video=self.video.with_stem(f"{base}.{word}"))
+
+    def suited_to(self, cut: Cut) -> "Results":
+        """A source that is named like a video, such as a .webm, may turn out to hold only sound."""
+        is_sound = bool(cut.sources) and all(info.width == 0 for info in cut.sources)
+        if is_sound and not self.is_named and self.video.suffix in VIDEO_SUFFIXES:
+            return replace(self, video=self.video.with_suffix(".m4a"))
+        return self
+
 
 def write_results(cut: Cut, results: Results, options: RenderOptions, guard: Guard) -> list[Path]:
     """Write all three before any takes its name. The cut file, last, marks a finished job."""
+    results = results.suited_to(cut)
     sources = Sources(cut)
     pieces = resolve(cut.clips, sources)
     video = results.video if results.with_video and pieces else None
@@ -49,4 +73,49 @@ def write_results(cut: Cut, results: Results, options: RenderOptions, guard: Gua
         if video:
             video_draft = drafts.enter_context(guard.write(video))
             write(Rendering(cut, pieces, sources, video, options), video_draft)
+        _keep_edits(results.cut, guard)
+    if not video and os.path.lexists(results.video) and not _shows(results.video, cut):
+        log.warning("%s is kept, though it does not match the new cut.", results.video)
     return [path for path in (video, results.cut, results.page) if path]
+
+
+def write_from_cut(cut: Cut, results: Results, options: RenderOptions, guard: Guard) -> list[Path]:
+    """Write what a cut file lacks: its video if that is missing, and a page that matches it."""
+    results = results.suited_to(cut)
+    sources = Sources(cut)
+    pieces = resolve(cut.clips, sources)
+    written = []
+    if results.with_video and pieces and not os.path.lexists(results.video):
+        with guard.write(results.video) as draft:
+            write(Rendering(cut, pieces, sources, results.video, options), draft)
+        written.append(results.video)
+    if os.path.lexists(results.page) and page_signature(results.page) is None:
+        log.warning("%s is kept, though it may not match the cut.", results.page)
+        return written
+    guard.allow(results.page)
+    video = results.video if _shows(results.video, cut) else None
+    guard.write_bytes(results.page, page(cut, pieces, sources, results.page, video).encode())
+    return [*written, results.page]
+
+
+def page_signature(path: Path) -> str | None:
+    """The signature of the cut that a page was made from. None if it is no page of Cutdown's."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                if tag := _PAGE_TAG.search(file.read(_PAGE_HEAD_BYTES)):
+                    return tag[1].decode()
+    return None
+
+
+def _shows(video: Path, cut: Cut) -> bool:
+    return cut.signature() in (read_tag(video) or "")
+
+
+def _keep_edits(cut_file: Path, guard: Guard) -> None:
+    """Only a cut that is known to be untouched can be made again, so any other file is copied."""
+    if cut_file.is_file():
+        earlier = Cut.load_if_valid(cut_file)
+        if not (earlier and earlier.is_untouched):
+            copy = guard.keep_copy(cut_file)
+            log.warning("%s may hold edits, so it is kept as %s", cut_file, copy.name)

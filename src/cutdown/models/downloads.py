@@ -2,16 +2,15 @@
 
 import hashlib
 import logging
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from cutdown.errors import CutdownError, cause
-from cutdown.files import atomic
-from cutdown.progress import stage
+from cutdown.files import atomic, checksum
+from cutdown.progress import REPORT_EVERY_SECONDS, stage, stop_if_cancelled
 from cutdown.store import models_folder
 
 log = logging.getLogger(__name__)
@@ -19,8 +18,6 @@ log = logging.getLogger(__name__)
 _CHUNK_BYTES = 1 << 20
 _TIMEOUT_SECONDS = 60
 """For each read, not for the whole download."""
-
-_fetching = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -83,12 +80,39 @@ class PinnedModel:
 
 def fetch(model: PinnedModel) -> dict[str, Path]:
     """The checked path of each file, by its name. What is missing is downloaded, size first."""
-    with _fetching:
+    paths = {file.name: _find(model, file) for file in model.files}
+    if None not in paths.values():
+        return {name: path for name, path in paths.items() if path}
+    with _one_download_at_a_time():
         found = {file: _find(model, file) for file in model.files}
-        missing_bytes = sum(file.size_bytes for file, path in found.items() if path is None)
-        if missing_bytes:
-            log.warning("Downloading %s (%s), once.", model.name, megabytes(missing_bytes))
-        return {file.name: path or _download(model, file) for file, path in found.items()}
+        missing = [file for file, path in found.items() if path is None]
+        size = megabytes(sum(file.size_bytes for file in missing))
+        for file in missing:
+            notice = f"Downloading {model.name} ({size}), once." if file is missing[0] else None
+            _keep(file, _stream(model, file, notice), f"Downloading {model.name}: {file.name}")
+        return {file.name: path or file.path for file, path in found.items()}
+
+
+@contextmanager
+def _one_download_at_a_time() -> Iterator[None]:
+    """The workers of a first batch all want the same model, and one should fetch it for all."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(models_folder() / "downloads" / ".lock")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=REPORT_EVERY_SECONDS)
+        except Timeout:
+            stop_if_cancelled()
+        except OSError as error:
+            raise CutdownError(
+                f"{models_folder()}: cannot be written: {cause(error).lower()}; "
+                "set CUTDOWN_HOME to a folder that can"
+            ) from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def discard(model: PinnedModel) -> None:
@@ -102,11 +126,6 @@ def install(file: PinnedFile, source: Path) -> None:
     """Keep a copy of a file that was fetched by hand."""
     with source.open("rb") as content:
         _keep(file, iter(partial(content.read, _CHUNK_BYTES), b""), f"Copying {source.name}")
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def megabytes(size_bytes: int) -> str:
@@ -158,12 +177,8 @@ def _write_receipt(path: Path, file: PinnedFile) -> None:
         draft.write_bytes(_receipt(path))
 
 
-def _download(model: PinnedModel, file: PinnedFile) -> Path:
-    _keep(file, _stream(model, file), f"Downloading {model.name}: {file.name}")
-    return file.path
-
-
-def _stream(model: PinnedModel, file: PinnedFile) -> Iterator[bytes]:
+def _stream(model: PinnedModel, file: PinnedFile, notice: str | None) -> Iterator[bytes]:
+    """The notice waits for the server's answer, so that having no network is one line."""
     # The hub's HTTP client honours proxies and HF_HUB_OFFLINE, and brings its own certificates.
     # Used bare like this, it sends no token, and nothing about this machine.
     from huggingface_hub import get_session
@@ -171,6 +186,8 @@ def _stream(model: PinnedModel, file: PinnedFile) -> Iterator[bytes]:
     try:
         with get_session().stream("GET", model.url(file), timeout=_TIMEOUT_SECONDS) as response:
             response.raise_for_status()
+            if notice:
+                log.warning("%s", notice)
             yield from response.iter_bytes(_CHUNK_BYTES)
     except Exception as error:  # which HTTP library raises it depends on the hub's version
         raise CutdownError(

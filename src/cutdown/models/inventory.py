@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cutdown.errors import CutdownError
-from cutdown.files import PathLike, as_path, atomic, check_input
+from cutdown.files import PathLike, as_path, atomic, check_input, checksum
 from cutdown.models import backbone, downloads, pose_models
 from cutdown.models.downloads import PinnedModel
 from cutdown.models.runtime import SHIPPED
@@ -91,7 +91,7 @@ def _add_pinned(paths: list[Path]) -> list[PinnedModel]:
     sizes = {file.size_bytes for file in pinned.values()}
     added = set()
     for path in paths:
-        if path.stat().st_size in sizes and (file := pinned.get(downloads.checksum(path))):
+        if path.stat().st_size in sizes and (file := pinned.get(checksum(path))):
             downloads.install(file, path)
             added.add(file.sha256)
     models = [model for model in MODELS if any(file.sha256 in added for file in model.files)]

@@ -73,7 +73,7 @@ def _require_runtime() -> None:
 def _load(path: Path) -> tuple[bytes, bytes]:
     with suppress(*_ZIP_FAULTS), zipfile.ZipFile(path) as archive:
         return archive.read(_DETECTOR[0]), archive.read(_LANDMARKS[0])
-    task = fetch(BLAZEPOSE)[_TASK.name]
+    (task,) = fetch(BLAZEPOSE).values()
     return _keep(_members(task), task)
 
 

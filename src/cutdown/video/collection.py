@@ -4,101 +4,223 @@ import glob
 import logging
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cutdown.errors import CutdownError
-from cutdown.files import PathLike, absolute
+from cutdown.errors import CutdownError, UsageError
+from cutdown.files import PathLike, absolute, as_path, is_folder
+from cutdown.report import counted
 from cutdown.threads import map_threads
 from cutdown.video.opening import Video, open_video
+from cutdown.video.own_outputs import is_clip, is_own_output
 
 log = logging.getLogger(__name__)
 
 VIDEO_SUFFIXES = (
-    ".3gp", ".asf", ".avi", ".dv", ".flv", ".m2t", ".m2ts", ".m4v", ".mkv", ".mod", ".mov", ".mp4",
-    ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv",
+    ".3g2", ".3gp", ".asf", ".avi", ".divx", ".dv", ".f4v", ".flv", ".m2t", ".m2ts", ".m4v", ".mkv",
+    ".mod", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".qt", ".rm", ".rmvb", ".tod",
+    ".ts", ".vob", ".webm", ".wmv", ".wtv",
 )  # fmt: skip
-_SIDE_FILES = (".lrv", ".lrf", ".thm")
-_OWN_OUTPUT = re.compile(r".*\.(summary|reel)\.\w+", re.IGNORECASE)
+SOUND_SUFFIXES = (
+    ".aac", ".aif", ".aiff", ".amr", ".caf", ".flac", ".m4a", ".m4b", ".mka", ".mp3", ".oga",
+    ".ogg", ".opus", ".wav", ".wma",
+)  # fmt: skip
+_PHOTO_SUFFIXES = (
+    ".arw", ".avif", ".bmp", ".cr2", ".cr3", ".dng", ".gif", ".heic", ".heif", ".jpeg", ".jpg",
+    ".nef", ".orf", ".png", ".raf", ".rw2", ".tif", ".tiff", ".webp",
+)  # fmt: skip
+_SIDE_SUFFIXES = (".lrv", ".lrf", ".thm")
 # GoPro puts the chapter before the recording's number: GX010042, GX020042; GOPR0042, GP010042.
 _GOPRO = re.compile(r"(?:G[HXP](\d\d)|GOPR)(\d{4})", re.IGNORECASE)
+_NUMBER_DIGITS = 20
+_UNSET_CLOCK_YEAR = 1970
+_MOST_NAMED = 3
+
+# Why a file is passed over, each as a noun that can be counted.
+_OUTPUT = "earlier output"
+_SOUND = "sound file"
+_SIDE_FILE = "camera side file"
+
+PassedOver = dict[str, list[Path]]
 
 
 def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | os.PathLike) else [*map(Path, given)]
+    is_one = isinstance(given, str | bytes) or hasattr(given, "read")
+    if isinstance(given, Iterable) and not is_one:
+        return [as_path(path) for path in given]
+    return [as_path(given)]
 
 
-def find_videos(given: PathLike | Iterable[PathLike]) -> list[Path]:
-    """Each file once. Cameras' side files and Cutdown's own outputs count only if named alone."""
+def find_videos(
+    given: PathLike | Iterable[PathLike], *, with_sound: bool = False, with_clips: bool = True
+) -> list[Path]:
+    """Each file once. Whatever is passed over is counted aloud.
+
+    Args:
+        given: Files, folders and patterns.
+        with_sound: Take the sound files of a folder that holds no video. Beside videos they are
+            likelier to be music, or a recorder's track of the same scene.
+        with_clips: Take the files that `render --clips` wrote, as training does.
+    """
     paths = as_paths(given)
-    found = []
+    if not paths:
+        raise UsageError("name at least one video")
+    passed_over: PassedOver = {}
+    named = [path for path in paths if not (is_folder(path) or _is_pattern(path))]
+    found: list[Path] = []
     for path in paths:
-        if path.is_dir():
-            files = [
-                f
-                for f in path.rglob("*")
-                if not any(p.startswith(".") for p in f.relative_to(path).parts)
-            ]
-        elif not path.exists() and glob.has_magic(str(path)):
-            files = [*map(Path, glob.glob(str(path), recursive=True))]  # noqa: PTH207
+        if is_folder(path):
+            found += _footage(_walk(path, passed_over), passed_over, with_sound, with_clips)
+        elif _is_pattern(path):
+            matches = _matches(path, passed_over)
+            found += _footage(matches, passed_over, with_sound, with_clips)
         else:
-            found += [path] if len(paths) == 1 or _is_footage(path) else []
-            continue
-        videos = [
-            f
-            for f in files
-            if f.suffix.lower() in VIDEO_SUFFIXES and _is_footage(f) and f.is_file()
-        ]
-        found += sorted(videos, key=natural_order)
+            found.append(path)
+    found = _without_strays(found, named, passed_over, with_clips)
     if not found:
-        raise CutdownError(f"{', '.join(map(str, paths))}: no videos found")
+        besides = f", only {_summary(passed_over)}" if passed_over else ""
+        raise CutdownError(f"{', '.join(map(str, paths))}: no videos found{besides}")
+    if passed_over:
+        log.warning("Passed over %s.", _summary(passed_over))
     return list({absolute(path): path for path in found}.values())
+
+
+def _is_pattern(path: Path) -> bool:
+    return glob.has_magic(str(path)) and not os.path.lexists(path)
+
+
+def _walk(folder: Path, passed_over: PassedOver) -> list[Path]:
+    """The files under a folder, without those that are hidden or behind a link."""
+    try:
+        entries = list(folder.iterdir())
+    except OSError:
+        passed_over.setdefault("unreadable folder", []).append(folder)
+        return []
+    files = []
+    for path in entries:
+        if path.name.startswith("."):
+            passed_over.setdefault("hidden item", []).append(path)
+        elif not is_folder(path):
+            files.append(path)
+        elif path.is_symlink():
+            passed_over.setdefault("linked folder", []).append(path)
+        else:
+            files += _walk(path, passed_over)
+    return files
+
+
+def _matches(pattern: Path, passed_over: PassedOver) -> list[Path]:
+    names = glob.glob(str(pattern), recursive=True)  # noqa: PTH207 (pathlib's must be relative)
+    if not names:
+        passed_over.setdefault("empty pattern", []).append(pattern)
+    files = []
+    for path in map(Path, names):
+        files += _walk(path, passed_over) if is_folder(path) else [path]
+    return list(dict.fromkeys(files))
+
+
+def _footage(
+    files: list[Path], passed_over: PassedOver, with_sound: bool, with_clips: bool
+) -> list[Path]:
+    kinds = map_threads(lambda path: _kind(path, with_clips), files)
+    by_kind: dict[str | None, list[Path]] = {}
+    for path, kind in zip(files, kinds, strict=True):
+        by_kind.setdefault(kind, []).append(path)
+    footage = by_kind.pop(None, [])
+    if with_sound and not footage:
+        footage = by_kind.pop(_SOUND, [])
+    for kind, paths in by_kind.items():
+        passed_over.setdefault(str(kind), []).extend(paths)
+    return sorted(footage, key=natural_order)
+
+
+def _kind(path: Path, with_clips: bool) -> str | None:
+    """What a file is, if it is not a video to work on."""
+    suffix = path.suffix.lower()
+    if path.name.startswith("._") or suffix in _SIDE_SUFFIXES:
+        return _SIDE_FILE
+    if suffix in _PHOTO_SUFFIXES:
+        return "photo"
+    if suffix not in VIDEO_SUFFIXES + SOUND_SUFFIXES:
+        return "other file"
+    if is_own_output(path) and not (with_clips and is_clip(path)):
+        return _OUTPUT
+    return _SOUND if suffix in SOUND_SUFFIXES else None
+
+
+def _without_strays(
+    found: list[Path], named: list[Path], passed_over: PassedOver, with_clips: bool
+) -> list[Path]:
+    """A shell's `*` names earlier outputs and side files too. With nothing else, they are meant."""
+    if len(found) < 2:
+        return found
+    kinds = zip(named, map_threads(lambda path: _kind(path, with_clips), named), strict=True)
+    strays = {path: kind for path, kind in kinds if kind in (_OUTPUT, _SIDE_FILE)}
+    kept = [path for path in found if path not in strays]
+    if not kept:
+        return found
+    for path, kind in strays.items():
+        passed_over.setdefault(kind, []).append(path)
+    return kept
+
+
+def _summary(passed_over: PassedOver) -> str:
+    """As in "12 photos (.jpg, .heic) and 1 earlier output (best.mp4)"."""
+    parts = []
+    for kind, paths in sorted(passed_over.items()):
+        examples = sorted(path.name for path in paths)
+        if len(paths) > _MOST_NAMED:
+            suffixes = Counter(path.suffix.lower() or path.name for path in paths)
+            examples = [suffix for suffix, _ in suffixes.most_common()]
+        more = ["…"] if len(examples) > _MOST_NAMED else []
+        parts.append(f"{counted(len(paths), kind)} ({', '.join(examples[:_MOST_NAMED] + more)})")
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def natural_order(path: Path) -> list[str]:
     """Numbers in names count as numbers, and a GoPro's chapters follow their recording."""
-    if chapter := _GOPRO.fullmatch(path.stem):
-        path = path.with_stem(f"gopro{chapter[2]}-{chapter[1] or 0}")
-    return [re.sub(r"\d+", lambda n: n[0].zfill(20), part.casefold()) for part in path.parts]
+    if gopro := _GOPRO.fullmatch(path.stem):
+        chapter, recording = gopro.groups()
+        path = path.with_stem(f"gopro{recording}-{chapter or 0}")
+    return [
+        re.sub(r"\d+", lambda number: number[0].zfill(_NUMBER_DIGITS), part.casefold())
+        for part in path.parts
+    ]
 
 
 def open_in_filmed_order(given: PathLike | Iterable[PathLike]) -> list[Video]:
     """By capture date, or by name if some file has none. A bad file among several is left out."""
-    paths = find_videos(given)
+    paths = find_videos(given, with_sound=True, with_clips=False)
     if len(paths) == 1:
         return [open_video(paths[0])]
-    videos = [v for v in map_threads(_open_or_warn, sorted(paths, key=natural_order)) if v]
+    opened = map_threads(_open_or_warn, sorted(paths, key=natural_order))
+    videos = [video for video in opened if video]
     if not videos:
         raise CutdownError(f"none of the {len(paths)} videos could be read")
-    dates = [capture_date(video) for video in videos]
-    return (
-        [v for _, v in sorted(zip(dates, videos, strict=True), key=lambda p: p[0] or 0)]
-        if all(dates)
-        else videos
-    )
+    dates = {video: date for video in videos if (date := capture_date(video))}
+    if len(dates) < len(videos):
+        return videos
+    return sorted(videos, key=dates.__getitem__)
 
 
 def capture_date(video: Video) -> datetime | None:
     for tag in ("com.apple.quicktime.creationdate", "creation_time"):
-        with suppress(KeyError, ValueError):
+        with suppress(KeyError, ValueError, OverflowError):
             date = datetime.fromisoformat(video.source.tags[tag])
-            if date.year > 1970:  # an unset clock
+            if date.year > _UNSET_CLOCK_YEAR:
                 return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
     return None
-
-
-def _is_footage(path: Path) -> bool:
-    side_file = path.name.startswith("._") or path.suffix.lower() in _SIDE_FILES
-    return not side_file and not _OWN_OUTPUT.fullmatch(path.name)
 
 
 def _open_or_warn(path: Path) -> Video | None:
     try:
         return open_video(path)
     except CutdownError as error:
-        if not path.exists():
+        if not os.path.lexists(path):  # a mistyped name is the caller's to mend
             raise
         log.warning("Left out: %s", error)
         return None

@@ -1,0 +1,46 @@
+"""Telling the files that Cutdown wrote from footage, by what they hold and never by their names."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from cutdown.cut import OUTPUT_TAG, Cut
+from cutdown.errors import CutdownError
+from cutdown.files import check_input
+from cutdown.video.source import open_container
+
+_WRITTEN_SUFFIXES = (".mp4", ".mov", ".mkv", ".m4a", ".mp3", ".wav")
+_CLIP_TAG = f"{OUTPUT_TAG}clip "
+_TAG = re.compile(rf"{OUTPUT_TAG}(clip )?[0-9a-f]{{8,}}\b.*")
+
+
+def read_tag(path: Path) -> str | None:
+    """The comment that Cutdown leaves in its video and sound files, if this is one."""
+    if path.suffix.lower() not in _WRITTEN_SUFFIXES:
+        return None
+    with suppress(CutdownError):
+        check_input(path)
+        with open_container(path, skip_frame="all") as container:
+            tags = {name.lower(): value for name, value in container.metadata.items()}
+        if _TAG.fullmatch(tags.get("comment", "")):
+            return tags["comment"]
+    return None
+
+
+def is_own_output(path: Path) -> bool:
+    return read_tag(path) is not None or _has_untagged_cut(path)
+
+
+def is_clip(path: Path) -> bool:
+    """Whether it is one of the files of `render --clips`."""
+    return (read_tag(path) or "").startswith(_CLIP_TAG)
+
+
+def _has_untagged_cut(path: Path) -> bool:
+    """Release 0.1 left no tag, but left the cut file beside each video."""
+    if path.suffix.lower() not in _WRITTEN_SUFFIXES:
+        return False
+    cut = Cut.load_if_valid(path.with_suffix(".json"))
+    if cut is None or cut.made_by or not cut.sources or not cut.clips:
+        return False
+    return all(source.name != path.name for source in cut.source_paths())

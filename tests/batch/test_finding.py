@@ -1,0 +1,53 @@
+"""Which files count as footage, and that the others are counted aloud."""
+
+import shutil
+
+import pytest
+
+from cutdown import Clip, Cut, CutdownError
+from cutdown.video.collection import find_videos
+from cutdown.video.opening import describe, open_video
+
+
+def names(given, **keywords):
+    return [path.name for path in find_videos(given, **keywords)]
+
+
+def test_outputs_are_known_by_what_they_hold(trip, tmp_path, caplog):
+    cut = Cut([Clip(trip, 0, 1)], [describe(open_video(trip))])
+    cut.render(tmp_path / "best.mkv", clips=tmp_path / "clips")
+    shutil.copy(trip, tmp_path / "fishing.reel.mp4")
+    shutil.copy(trip, tmp_path / "old.mp4")  # as release 0.1 wrote it: untagged, beside its cut
+    cut.save(tmp_path / "old.json")
+    cut.save(tmp_path / "trip.json")
+    assert names(tmp_path, with_clips=False) == ["fishing.reel.mp4", "trip.mp4"]
+    assert "3 earlier outputs (best.mkv, old.mp4, " in caplog.text
+    assert len(names(tmp_path)) == 3
+    assert names([tmp_path / "best.mkv", trip]) == ["trip.mp4"]
+    assert names([tmp_path / "best.mkv", tmp_path / "old.mp4"]) == ["best.mkv", "old.mp4"]
+
+
+def test_everything_else_in_a_folder_is_counted(tmp_path, caplog):
+    for name in (
+        "a.mp4",
+        "a.LRV",
+        "song.mp3",
+        "notes.txt",
+        ".b.mp4",
+        *(f"{n}.JPG" for n in "1234"),
+    ):
+        (tmp_path / name).touch()
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert names([tmp_path, tmp_path / "*.mvo"], with_sound=True) == ["a.mp4"]
+    assert caplog.messages == [
+        "Passed over 1 camera side file (a.LRV), 1 empty pattern (*.mvo), 1 hidden item (.b.mp4), "
+        "1 linked folder (loop), 1 other file (notes.txt), 4 photos (.jpg) and "
+        "1 sound file (song.mp3)."
+    ]
+
+
+def test_sound_files_count_where_there_is_no_video(tmp_path):
+    (tmp_path / "talk.mp3").touch()
+    assert names(tmp_path, with_sound=True) == ["talk.mp3"]
+    with pytest.raises(CutdownError, match="no videos found, only 1 sound file"):
+        find_videos(tmp_path)
