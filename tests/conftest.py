@@ -8,38 +8,69 @@ import footage
 import pytest
 from hypothesis import settings
 
+from cutdown import store
 from cutdown.models import pose_models
+from cutdown.models.inventory import MODELS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
-INSTALLED_POSE_MODELS = pose_models.installed_path()
+USERS_MODELS = store.models_folder()
+NO_DATASETS = "needs the datasets in ../shared/data"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    _fail_a_skip_in_ci(report)
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    _fail_a_skip_in_ci(report)
+    return report
+
+
+def _fail_a_skip_in_ci(report):
+    """CI installs all that tests need, so there a skip means a test that has stopped testing."""
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        lacks_datasets = reason == NO_DATASETS and not SHARED.exists()
+        if not lacks_datasets and not reason.startswith("needs a machine"):
+            report.outcome = "failed"
+            report.longrepr = f"CI may not skip this test: it {reason}"
 
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    """Tests never touch the user's own cache."""
+    """Tests never write to the user's own cache, but borrow the models that are there."""
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CUTDOWN_HOME", str(folder))
+        for model in MODELS:
+            downloads = [USERS_MODELS / "downloads" / file.path.name for file in model.files]
+            for path in [*USERS_MODELS.glob(f"{model.name}*"), *filter(Path.exists, downloads)]:
+                link = store.models_folder() / path.relative_to(USERS_MODELS)
+                link.parent.mkdir(parents=True, exist_ok=True)
+                if not link.exists():
+                    link.symlink_to(path)
         yield folder
 
 
 @pytest.fixture(scope="session")
 def shared():
-    if not SHARED.is_dir():
-        pytest.skip("needs the datasets in ../shared/data")
+    if not SHARED.exists():
+        pytest.skip(NO_DATASETS)
     return SHARED
 
 
 @pytest.fixture(scope="session")
 def pose(home):
-    if not INSTALLED_POSE_MODELS.exists():
-        assert not os.environ.get("CI"), "CI must test the real pose models"
+    if not pose_models.installed_path().exists():
         pytest.skip(f"needs the pose models: {pose_models.OFFLINE_ROUTE}")
-    pose_models.installed_path().parent.mkdir(exist_ok=True)
-    shutil.copy(INSTALLED_POSE_MODELS, pose_models.installed_path())
 
 
 @pytest.fixture(scope="session")

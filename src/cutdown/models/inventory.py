@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cutdown.errors import CutdownError
 from cutdown.files import PathLike, as_path, atomic, check_input, checksum
-from cutdown.models import backbone, downloads, pose_models, siglip
+from cutdown.models import backbone, downloads, pose_models, sentences, siglip, whisper_weights
 from cutdown.models.downloads import PinnedModel
 from cutdown.models.runtime import SHIPPED
 from cutdown.progress import ProgressCallback, reporting
@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 MODELS: tuple[PinnedModel, ...] = (
     *backbone.WEIGHTS.values(),
     pose_models.BLAZEPOSE,
+    *whisper_weights.WHISPERS.values(),
+    sentences.SENTENCES,
     siglip.SIGLIP,
 )
 """Everything that Cutdown may download."""

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, cause, check_choice
-from cutdown.files import PathLike, check_input
+from cutdown.files import PathLike, as_path, check_input
 
 Device = Literal["auto", "cpu", "cuda"]
 Kind = Literal["reconstructor", "importance", "recognizer", "talk"]
@@ -18,7 +18,12 @@ MODEL_FORMAT_VERSION = 1
 METADATA_KEY = "cutdown"
 SHIPPED = Path(__file__).parent.parent / "weights"
 _MOST_MODEL_BYTES = 1 << 30
+_FATAL_ONLY = 4
+"""ONNX Runtime's log level. Its errors reach us as exceptions."""
 _CUDA = "CUDAExecutionProvider"
+_CPU = "CPUExecutionProvider"
+BLANK_CHECKSUM = "sha256:" + "0" * 64
+_MAKERS: dict[Kind, str] = {"reconstructor": "pretrain", "recognizer": "train"}
 
 
 def uses_cuda(device: Device, available: bool, why_not: str) -> bool:
@@ -33,16 +38,18 @@ def providers(device: Device) -> list[str]:
 
     available = _CUDA in onnxruntime.get_available_providers()
     why_not = "this ONNX Runtime has no CUDA support (install onnxruntime-gpu in its place)"
-    return [_CUDA] * uses_cuda(device, available, why_not) + ["CPUExecutionProvider"]
+    return [_CUDA, _CPU] if uses_cuda(device, available, why_not) else [_CPU]
 
 
 def open_session(graph: bytes, device: Device = "cpu") -> Any:
     """A one-thread session, as callers run one on each core. Bytes can name no other file."""
     import onnxruntime
 
+    # Importing Cutdown turns telemetry off, unless the program imported ONNX Runtime first.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.log_severity_level = 4
+    options.log_severity_level = _FATAL_ONLY
     session = onnxruntime.InferenceSession(
         graph, options, providers=providers(device), enable_fallback=False
     )
@@ -75,22 +82,22 @@ class Model:
 
 def load_model(model: PathLike, kind: Kind | None = None, device: Device = "cpu") -> Model:
     """Open a model file, or a shipped model by its name."""
-    path = Path(model)
+    path = as_path(model)
     if not path.is_file() and (SHIPPED / f"{model}.onnx").is_file():
         path = SHIPPED / f"{model}.onnx"
     status = check_input(path, most_bytes=_MOST_MODEL_BYTES)
     loaded = _load_unchanged(path.absolute(), status.st_mtime_ns, device)
     if kind and loaded.card["kind"] != kind:
-        maker = "pretrain" if kind == "reconstructor" else "train"
+        maker = f", as `cutdown {_MAKERS[kind]}` makes" if kind in _MAKERS else ""
         raise CutdownError(
-            f"{path}: is a model of the kind '{loaded.card['kind']}'; this needs a {kind}, "
-            f"as `cutdown {maker}` makes"
+            f"{path}: is a model of the kind '{loaded.card['kind']}'; this needs a {kind}{maker}"
         )
     return loaded
 
 
 @lru_cache(maxsize=8)
-def _load_unchanged(path: Path, modified: int, device: Device) -> Model:
+def _load_unchanged(path: Path, modified_ns: int, device: Device) -> Model:
+    """`modified_ns` is only part of the key, so that a file that has changed is read again."""
     try:
         graph = path.read_bytes()
         session = open_session(graph, device)
@@ -111,13 +118,11 @@ def _load_unchanged(path: Path, modified: int, device: Device) -> Model:
     return Model(path, session, card)
 
 
-BLANK_CHECKSUM = "sha256:" + "0" * 64
-
-
 def seal(graph: bytes) -> bytes:
     """Replace the blank checksum in a model's metadata with the file's own."""
     return graph.replace(BLANK_CHECKSUM.encode(), f"sha256:{sha256(graph).hexdigest()}".encode())
 
 
 def is_sealed(graph: bytes, checksum: object) -> bool:
+    """Whether the checksum that a model states is the one that `seal` would give it."""
     return seal(graph.replace(str(checksum).encode(), BLANK_CHECKSUM.encode())) == graph
