@@ -50,25 +50,29 @@ __all__ = [
 ]
 
 _HOMES = {
-    "action.classify": ("Prediction", "classify"),
-    "action.spot": ("spot",),
-    "batch.process": ("process",),
-    "cut": ("Clip", "Cut", "Event", "Sentence"),
-    "evaluation.benchmark": ("benchmark",),
-    "models.inventory": ("add_model", "list_models"),
-    "progress": ("Progress",),
-    "summary.summarize": ("summarize",),
-    "training.summary.feature_file": ("extract_features",),
-    "training.action.historical_lstm": ("HistoricalLSTM",),
-    "training.summary.pretrain": ("pretrain",),
-    "training.action.train": ("train",),
+    "Clip": "cut",
+    "Cut": "cut",
+    "Event": "cut",
+    "HistoricalLSTM": "training.action.historical_lstm",
+    "Prediction": "action.classify",
+    "Progress": "progress",
+    "Sentence": "cut",
+    "add_model": "models.inventory",
+    "benchmark": "evaluation.benchmark",
+    "classify": "action.classify",
+    "extract_features": "training.summary.feature_file",
+    "list_models": "models.inventory",
+    "pretrain": "training.summary.pretrain",
+    "process": "batch.process",
+    "spot": "action.spot",
+    "summarize": "summary.summarize",
+    "train": "training.action.train",
 }
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names:
-            if home.startswith(("training", "evaluation")):
-                require_extra("train", name)
-            return getattr(import_module(f"cutdown.{home}"), name)
-    raise AttributeError(f"module 'cutdown' has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cutdown' has no attribute {name!r}")
+    if _HOMES[name].startswith(("training", "evaluation")):
+        require_extra("train", name)
+    return getattr(import_module(f"cutdown.{_HOMES[name]}"), name)

@@ -32,7 +32,7 @@ def require_extra(extra: str, purpose: str) -> None:
     if not all(find_spec(module) for module in EXTRAS[extra]):
         raise CutdownError(
             f"{purpose} needs the '{extra}' extra: in Cutdown's folder, run "
-            f'pip install ".[{extra}]"'
+            f'pip install ".[{extra}]" (see docs/installing.md)'
         )
 
 

@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, UsageError
-from cutdown.files import atomic
+from cutdown.files import as_path, atomic
 
 log = logging.getLogger(__name__)
 
@@ -22,12 +22,18 @@ Key = tuple[object, ...]
 
 DEFAULT_CACHE_MB = 2048
 
+_NAMES = "_names"
+"""Each entry lists its arrays, so that damage cannot make one go missing unnoticed."""
+_DAMAGE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
+_MOST_RUNS_AT_ONCE = 50
+"""Other runs fill the folder too, so each may assume only this small a part of its room."""
+
 _spare_bytes = Counter[tuple[Path, int]]()
 """What may be written before the folder is counted again, which is slow with many entries."""
 
 
 def home() -> Path:
-    return Path(os.environ.get("CUTDOWN_HOME") or user_cache_path("cutdown", appauthor=False))
+    return as_path(os.environ.get("CUTDOWN_HOME") or user_cache_path("cutdown", appauthor=False))
 
 
 def models_folder() -> Path:
@@ -53,30 +59,32 @@ def cached(
 def load(key: Key) -> dict[str, Array]:
     """Empty if the entry is missing or damaged."""
     path = _entry(key)
-    unreadable = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile)
-    with suppress(*unreadable), path.open("rb") as file, np.load(file) as entry:
-        if sorted(entry.files) == sorted([*entry.get("_names", ["?"]), "_names"]):
-            with suppress(OSError):
-                path.touch()
-            return {str(name): entry[name] for name in entry["_names"]}
+    with suppress(*_DAMAGE), path.open("rb") as file, np.load(file) as entry:
+        arrays = {str(name): entry[name] for name in entry[_NAMES]}
+        with suppress(OSError):
+            path.touch()  # its time says when it was last used
+        return arrays
     return {}
 
 
 def save(key: Key, arrays: Mapping[str, Array]) -> None:
-    limit_bytes, folder = _limit_bytes(), features_folder()
+    """A cache that cannot be written costs only time, so that is a warning."""
+    limit_bytes = _limit_bytes()
+    cache = (features_folder(), limit_bytes)
     try:
         with atomic(_entry(key)) as draft, draft.open("wb") as output:
             np.savez(output, allow_pickle=False, _names=list(arrays), **arrays)
-            _spare_bytes[folder, limit_bytes] -= output.tell()
+            _spare_bytes[cache] -= output.tell()
     except CutdownError as error:
         log.warning("Features are not cached: %s", error)
-    if _spare_bytes[folder, limit_bytes] < 0:
-        # Other runs fill the folder too, so it is counted again well before it could be full.
-        _spare_bytes[folder, limit_bytes] = (limit_bytes - _evict(limit_bytes)) // 50
+    if _spare_bytes[cache] < 0:
+        room_bytes = limit_bytes - _evict(limit_bytes)
+        _spare_bytes[cache] = room_bytes // _MOST_RUNS_AT_ONCE
 
 
 def _entry(key: Key) -> Path:
-    return features_folder() / f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:32]}.npz"
+    digest = hashlib.sha256(ascii(key).encode()).hexdigest()
+    return features_folder() / f"{digest[:32]}.npz"
 
 
 def _limit_bytes() -> int:
@@ -88,11 +96,11 @@ def _limit_bytes() -> int:
 
 def _evict(limit_bytes: int) -> int:
     """Drop the entries that were used longest ago, and return the size that they all had."""
-    used = 0
+    used_bytes = 0
     with suppress(OSError):  # another run may be evicting too
-        entries = [(path.stat(), path) for path in features_folder().glob("*.npz")]
-        for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-            used += status.st_size
-            if used > limit_bytes:
+        statuses = {path: path.stat() for path in features_folder().glob("*.npz")}
+        for path in sorted(statuses, key=lambda path: statuses[path].st_mtime, reverse=True):
+            used_bytes += statuses[path].st_size
+            if used_bytes > limit_bytes:
                 path.unlink()
-    return used
+    return used_bytes

@@ -1,12 +1,12 @@
 """Keeping the cores busy. FFmpeg, ONNX Runtime and LiteRT all release the interpreter's lock."""
 
-import contextvars
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
 from cutdown.progress import stop_if_cancelled
@@ -15,53 +15,56 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Tool = TypeVar("Tool")
 
-_share = threading.local()
+_core_limit: ContextVar[int | None] = ContextVar("core_limit", default=None)
+_pools_closed: ContextVar[tuple[threading.Event, ...]] = ContextVar("pools_closed", default=())
+"""One event for each pool that this thread works for, the outermost first."""
 
 
 def cores() -> int:
     """The cores that this thread may use: all, unless it is one worker among several."""
-    if limit := getattr(_share, "cores", 0):
-        return int(limit)
+    if limit := _core_limit.get():
+        return limit
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 def limit_cores(count: int) -> None:
-    _share.cores = max(1, count)
+    _core_limit.set(max(1, count))
 
 
 @contextmanager
 def pool(workers: int) -> Iterator[ThreadPoolExecutor]:
     """Workers that split this thread's cores, and drop their queue on an error or Ctrl-C."""
-    share = cores() // workers
-    stops = [*getattr(_share, "stops", ()), threading.Event()]
-    context = contextvars.copy_context()
+    cores_each = cores() // workers
+    closed = threading.Event()
+    context = copy_context()
 
     def prepare() -> None:
-        limit_cores(share)
-        _share.stops = stops
-        for variable, value in context.items():  # above all, who listens to progress
+        for variable, value in context.items():  # among them, who listens to progress
             variable.set(value)
+        limit_cores(cores_each)
+        _pools_closed.set((*_pools_closed.get(), closed))
 
     executor = ThreadPoolExecutor(workers, initializer=prepare)
     try:
         yield executor
     finally:
-        stops[-1].set()
+        closed.set()
         executor.shutdown(cancel_futures=True)
 
 
 def stop_if_abandoned() -> None:
     """Long work calls this, so that it ends soon after its pool is closed or it is cancelled."""
     stop_if_cancelled()
-    if any(stop.is_set() for stop in getattr(_share, "stops", ())):
+    if any(closed.is_set() for closed in _pools_closed.get()):
         raise CancelledError
 
 
 def map_threads(
     work: Callable[[Item], Result], items: Iterable[Item], most_workers: int | None = None
 ) -> Iterator[Result]:
+    """The result for each item, in order, worked out on this thread's share of the cores."""
     items = list(items)
     workers = min(len(items), cores(), most_workers or cores())
     if workers < 2:

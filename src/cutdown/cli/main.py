@@ -20,6 +20,8 @@ from cutdown.progress import reporting
 
 log = logging.getLogger("cutdown")
 
+_RAY_ADDRESS = re.compile(r"auto|local|\S+:\d+")
+
 app = Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -123,8 +125,9 @@ def _bars_on_a_terminal() -> Iterator[None]:
 
 def _with_ray_address(arguments: list[str]) -> list[str]:
     """`--ray` may stand alone, which Typer cannot express."""
-    if "--ray" in arguments:
-        at = arguments.index("--ray") + 1
-        if not re.fullmatch(r"auto|local|\S+:\d+", "".join(arguments[at : at + 1])):
-            return [*arguments[:at], "local", *arguments[at:]]
-    return arguments
+    if "--ray" not in arguments:
+        return arguments
+    after = arguments.index("--ray") + 1
+    if after < len(arguments) and _RAY_ADDRESS.fullmatch(arguments[after]):
+        return arguments
+    return [*arguments[:after], "local", *arguments[after:]]

@@ -7,6 +7,7 @@ from typer import Argument, Context
 
 import cutdown
 from cutdown.cli import options as o
+from cutdown.cli.flags import with_flags
 
 
 def models(context: Context, as_json: o.Json = False) -> None:
@@ -16,9 +17,9 @@ def models(context: Context, as_json: o.Json = False) -> None:
     if as_json:
         o.print_json(cutdown.list_models().rows)
     else:
-        print(cutdown.list_models())
+        print(with_flags(str(cutdown.list_models())))
 
 
-def add(file: Annotated[Path, Argument(show_default=False)]) -> None:
-    """Install a backbone's .safetensors, or the pose models (.task, wheel or folder)."""
+def add(file: Annotated[Path, Argument(metavar="FILE_OR_FOLDER", show_default=False)]) -> None:
+    """Install a model's files that were fetched by hand, for a machine with no network."""
     o.say(f"Installed {cutdown.add_model(file)}")

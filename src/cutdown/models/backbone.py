@@ -75,12 +75,14 @@ class Backbone:
         self.width: int = self._session.get_outputs()[0].shape[1]
 
     def picture(self, frame: av.VideoFrame, source: Source) -> Array:
+        """The frame as the network takes it: a square of RGB bytes."""
         if self.name != INCEPTION:
             return to_rgb(frame, source, (self.side, self.side))
         # The Historical LSTM's input: the shorter side scaled, then the centre.
         width, height = (round(side * self.side / min(source.size)) for side in source.size)
         left, top = (width - self.side) // 2, (height - self.side) // 2
-        return to_rgb(frame, source, (width, height))[top:, left:][: self.side, : self.side]
+        scaled = to_rgb(frame, source, (width, height))
+        return scaled[top : top + self.side, left : left + self.side]
 
     def embed(self, picture: Array) -> Array:
         features: Array = self._session.run(None, {"pictures": picture[None]})[0][0]
@@ -92,6 +94,7 @@ def canonical(name: str) -> str:
 
 
 def filled_path(name: str) -> Path:
+    """Where the graph is kept once it has its weights."""
     return models_folder() / f"{name.replace('/', '--')}.onnx"
 
 

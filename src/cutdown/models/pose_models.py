@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from cutdown.errors import CutdownError, require_module
 from cutdown.files import atomic
@@ -100,22 +100,21 @@ def _search(path: Path) -> dict[str, bytes]:
 
 
 def _members(file: Path) -> dict[str, bytes]:
+    """The models in an archive, in whatever folder, by their names."""
+    found = {}
     with zipfile.ZipFile(file) as archive:
-        return {
-            name: archive.read(member)
-            for member in archive.infolist()
-            if (name := member.filename.rpartition("/")[2]) in _DETECTOR + _LANDMARKS
-            and member.file_size < _MOST_BYTES
-        }
+        for member in archive.infolist():
+            name = PurePosixPath(member.filename).name
+            if name in _DETECTOR + _LANDMARKS and member.file_size < _MOST_BYTES:
+                found[name] = archive.read(member)
+    return found
 
 
 def _keep(found: dict[str, bytes], origin: Path) -> tuple[bytes, bytes]:
     from ai_edge_litert.interpreter import Interpreter
 
     try:
-        detector, landmarks = (
-            found.get(task) or found[wheel] for task, wheel in (_DETECTOR, _LANDMARKS)
-        )
+        detector, landmarks = _either(found, *_DETECTOR), _either(found, *_LANDMARKS)
         for model in (detector, landmarks):
             Interpreter(model_content=model)
     except (KeyError, ValueError) as error:
@@ -127,6 +126,10 @@ def _keep(found: dict[str, bytes], origin: Path) -> tuple[bytes, bytes]:
     return detector, landmarks
 
 
+def _either(found: dict[str, bytes], name_in_task: str, name_in_wheel: str) -> bytes:
+    return found.get(name_in_task) or found[name_in_wheel]
+
+
 def _without_unused_heads(content: bytes) -> bytes:
     """Drop the segmentation mask and the heat maps, which take much of the model's time."""
     import flatbuffers
@@ -136,12 +139,16 @@ def _without_unused_heads(content: bytes) -> bytes:
     graph = model.subgraphs[0]
     by_size = {int(graph.tensors[i].shape[1:].prod()): int(i) for i in graph.outputs}
     graph.outputs = [by_size[size] for size in OUTPUT_SIZES]
-    needed, kept = set(graph.outputs), []
+    needed_tensors = set(graph.outputs)
+    kept = []
     for operator in reversed(graph.operators):
-        if needed.intersection(operator.outputs):
-            needed.update(operator.inputs)
+        if needed_tensors.intersection(operator.outputs):
+            needed_tensors.update(operator.inputs)
             kept.append(operator)
-    graph.operators, model.signatureDefs, model.metadata = kept[::-1], None, None
+    graph.operators = kept[::-1]
+    # These describe the outputs that there were.
+    model.signatureDefs = None
+    model.metadata = None
     builder = flatbuffers.Builder(len(content))
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
     return bytes(builder.Output())
