@@ -7,7 +7,6 @@ from typer import Argument, Context
 
 import cutdown
 from cutdown.cli import options as o
-from cutdown.cli.flags import with_flags
 
 
 def models(context: Context, as_json: o.Json = False) -> None:
@@ -17,7 +16,7 @@ def models(context: Context, as_json: o.Json = False) -> None:
     if as_json:
         o.print_json(cutdown.list_models().rows)
     else:
-        print(with_flags(str(cutdown.list_models())))
+        print(cutdown.list_models())
 
 
 def add(file: Annotated[Path, Argument(metavar="FILE_OR_FOLDER", show_default=False)]) -> None:

@@ -38,7 +38,7 @@ class PinnedModel:
     name: str
     """As `cutdown models` lists it."""
     purpose: str
-    """What needs it, in a few words: "speech", "`about`"."""
+    """What needs it, in a few words: "searching pictures"."""
     repository: str
     """On Hugging Face, as `owner/name`; or the address of a folder anywhere else."""
     revision: str
