@@ -25,11 +25,18 @@ def as_path(given: object) -> Path:
     if not isinstance(given, str | bytes | os.PathLike):
         raise UsageError(f"a file's path is needed here, not {type(given).__name__}")
     text = os.fsdecode(given)
-    if not text or "\0" in text:
+    if not _is_file_name(text):
         raise UsageError(f"{text!r}: is not a file name")
     if text.startswith(("~/", "~\\")):
         text = os.path.expanduser(text)  # noqa: PTH111 (pathlib's raises where there is no home)
     return Path(text)
+
+
+def _is_file_name(text: str) -> bool:
+    try:
+        return bool(text) and b"\0" not in os.fsencode(text)
+    except UnicodeEncodeError:
+        return False
 
 
 def absolute(path: PathLike) -> Path:

@@ -12,7 +12,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from cutdown.cli import actions, benchmark, demo, models, pretrain, render, spot, summarize
+from cutdown.cli import actions, benchmark, demo, edit, models, pretrain, render, spot, summarize
 from cutdown.cli.options import say
 from cutdown.cli.signals import stopping_cleanly
 from cutdown.errors import DEBUG_VARIABLE, CutdownError, UsageError, cause, unforeseen
@@ -33,6 +33,7 @@ for command in (
     spot.spot,
     actions.classify,
     render.render,
+    edit.edit,
     actions.train,
     pretrain.features,
     pretrain.pretrain,
