@@ -7,7 +7,7 @@ from cutdown.arrays import spread
 from cutdown.cut import Cut
 from cutdown.errors import CutdownError
 from cutdown.export.playlist import Sources, resolve
-from cutdown.export.stills import storyboard
+from cutdown.export.storyboard import storyboard
 
 _MOST_STILLS = 24
 """Showing a value should take a moment, and leave the notebook small."""
@@ -22,7 +22,7 @@ def as_html(cut: Cut) -> str:
         cut.check()
         pieces = resolve(cut.clips, Sources(cut))
         shown = [pieces[number] for number in spread(len(pieces), _MOST_STILLS)]
-        picture = base64.b64encode(storyboard(shown)).decode()
+        picture = base64.b64encode(storyboard(shown, cut.events)).decode()
     except CutdownError as error:
         return f"{heading}<p>No storyboard: {escape(str(error))}</p>"
     image = f'<img alt="Storyboard" style="max-width: 100%" src="data:image/jpeg;base64,{picture}">'
