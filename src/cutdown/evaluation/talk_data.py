@@ -1,4 +1,4 @@
-"""Transcripts in which the sentences of a summary are marked: AMI's meetings, VT-SSum's lectures."""
+"""Transcripts whose summary sentences are marked: AMI's meetings, VT-SSum's lectures."""
 
 import csv
 import gzip

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cutdown import progress
+from cutdown import memory, progress
 from cutdown.arrays import Array, unit_rows
 from cutdown.models import conversion
 from cutdown.models.conversion import TOKENIZER, WEIGHTS
@@ -64,6 +64,12 @@ def embed(texts: Sequence[str], device: Device = "auto") -> Array:
             meanings[batch] = means
             advance(len(batch))
     return unit_rows(meanings)
+
+
+def unload() -> None:
+    """Free its 350 MB, for work that needs them."""
+    _load.cache_clear()
+    memory.return_freed()
 
 
 @lru_cache(maxsize=1)

@@ -1,21 +1,25 @@
 """Speech recognition with Whisper: half a minute of sound at a time, to words with their times.
 
-It drives CTranslate2 with faster-whisper's spectrogram and tokenizer. Decoding is greedy, and no
-window depends on another, so that several share each pass over the decoder's weights.
+It drives CTranslate2 with faster-whisper's spectrogram and tokenizer. Decoding is greedy, and
+several windows share each pass over the decoder's weights.
 """
 
+import threading
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cutdown import memory
 from cutdown.arrays import Array
-from cutdown.models import conversion
+from cutdown.models import conversion, sentences
 from cutdown.models.runtime import Device
 from cutdown.models.voice import SAMPLE_RATE
 from cutdown.models.whisper_weights import open_whisper
+from cutdown.threads import stop_if_abandoned
 
 WINDOW_SECONDS = 30
 
@@ -43,20 +47,31 @@ class HeardWord(NamedTuple):
 
 class Hearing(NamedTuple):
     words: list[HeardWord]
-    language: str
     doubtful: bool
-    """Whether the window is worth another try, in shorter pieces."""
+    """Whether the window is worth another try, shorter."""
 
 
 class Whisper:
-    def __init__(self, size: str, device: Device, workers: int, threads_each: int) -> None:
-        from faster_whisper.feature_extractor import FeatureExtractor
+    """It is loaded when it is first given sound."""
 
-        self._network, self._vocabulary = open_whisper(size, device, workers, threads_each)
-        self._spectrogram = FeatureExtractor()
+    def __init__(self, size: str, device: Device, workers: int, threads_each: int) -> None:
+        self._open = partial(open_whisper, size, device, workers, threads_each)
+        self._loading = threading.Lock()
+        self._network: Any = None
+
+    def unload(self) -> None:
+        self._network = None
+        memory.return_freed()
+
+    def _load(self) -> None:
+        with self._loading:
+            if self._network is None:
+                sentences.unload()  # the two together would take too much memory
+                self._network, self._vocabulary = self._open()
 
     def hear(self, windows: Sequence[Array], language: str | None) -> list[Hearing]:
         """The words in each window of mono samples. Without `language` it is detected."""
+        self._load()
         from faster_whisper.tokenizer import Tokenizer
 
         states = np.concatenate([self._encode(window) for window in windows])
@@ -79,8 +94,11 @@ class Whisper:
 
     def _encode(self, window: Array) -> Array:
         """One window at a time, since attention over a window takes much memory."""
+        from faster_whisper.feature_extractor import FeatureExtractor
+
+        stop_if_abandoned()
         padded = np.pad(window, (0, WINDOW_SECONDS * SAMPLE_RATE - len(window)))
-        spectrogram = np.ascontiguousarray(self._spectrogram(padded, padding=0)[None], np.float32)
+        spectrogram = np.ascontiguousarray(FeatureExtractor()(padded, padding=0)[None], np.float32)
         return conversion.to_array(self._network.encode(conversion.to_storage(spectrogram)))
 
     def _detect_languages(self, states: Array) -> list[str]:
@@ -99,16 +117,16 @@ class Whisper:
 
     def _read(self, result: Any, tokenizer: Any, state: Array, sample_count: int) -> Hearing:
         tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-        text, language = tokenizer.decode(tokens).encode(), tokenizer.language_code
+        text = tokenizer.decode(tokens).encode()
         unlikely = result.scores[0] < _LEAST_LOG_PROBABILITY
         if unlikely and result.no_speech_prob > _MOST_NO_SPEECH_PROBABILITY:
-            return Hearing([], language, doubtful=False)
+            return Hearing([], doubtful=False)
         looping = len(text) > _MOST_COMPRESSION * len(zlib.compress(text))
         if looping or not tokens or result.scores[0] < _HOPELESS_LOG_PROBABILITY:
-            return Hearing([], language, doubtful=True)
+            return Hearing([], doubtful=True)
         sparse = len(tokens) < _LEAST_TOKENS_PER_SECOND * sample_count / SAMPLE_RATE
         words = self._align(tokens, tokenizer, state, sample_count)
-        return Hearing(words, language, doubtful=sparse or unlikely)
+        return Hearing(words, doubtful=sparse or unlikely)
 
     def _align(
         self, tokens: list[int], tokenizer: Any, state: Array, sample_count: int

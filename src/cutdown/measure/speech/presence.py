@@ -21,7 +21,7 @@ _LEAST_STILL_SHARE = 0.6
 _LEAST_MOVING_SHARE = 0.85
 """The same where it moves or cuts, as in a film or a home video, whose picture matters too."""
 _LEAST_CLEAR_DECIBELS = 20
-"""Speech into a microphone stands this far above its pauses; chatter and dialogue over music don't."""
+"""Speech into a microphone stands this far above its pauses, unlike chatter or a film's."""
 _LEAST_TALK_SECONDS = 20
 """A shorter video holds too few sentences to choose among."""
 

@@ -1,6 +1,5 @@
 """Words to sentences: by punctuation where there is any, and otherwise at the longest pauses."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -10,31 +9,36 @@ import numpy as np
 
 from cutdown.arrays import Array, nearest
 from cutdown.cut import Sentence
-from cutdown.measure.speech.text import speaking_seconds
+from cutdown.measure.speech.text import (
+    ends_sentence,
+    has_comma,
+    has_full_stop,
+    is_capitalised,
+    is_lower,
+    speaking_seconds,
+)
 from cutdown.measure.speech.voice import Voice
 from cutdown.measure.speech.wording import Wording, wording_of
 from cutdown.measure.speech.words import Opening, Word
 from cutdown.models.voice import FRAME_SECONDS
 
-_CLOSERS = "\"'”’»«)]」』） "
-_FULL_STOPS = tuple(".!?…。！？؟۔।॥։።။។")
-_COMMAS = tuple(",;:，、；：،-–—")
-_ABBREVIATION = re.compile(
-    r"(?:mrs?|ms|dr|prof|st|vs|fig|eq|approx|sr|sra|mme|nr|bzw|ca|(?:[^\W\d]\.)+[^\W\d])\.",
-    re.IGNORECASE,
-)
-
-_BROKEN_OFF_SECONDS = 4.0
+_BROKEN_OFF_SECONDS = 6.0
 """After so long a silence, what follows is a new sentence whatever the punctuation says."""
-LONGEST_SENTENCE_SECONDS = 60.0
-"""A longer sentence has lost a full stop."""
+LONGEST_SENTENCE_SECONDS = 90.0
+"""A longer one has lost a full stop."""
 _LONGEST_UNPUNCTUATED_SECONDS = 15.0
-_UNPUNCTUATED_SECONDS_PER_MARK = 15.0
-"""Text with fewer commas and full stops than this has no punctuation to go by."""
+_MOST_SECONDS_PER_STOP = 30.0
+"""A transcript with fewer full stops than this has no punctuation to go by."""
+_STOP_PAUSE_SECONDS = 0.4
+"""A full stop before a small letter ends a sentence only with a pause this long."""
 _CLEAR_PAUSE_SECONDS = 0.7
 """Without punctuation, a pause this long ends a sentence."""
 _LEAST_PART_SECONDS = 1.5
-_HINT_SECONDS = 0.3
+_SURE_PAUSE_SECONDS = 2.0
+"""A pause this long may split off a shorter part too."""
+_DANGLING_FACTOR = 0.25
+"""What is left of a pause after "the" or "of", where the speaker is only looking for a word."""
+_HINT_SECONDS = 0.15
 """A comma, a new cue or a word that opens sentences counts as much as a pause this long."""
 _FULL_PAUSE_SECONDS = 0.8
 """A longer pause is no likelier to be the one between two sentences."""
@@ -43,16 +47,25 @@ _LEAST_SNAPPED_SHARE = 0.35
 """Of the time that the words need. With less left, the voice detector has missed them."""
 
 
-def to_sentences(source: Path, words: Sequence[Word], voice: Voice) -> list[Sentence]:
+def to_sentences(
+    source: Path,
+    words: Sequence[Word],
+    voice: Voice,
+    longest_seconds: float = LONGEST_SENTENCE_SECONDS,
+) -> list[Sentence]:
     """In order of their starts, each from the end of one pause to the start of another."""
     wording = wording_of([word.text for word in words])
+    stops = sum(has_full_stop(word.text) for word in words)
+    is_punctuated = (
+        sum(speaking_seconds(word.text) for word in words) < _MOST_SECONDS_PER_STOP * stops
+    )
     by_speaker = defaultdict(list)
     for word in words:
         by_speaker[word.speaker].append(word)
     sentences: list[Sentence] = []
     for own in by_speaker.values():
         previous_end = 0.0
-        for first, stop in _split(own, voice, wording):
+        for first, stop in _split(own, voice, wording, longest_seconds if is_punctuated else None):
             sentence = _place(source, own[first:stop], voice, previous_end)
             previous_end = sentence.end_seconds
             sentences.append(sentence)
@@ -68,55 +81,48 @@ def split_at_pauses(source: Path, voice: Voice) -> list[Sentence]:
     pauses = _pauses_before(words, voice)
     return [
         Sentence(source, words[first].start_seconds, words[stop - 1].end_seconds, "")
-        for first, stop in _split_long(words, pauses, (0, len(words)), punctuated=False)
+        for first, stop in _split_long(words, pauses, (0, len(words)), None)
     ]
 
 
-def _split(words: Sequence[Word], voice: Voice, wording: Wording) -> Iterator[tuple[int, int]]:
+def _split(
+    words: Sequence[Word], voice: Voice, wording: Wording, longest_seconds: float | None
+) -> Iterator[tuple[int, int]]:
     """The position of each sentence's first word, and of the word after its last."""
     pauses = _pauses_before(words, voice)
-    cue_starts = [word.text for word in words if word.opens == Opening.CUE]
-    capitals_tell = not all(map(_is_capitalised, cue_starts)) and any(map(_is_lower, cue_starts))
-    sentences_have_capitals = any(_is_capitalised(word.text) for word in words)
+    capitals_tell = any(is_lower(word.text) for word in words if word.opens == Opening.CUE)
+    has_capitals = any(is_capitalised(word.text) for word in words)
     starts, evidence = [0], pauses.copy()
     for position, (before, word) in enumerate(pairwise(words), 1):
-        ending = before.text.rstrip(_CLOSERS)
-        dangles = wording.dangles(before.text)
-        if ending.endswith(_FULL_STOPS):
-            runs_on = word.opens == Opening.NOTHING or ending.endswith(("..", "…"))
-            is_end = not (
-                _ABBREVIATION.fullmatch(ending.strip())
-                or (ending.endswith(".") and word.text[0].isalnum() and word.text[0].isascii())
-                or (sentences_have_capitals and _is_lower(word.text) and runs_on)
-                or (word.opens == Opening.WINDOW and (dangles or _is_lower(word.text)))
-            )
-        else:  # subtitlers and Whisper both leave out a full stop at the end of a line
+        pause, opens_cue = pauses[position], word.opens == Opening.CUE
+        dangles, opens = wording.dangles(before.text), wording.opens(word.text)
+        if not has_full_stop(before.text):  # subtitlers often leave it out at the end of a cue
+            is_open = dangles or has_comma(before.text)
             is_end = (
-                (word.opens == Opening.WINDOW or (word.opens == Opening.CUE and capitals_tell))
-                and _is_capitalised(word.text)
-                and wording.opens(word.text)
-                and not (dangles or ending.endswith(_COMMAS))
+                opens_cue and capitals_tell and is_capitalised(word.text) and opens and not is_open
             )
-        if is_end or word.opens == Opening.TURN or pauses[position] > _BROKEN_OFF_SECONDS:
+        elif before.text.endswith(("..", "…")):  # the sentence may go on in the next cue
+            is_end = ends_sentence(before.text, word.text) and not dangles
+        else:
+            is_apart = opens_cue or pause > _STOP_PAUSE_SECONDS or not has_capitals
+            is_end = ends_sentence(before.text, word.text) or (is_apart and word.text[0] == " ")
+        if is_end or word.opens == Opening.TURN or pause > _BROKEN_OFF_SECONDS:
             starts.append(position)
-        hints = [ending.endswith(_COMMAS), word.opens != Opening.NOTHING, wording.opens(word.text)]
-        evidence[position] += _HINT_SECONDS * sum(hints) / 2
+        evidence[position] += _HINT_SECONDS * (has_comma(before.text) + opens_cue + opens)
         if dangles:
-            evidence[position] /= 4
-    for first, stop in pairwise([*starts, len(words)]):
-        marks = sum(
-            word.text.rstrip(_CLOSERS).endswith(_FULL_STOPS + _COMMAS) for word in words[first:stop]
-        )
-        seconds = sum(speaking_seconds(word.text) for word in words[first:stop])
-        punctuated = seconds < _UNPUNCTUATED_SECONDS_PER_MARK * (marks + 1)
-        yield from _split_long(words, evidence, (first, stop), punctuated=punctuated)
+            evidence[position] *= _DANGLING_FACTOR
+    for run in pairwise([*starts, len(words)]):
+        yield from _split_long(words, evidence, run, longest_seconds)
 
 
 def _split_long(
-    words: Sequence[Word], evidence: Array, run: tuple[int, int], *, punctuated: bool
+    words: Sequence[Word], evidence: Array, run: tuple[int, int], longest_seconds: float | None
 ) -> Iterator[tuple[int, int]]:
-    """Split a run of words where `evidence` is strongest, until each part could be a sentence."""
-    longest = LONGEST_SENTENCE_SECONDS if punctuated else _LONGEST_UNPUNCTUATED_SECONDS
+    """Split a run of words where `evidence` is strongest, until each part could be a sentence.
+
+    `longest_seconds` is None where there is no punctuation, and every clear pause counts.
+    """
+    longest = longest_seconds or _LONGEST_UNPUNCTUATED_SECONDS
     offset = run[0]
     starts = np.array([word.start_seconds for word in words[offset : run[1]]])
     ends = np.array([word.end_seconds for word in words[offset : run[1]]])
@@ -127,11 +133,11 @@ def _split_long(
         after = ends[stop - 1] - starts[first + 1 : stop]
         shorter_side = np.minimum(before, after)
         own = evidence[offset + first + 1 : offset + stop]
-        allowed = (shorter_side > _LEAST_PART_SECONDS) | (own > _BROKEN_OFF_SECONDS / 2)
+        allowed = (shorter_side > _LEAST_PART_SECONDS) | (own > _SURE_PAUSE_SECONDS)
         if allowed.any():
             # Among equals the one nearest the middle wins.
             best = int(np.where(allowed, own + 1e-6 * shorter_side, -1).argmax())
-            is_clear = not punctuated and own[best] > _CLEAR_PAUSE_SECONDS
+            is_clear = longest_seconds is None and own[best] > _CLEAR_PAUSE_SECONDS
             if is_clear or ends[stop - 1] - starts[first] > longest:
                 waiting += [(first + 1 + best, stop), (first, first + 1 + best)]
                 continue
@@ -174,15 +180,3 @@ def _pause_near(voice: Voice, seconds: float, slack_seconds: float) -> tuple[flo
     if len(levels):
         seconds = (frame + int(levels.argmin()) + 0.5) * FRAME_SECONDS
     return seconds, seconds
-
-
-def _first_letter(text: str) -> str:
-    return next(filter(str.isalnum, text), "")
-
-
-def _is_capitalised(text: str) -> bool:
-    return _first_letter(text).isupper()
-
-
-def _is_lower(text: str) -> bool:
-    return _first_letter(text).islower()

@@ -1,4 +1,4 @@
-"""A video's sentences: from its subtitles, or else from Whisper, or else as mere spans of speech."""
+"""A video's sentences: from its subtitles, else from Whisper, else as mere spans of speech."""
 
 import logging
 from bisect import bisect
@@ -16,6 +16,9 @@ from cutdown.models.conversion import ModelUnavailable
 from cutdown.timespec import Span
 
 log = logging.getLogger(__name__)
+
+_LONGEST_HEARD_SECONDS = 40.0
+"""Whisper sometimes leaves out all the full stops of a window."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,9 @@ def read_transcript(
     except ModelUnavailable as error:
         log.warning("%s: is cut at its pauses, without its words: %s", analysis.path, error)
         return Transcript(split_at_pauses(analysis.path, voice), "pauses", voice)
-    return Transcript(to_sentences(analysis.path, words, voice), "whisper", voice)
+    return Transcript(
+        to_sentences(analysis.path, words, voice, _LONGEST_HEARD_SECONDS), "whisper", voice
+    )
 
 
 def words_in(sentences: Sequence[Sentence], span: Span) -> str | None:

@@ -63,7 +63,8 @@ def _starts_with(words: list[str], phrases: str) -> bool:
 _WORDINGS = {
     "en": Wording(
         leaning="this that these those it its they their he she his her such so but because "
-        "therefore thus hence however nevertheless otherwise instead which whereas or then also "
+        "therefore thus hence however nevertheless otherwise instead which whereas or else "
+        "then also "
         "as_a_result for_example for_instance for_this for_that in_other_words in_that_case "
         "in_this_case on_the_other_hand after_that the_latter the_same both cause here",
         neutral="and so but well now okay ok oh um uh yeah yes no right actually basically",
@@ -138,7 +139,8 @@ _WORDINGS = {
         dangling="का की के और में से को",
     ),
     "ja": Wording(
-        leaning="これ それ この その そこ だから ですから しかし でも つまり なので したがって 例えば"
+        leaning="これ それ この その そこ だから ですから "
+        "しかし でも つまり なので したがって 例えば"
     ),
     "ko": Wording(
         leaning="이것은 그것은 이는 그래서 그러나 하지만 따라서 그러므로 왜냐하면 즉 그런데"

@@ -10,9 +10,7 @@ class Opening(IntEnum):
     NOTHING = 0
     CUE = 1
     """A new subtitle."""
-    WINDOW = 2
-    """A new stretch of recognition, so that the full stop and the capital may be false."""
-    TURN = 3
+    TURN = 2
     """Another speaker's words."""
 
 

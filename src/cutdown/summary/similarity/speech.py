@@ -32,7 +32,8 @@ class Passage(Moment):
 class _Passages:
     """The moments' fields as arrays, so that one choice updates them all at once."""
 
-    rows: Mapping[Moment, int]
+    rows: Mapping[object, int]
+    """By each moment's identity."""
     sources: Array
     spans: Array
     worths: Array
@@ -61,7 +62,7 @@ class SpeechSimilarity:
                 meanings[row] = moment.meaning
         topics = _numbered([(moment.source, moment.topic) for moment in spoken])
         passages = _Passages(
-            rows={moment: row for row, moment in enumerate(spoken)},
+            rows={moment.identity: row for row, moment in enumerate(spoken)},
             sources=_numbered([moment.source for moment in spoken]),
             spans=np.array([moment.core for moment in spoken]).reshape(-1, 2),
             worths=np.array([moment.worth for moment in spoken]),
@@ -73,7 +74,7 @@ class SpeechSimilarity:
         return cls(passages, passages.worths, np.ones(len(spoken)), nothing_chosen)
 
     def value(self, moment: Moment) -> float:
-        row = self.passages.rows.get(moment)
+        row = self.passages.rows.get(moment.identity)
         if row is None:
             return moment.worth
         value = self.new_worths[row] * self.novelties[row]
@@ -84,7 +85,7 @@ class SpeechSimilarity:
 
     def after(self, moment: Moment) -> "SpeechSimilarity":
         passages = self.passages
-        row = passages.rows.get(moment)
+        row = passages.rows.get(moment.identity)
         if row is None:
             return self
         starts, ends = passages.spans.T

@@ -17,6 +17,7 @@ from cutdown.measure.speech.subtitle_words import Speech
 from cutdown.measure.speech.subtitles import find_subtitles
 from cutdown.measure.speech.transcript import Transcript, read_transcript, words_in
 from cutdown.models.conversion import ModelUnavailable
+from cutdown.models.sentences import unload
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.talk.dead_air import without_dead_air
 from cutdown.summary.finders.talk.proposals import Talk, passage, propose, propose_wordless
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class _Words:
-    """What has been read of one video under one set of options, so that it is read and said once."""
+    """What has been read of one video under one set of options, so that it is read once."""
 
     options: SummaryOptions
     subtitles: list[Speech]
@@ -105,3 +106,5 @@ def _talk(analysis: Analysis, sentences: Sequence[Sentence]) -> Talk:
     except ModelUnavailable as error:
         log.warning("%s: its sentences are compared by their words alone: %s", analysis.path, error)
         return talk
+    finally:
+        unload()
