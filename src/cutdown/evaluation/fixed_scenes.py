@@ -81,8 +81,10 @@ class Scene:
         if self.distraction in ("rain", "snow"):
             self._draw_weather(image, random)
         if self.distraction == "tremble":
-            shift = tuple(random.normal(0, 0.003 * self.size[0], 2) * _gust(seconds))
-            image = image.rotate(0, Image.Resampling.BILINEAR, translate=shift)
+            shift = random.normal(0, 0.003 * self.size[0], 2) * _gust(seconds)
+            margin = self.size[0] / 50
+            box = np.tile(shift, 2) + [margin, margin, self.size[0] - margin, self.size[1] - margin]
+            image = image.resize(self.size, Image.Resampling.BILINEAR, tuple(box))
         pixels = self._light(np.asarray(image, np.float32), seconds, random)
         grain = np.roll(self._grain, random.integers(self._grain.size))
         pixels = pixels + grain * (7 if self.distraction == "night" else 2)

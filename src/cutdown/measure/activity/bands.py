@@ -4,14 +4,16 @@ Light multiplies a picture, so it adds to the picture's logarithm. A band is tha
 its local mean, and so loses whatever was added evenly: exposure, flicker and soft shadows.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from cutdown.arrays import Array
 
 BAND_COUNT = 4
 """Each band has cells twice as wide as the last."""
-LEAST_SIDE = 3 * 2 ** (BAND_COUNT - 1)
-"""A picture needs this many pixels each way to have three cells in its coarsest band."""
+LEAST_SIDE = 4 * 2 ** (BAND_COUNT - 1)
+"""A picture needs this many pixels each way to have four cells in its coarsest band."""
 _TILES = 4
 """The picture's parts, each way."""
 _DARK_OFFSET = 24
@@ -30,7 +32,7 @@ def to_bands(pictures: Array) -> list[Array]:
     level = log_colours(pictures)
     bands = [detail(level[:, :1])]
     for _ in range(BAND_COUNT - 1):
-        level = _halve(level)
+        level = halve(level)
         bands.append(detail(level))
     return bands
 
@@ -47,7 +49,7 @@ def detail(level: Array) -> Array:
     return band
 
 
-def _halve(level: Array) -> Array:
+def halve(level: Array) -> Array:
     height, width = (side // 2 * 2 for side in level.shape[-2:])
     rows = level[..., 0:height:2, :] + level[..., 1:height:2, :]
     halved: Array = (rows[..., 0:width:2] + rows[..., 1:width:2]) / 4
@@ -65,6 +67,22 @@ def dilate(cells: Array, radius: int = 1) -> Array:
     return cells
 
 
+def erode(mask: Array, radius: int = 1) -> Array:
+    return ~dilate(~mask, radius)
+
+
+def blobs(mask: Array, weights: Array) -> Iterator[Array]:
+    """Each connected part of a mask, from the one with the greatest weight down."""
+    remaining = mask.copy()
+    while remaining.any():
+        blob = np.zeros_like(mask)
+        blob.flat[np.where(remaining, weights, -np.inf).argmax()] = True
+        while (grown := dilate(blob) & remaining).sum() > blob.sum():
+            blob = grown
+        remaining &= ~blob
+        yield blob
+
+
 def middle(first: Array, second: Array, third: Array) -> Array:
     """The median of three arrays, cell by cell."""
     lower, upper = np.minimum(first, second), np.maximum(first, second)
@@ -75,7 +93,14 @@ def middle(first: Array, second: Array, third: Array) -> Array:
 def tiled(cells: Array) -> Array:
     """Rows and columns as tile × cell."""
     *others, height, width = cells.shape
-    down, across = min(_TILES, height), min(_TILES, width)
-    tall, wide = height // down, width // across
-    tiles = cells[..., : down * tall, : across * wide].reshape(*others, down, tall, across, wide)
-    return tiles.swapaxes(-2, -3).reshape(*others, down * across, tall * wide)
+    tall, wide = height // _TILES, width // _TILES
+    tiles = cells[..., : _TILES * tall, : _TILES * wide].reshape(
+        *others, _TILES, tall, _TILES, wide
+    )
+    return tiles.swapaxes(-2, -3).reshape(*others, _TILES**2, tall * wide)
+
+
+def untiled(values: Array, shape: tuple[int, ...]) -> Array:
+    """A value for each tile, as rows and columns that have their tile's value."""
+    rows, columns = (np.arange(side) * _TILES // side for side in shape)
+    return values.reshape(-1, _TILES, _TILES).take(rows, axis=1).take(columns, axis=2)

@@ -12,12 +12,15 @@ import numpy as np
 
 from cutdown.arrays import Array, nearest
 from cutdown.measure.activity.bands import BAND_COUNT, middle, to_bands
+from cutdown.measure.activity.clock import find_clock
 from cutdown.measure.activity.tolerance import Tolerance
 
 _CONTEXT_SECONDS = (1, 3, 5)
 """The past is the median of the pictures this long before; the future likewise."""
 CONTEXT_SECONDS = max(_CONTEXT_SECONDS)
-_BATCH = 16
+_LONE_SHARE = 0.5
+"""What a cell shows in one picture alone counts this much: it is more often rain than a bird."""
+_BATCH = 24
 """Pictures at a time: few enough to stay in the processor's cache."""
 
 
@@ -51,7 +54,8 @@ def learn_scene(seconds: Array, pictures: Array) -> Scene:
     anchors = pictures[rows]
     batches = [to_bands(anchors[first : first + _BATCH]) for first in range(0, len(rows), _BATCH)]
     bands = [np.concatenate(parts) for parts in zip(*batches, strict=True)]
-    tolerances = [Tolerance.learn(band, bands[band]) for band in range(BAND_COUNT)]
+    clock = find_clock(seconds, pictures)
+    tolerances = [Tolerance.learn(band, bands[band], clock) for band in range(BAND_COUNT)]
     return Scene(seconds[rows], anchors, bands, tolerances)
 
 
@@ -59,18 +63,26 @@ def measure_movement(scene: Scene, seconds: Array, pictures: Array) -> Movement:
     strength, area = np.zeros((2, len(seconds)), np.float32)
     anchor_of = nearest(scene.seconds, seconds)
     for first in range(0, len(seconds), _BATCH):
-        rows = slice(first, first + _BATCH)
-        anchors, which = np.unique(anchor_of[rows], return_inverse=True)
-        for band, history, tolerance in zip(
-            to_bands(pictures[rows]), scene.bands, scene.tolerances, strict=True
-        ):
-            past, future = _context(history, anchors, -1), _context(history, anchors, 1)
-            above = band - np.maximum(past, future)[which]
-            below = np.minimum(past, future)[which] - band
-            excess = tolerance.excess(np.maximum(np.maximum(above, below), 0))
-            strength[rows] = np.maximum(strength[rows], excess.max(axis=(1, 2)))
-            area[rows] += (excess > 1).mean(axis=(1, 2)) / BAND_COUNT
+        stop = min(first + _BATCH, len(seconds))
+        with_neighbours = np.arange(first - 1, stop + 1).clip(0, len(seconds) - 1)
+        bands = to_bands(pictures[with_neighbours])
+        for band, history, tolerance in zip(bands, scene.bands, scene.tolerances, strict=True):
+            excess = tolerance.excess(_changes(band, history, anchor_of[with_neighbours]))
+            own, beside = excess[1:-1], np.maximum(excess[:-2], excess[2:])
+            confirmed = np.maximum(np.minimum(own, beside), _LONE_SHARE * own)
+            strength[first:stop] = np.maximum(strength[first:stop], confirmed.max(axis=(1, 2)))
+            area[first:stop] += (own > 1).mean(axis=(1, 2)) / BAND_COUNT
     return Movement(strength, area)
+
+
+def _changes(band: Array, history: Array, anchor_of: Array) -> Array:
+    """How far each cell is outside the range between its past and its future."""
+    anchors, which = np.unique(anchor_of, return_inverse=True)
+    past, future = _context(history, anchors, -1), _context(history, anchors, 1)
+    changes = band - np.minimum(
+        np.maximum(band, np.minimum(past, future)[which]), np.maximum(past, future)[which]
+    )
+    return np.abs(changes, out=changes)
 
 
 def _context(history: Array, anchors: Array, direction: int) -> Array:

@@ -1,35 +1,50 @@
 """Stays: a visitor who keeps still, between arriving and leaving.
 
-Footage is split into rests, in which nothing changes. A rest is a stay if it shows something that
-an earlier rest and a later one both lack, and the outline of that thing is in this rest rather
-than in theirs. The outline tells a visitor from the gap between two visits to one perch.
+Footage is split into rests, in which nothing changes. A stay begins with a rest that shows a new
+thing, and ends with the first rest in which that place looks as it did before. Of two pictures
+that differ, the one with the outline of the difference has the thing: this tells a visitor from
+the gap between two visits to one perch.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from cutdown.arrays import Array, runs
-from cutdown.measure.activity.bands import detail, dilate, log_colours, middle, to_bands
-from cutdown.measure.activity.movement import Scene
+from cutdown.measure.activity.bands import (
+    blobs,
+    detail,
+    dilate,
+    erode,
+    log_colours,
+    middle,
+    to_bands,
+)
+from cutdown.measure.activity.movement import Movement, Scene
 from cutdown.measure.activity.tolerance import Tolerance
 
 _LONGEST_STAY_SECONDS = 300.0
-"""What keeps quite still for longer, such as a parked car, has become part of the scene."""
-_LONGEST_OPEN_STAY_SECONDS = 60.0
+"""What keeps still for longer, such as a parked car, has become part of the scene."""
+_LONGEST_OPEN_STAY_SECONDS = 90.0
 """The same, for a stay whose arrival or departure is outside the video."""
-_REACH = 4
-"""How many rests back and ahead the empty scene is looked for: a visitor may change places."""
+_MOST_THINGS = 4
+"""Each is checked at every rest, so the weakest are forgotten."""
+_LEAST_STRENGTH = 1.4
+"""A smaller change neither ends a rest nor begins a stay."""
 _BAND = 1
-"""Stays are judged in this band and the coarser ones, where a clock's small print is faint."""
-_OUTLINE_FACTOR = 1.15
-"""How much clearer the outline must be with the visitor than without."""
+"""Stays are judged in this band and the coarser ones, where small print is faint."""
+_OUTLINE_FACTOR = 1.2
+"""How much clearer the outline must be with the thing than without."""
 _MOST_SHARED_TEXTURE = 0.75
 """A patch whose texture correlates more than this with the empty scene's is only lit otherwise."""
+_OPEN_SHARE = 0.6
+"""A stay with only one end in the video is less sure, and has this share of its strength."""
+_HALF_ANCHOR_SECONDS = 0.5
+_LONGEST_CHANGE_SECONDS = 4.0
+"""A stay reaches no further than this into the unrest on either side of it."""
 
 
 class Stay(NamedTuple):
@@ -46,101 +61,144 @@ class Rest:
     first: Array
     last: Array
     """Its picture at each end, as the light may change slowly in between."""
+    follows_movement: bool
     tolerances: list[Tolerance]
 
 
-def find_rests(scene: Scene, moving_seconds: Array) -> list[Rest]:
+@dataclass(frozen=True, eq=False)
+class _Thing:
+    """What one picture shows and another lacks."""
+
+    empty: Array
+    """The picture that lacks it."""
+    cells: Array
+    difference: Array
+    """In each of its cells."""
+    solid: bool
+    """It is thicker than the strokes of a digit."""
+
+    @property
+    def strength(self) -> float:
+        return float(self.difference.max())
+
+    def share_changed(self, rest: Rest, earlier: Array) -> float:
+        """How much its place differs from an earlier picture; 1 is as much as the thing made it."""
+        difference = _difference(rest.first, earlier, rest.tolerances)
+        return float(difference[self.cells].mean() / self.difference.mean())
+
+
+def find_rests(scene: Scene, seconds: Array, movement: Movement) -> list[Rest]:
     """The runs of anchors with neither movement nor a sudden change between them."""
-    calm = np.diff(moving_seconds.searchsorted(scene.seconds)) == 0
+    moving_seconds = seconds[movement.strength > _LEAST_STRENGTH]
+    moves_before = moving_seconds.searchsorted(scene.seconds)
+    calm = np.diff(moves_before) == 0
     for band, tolerance in zip(scene.bands[_BAND:], scene.tolerances[_BAND:], strict=True):
-        calm &= tolerance.excess(np.abs(np.diff(band, axis=0))).max(axis=(1, 2), initial=0) < 1
-    rests = []
+        steps = tolerance.excess(np.abs(np.diff(band, axis=0)))
+        calm &= steps.max(axis=(1, 2)) < _LEAST_STRENGTH
+    rests, previous = [], 0
     for first, last in runs(calm).tolist():
         opening = middle(*scene.pictures[np.minimum(first + np.arange(3), last)])
         closing = middle(*scene.pictures[np.maximum(last - np.arange(3), first)])
         start, end = scene.seconds[[first, last]].tolist()
-        rests.append(Rest(start, end, opening, closing, scene.tolerances))
+        moved = bool(moves_before[first] > moves_before[previous])
+        rests.append(Rest(start, end, opening, closing, moved, scene.tolerances))
+        previous = last
     return rests
 
 
 def find_stays(rests: Iterable[Rest], duration_seconds: float) -> Iterator[Stay]:
-    """Only a few rests are held at a time, however long the video."""
-    window: deque[Rest | None] = deque([None] * 2 * _REACH, maxlen=2 * _REACH + 1)
-    for newest in chain(rests, [None] * _REACH):
-        window.append(newest)
-        if (rest := window[_REACH]) is None:
-            continue
-        earlier = [other for other in reversed(list(window)[:_REACH]) if other]
-        later = [other for other in list(window)[_REACH + 1 :] if other]
-        if strength := _stay_strength(rest, earlier, later, duration_seconds):
-            start = (earlier[0].end + rest.start) / 2 if earlier else 0.0
-            end = (rest.end + later[0].start) / 2 if later else duration_seconds
-            yield Stay(start, end, strength)
+    """Only a few pictures are held at a time, however long the video."""
+    opening: Rest | None = None
+    present: dict[_Thing, float] = {}
+    for number, (previous, rest) in enumerate(pairwise(rests)):
+        # Whatever changed did so between the two rests.
+        earliest = max(previous.end + _HALF_ANCHOR_SECONDS, rest.start - _LONGEST_CHANGE_SECONDS)
+        latest = min(rest.start - _HALF_ANCHOR_SECONDS, previous.end + _LONGEST_CHANGE_SECONDS)
+        empty = previous.last
+        for thing, start in list(present.items()):
+            if latest - start > _LONGEST_STAY_SECONDS:
+                del present[thing]
+            elif thing.share_changed(rest, thing.empty) < 0.5 or (
+                rest.follows_movement and thing.share_changed(rest, previous.last) > 0.5
+            ):
+                del present[thing]
+                yield Stay(start, latest, thing.strength)
+                empty = thing.empty  # it may only have changed places
+        for thing in _find_things(rest.first, empty, rest.tolerances):
+            if thing.solid or rest.follows_movement:
+                present[thing] = earliest
+        for thing in sorted(present, key=lambda thing: -thing.strength)[_MOST_THINGS:]:
+            del present[thing]
+
+        opening = previous if number == 0 else opening
+        if opening and latest < _LONGEST_OPEN_STAY_SECONDS:
+            things = _find_things(opening.first, rest.first, rest.tolerances)
+            if first := next((thing for thing in things if thing.solid), None):
+                yield Stay(0.0, latest, _OPEN_SHARE * first.strength)
+                opening = None
+    for thing, start in present.items():
+        if thing.solid and duration_seconds - start < _LONGEST_OPEN_STAY_SECONDS:
+            yield Stay(start, duration_seconds, _OPEN_SHARE * thing.strength)
 
 
-def _stay_strength(
-    rest: Rest, earlier: list[Rest], later: list[Rest], duration_seconds: float
-) -> float:
-    """`earlier` and `later` have the nearest rest first."""
-    arrived = [_presence(rest.first, other.last, rest.tolerances) for other in earlier]
-    left = [_presence(rest.last, other.first, rest.tolerances) for other in later]
-    best = 0.0
-    for (before, came), (after, went) in product(
-        zip(earlier, arrived, strict=True), zip(later, left, strict=True)
-    ):
-        if came is None or went is None or after.start - before.end > _LONGEST_STAY_SECONDS:
-            continue
-        both = np.minimum(came, went)
-        remains = dilate(_difference(before.last, after.first, rest.tolerances), 2)
-        best = max(best, float(np.where(remains < both / 2, both, 0).max()))
-    open_ended: list[Array | None] = []
-    if not earlier and rest.end < _LONGEST_OPEN_STAY_SECONDS:
-        open_ended += left
-    if not later and duration_seconds - rest.start < _LONGEST_OPEN_STAY_SECONDS:
-        open_ended += arrived
-    return max([best, *(float(cells.max()) for cells in open_ended if cells is not None)])
+def _comparable(picture: Array, other: Array) -> Array:
+    """Both pictures; both in grey if one is, as when a camera has switched to infrared."""
+    pair = np.stack([picture, other])
+    colourfulness = np.abs(pair[..., 0].astype(np.int16) - pair[..., 2]).mean(axis=(1, 2))
+    if colourfulness.min() < colourfulness.max() / 4:
+        return pair[..., [1, 1, 1]]
+    return pair
 
 
 def _difference(picture: Array, other: Array, tolerances: list[Tolerance]) -> Array:
     """As a multiple of what is allowed, in the cells of `_BAND`."""
-    bands = to_bands(np.stack([picture, other]))
+    bands = to_bands(_comparable(picture, other))
     greatest = np.zeros(bands[_BAND].shape[-2:], np.float32)
     for number in range(_BAND, len(bands)):
         excess = tolerances[number].excess(np.abs(bands[number][:1] - bands[number][1:]))[0]
-        scale = 2 ** (number - _BAND)
-        enlarged = excess.repeat(scale, axis=0).repeat(scale, axis=1)
+        enlarged = _enlarge(excess, 2 ** (number - _BAND))
         covered = greatest[: enlarged.shape[0], : enlarged.shape[1]]
         np.maximum(covered, enlarged, out=covered)
     return greatest
 
 
-def _presence(picture: Array, empty: Array, tolerances: list[Tolerance]) -> Array | None:
-    """Where `picture` has a thing that `empty` lacks; None if it has none."""
+def _find_things(picture: Array, empty: Array, tolerances: list[Tolerance]) -> Iterator[_Thing]:
+    """What `picture` shows and `empty` lacks, the clearest first."""
     difference = _difference(picture, empty, tolerances)
-    if difference.max() < 1:
-        return None
-    scale = 2**_BAND
-    near = dilate(difference > max(1, difference.max() / 3)).repeat(scale, 0).repeat(scale, 1)
-    levels = log_colours(np.stack([picture, empty]))[..., : near.shape[0], : near.shape[1]]
+    if difference.max() < _LEAST_STRENGTH:
+        return
+    height, width = np.multiply(difference.shape, 2**_BAND)
+    levels = log_colours(_comparable(picture, empty))[..., :height, :width]
     change = levels[0] - levels[1]
     size = np.abs(change - np.median(change, axis=(1, 2), keepdims=True)).sum(axis=0)
-    thing = near & (size > np.quantile(size[near], 0.98) / 3)
-    with_it, without_it = _outline_contrast(levels, thing)
-    if with_it < _OUTLINE_FACTOR * without_it or _shares_texture(levels, thing):
-        return None
-    return difference
+    for blob in islice(blobs(dilate(difference > 1), difference), _MOST_THINGS):
+        peak = difference[blob].max()
+        if peak < _LEAST_STRENGTH:
+            return
+        near = _enlarge(blob, 2**_BAND)
+        shape = near & (size > np.quantile(size[near], 0.98) / 3)
+        shape = erode(dilate(shape, 2), 2)  # fills the holes where the ground has its colour
+        with_it, without_it = _outline_contrast(levels, shape, near)
+        if with_it > _OUTLINE_FACTOR * without_it and not _shares_texture(levels, shape):
+            cells = blob & (difference > peak / 2)
+            yield _Thing(empty, cells, difference[cells], solid=bool(erode(shape).any()))
 
 
-def _outline_contrast(levels: Array, thing: Array) -> Array:
+def _enlarge(cells: Array, scale: int) -> Array:
+    return cells.repeat(scale, axis=0).repeat(scale, axis=1)
+
+
+def _outline_contrast(levels: Array, shape: Array, near: Array) -> Array:
     """How sharply each picture changes across the border of a patch."""
-    down = np.abs(np.diff(levels, axis=2))[..., thing[1:] != thing[:-1]]
-    across = np.abs(np.diff(levels, axis=3))[..., thing[:, 1:] != thing[:, :-1]]
+    inner = erode(near)
+    down = np.abs(np.diff(levels, axis=2))[..., (shape[1:] != shape[:-1]) & inner[1:]]
+    across = np.abs(np.diff(levels, axis=3))[..., (shape[:, 1:] != shape[:, :-1]) & inner[:, 1:]]
     contrast: Array = down.sum(axis=(1, 2)) + across.sum(axis=(1, 2))
     return contrast
 
 
 def _shares_texture(levels: Array, thing: Array) -> bool:
-    inside = ~dilate(~thing, 2)
+    inside = erode(thing, 2)
     first, second = detail(levels[:, 0])[:, inside]
     return bool(
         first @ second > _MOST_SHARED_TEXTURE * np.sqrt((first @ first) * (second @ second))

@@ -26,7 +26,7 @@ from cutdown.video.reader import Reader
 
 STEP_SECONDS = 0.2
 """The time between the pictures that are looked at, and so the shortest visit that is sure."""
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _PIXELS = 160 * 90
 _CHAPTER_SECONDS = 150
 """What is usual is learned afresh this often, as weather and daylight change."""
@@ -95,5 +95,5 @@ def _watch_chapter(reader: Reader, view: View, frames: Array, rows: Array) -> _C
         return None
     scene = learn_scene(seconds, pictures)
     movement = measure_movement(scene, seconds[own], pictures[own])
-    rests = find_rests(scene.between(start - 1, end), seconds[own][movement.strength > 1])
+    rests = find_rests(scene.between(start - 1, end), seconds[own], movement)
     return _Chapter(seconds[own], movement, rests)

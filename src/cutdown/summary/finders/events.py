@@ -15,12 +15,13 @@ from cutdown.timespec import Span, merge
 
 __all__ = ["find", "is_fixed"]
 
-_THRESHOLDS: dict[Sensitivity, float] = {"low": 2.6, "normal": 1.5, "high": 1.1}
+_THRESHOLDS: dict[Sensitivity, float] = {"low": 3.0, "normal": 1.8, "high": 1.2}
 """The strength that begins an event, as a multiple of the change that is usual in its place."""
 _CONTINUING_SHARE = 0.65
 """An event goes on while its strength is over this share of the threshold."""
-_LONE_PICTURE_SHARE = 0.5
-"""What one picture alone shows counts this much: it is more often a snowflake than a bird."""
+_QUIET_FACTOR = 1.6
+"""It must also be this far over that of the quieter moments round it, or it would never end."""
+_QUIET_SECONDS = 60.0
 _PAUSE_SECONDS = 2.0
 """Movements no further apart than this are one visit."""
 _PADDING_SECONDS = 1.0
@@ -58,21 +59,28 @@ def find_visits(activity: Activity, sensitivity: Sensitivity) -> list[Span]:
     """When something moves, or sits still between arriving and leaving."""
     threshold = _THRESHOLDS[sensitivity]
     seconds, strength = activity.seconds, activity.strength
-    padded = np.pad(strength, 1)
-    beside = np.maximum(padded[:-2], padded[2:])
-    confirmed = np.clip(beside, _LONE_PICTURE_SHARE * strength, strength)
+    continuing = np.clip(
+        _QUIET_FACTOR * _quiet_level(strength), _CONTINUING_SHARE * threshold, threshold
+    )
     spans = [
         (float(seconds[first]), float(seconds[stop - 1]) + STEP_SECONDS)
-        for first, stop in runs(confirmed > _CONTINUING_SHARE * threshold)
+        for first, stop in runs(strength > continuing)
     ]
     stays = activity.stays[activity.stays[:, 2] > threshold]
     spans += [(start, end) for start, end, _ in stays.tolist()]
-    sure = np.sort(np.concatenate([seconds[confirmed > threshold], stays[:, 0]]))
+    sure = np.sort(np.concatenate([seconds[strength > threshold], stays[:, 0]]))
     return [
         (start, end)
         for start, end in merge(spans, _PAUSE_SECONDS)
         if sure.searchsorted(start) < sure.searchsorted(end)
     ]
+
+
+def _quiet_level(strength: Array) -> Array:
+    """The lower quartile of each minute or so."""
+    count = max(1, round(len(strength) * STEP_SECONDS / _QUIET_SECONDS))
+    parts = np.array_split(strength, count)
+    return np.concatenate([np.full(len(part), np.quantile(part, 0.25)) for part in parts])
 
 
 def _readable(analysis: Analysis, span: Span) -> list[Span]:

@@ -1,0 +1,43 @@
+"""Finds a clock that is printed over the picture, by the ticking of its last digit."""
+
+from itertools import islice
+
+import numpy as np
+
+from cutdown.arrays import Array, spread
+from cutdown.measure.activity.bands import blobs, dilate
+
+_MOST_CLOCKS = 3
+_LEAST_TICK = 16
+"""How much a pixel of the digit jumps, of 255."""
+_LEAST_TICKING_SHARE = 0.25
+"""Such a pixel is not changed by every digit, but by a good share of them."""
+_MOST_SECONDS = 40
+"""How many are looked at."""
+_TALLEST_SHARE = 0.2
+"""Of the picture's height. What is taller is a scene whose frames are repeated."""
+_DIGITS_LEFT, _DIGITS_RIGHT = 8, 1
+"""How far the line of print reaches from its last digit, in heights of that digit."""
+
+
+def find_clock(seconds: Array, pictures: Array) -> Array:
+    """Whether each pixel is part of a line of print that ticks. One picture a second is too few."""
+    clock = np.zeros(pictures.shape[1:3], bool)
+    steps = round((len(seconds) - 1) / max(seconds[-1] - seconds[0], 1))
+    if steps < 2:
+        return clock
+    firsts = spread((len(seconds) - 1) // steps, _MOST_SECONDS) * steps
+    green = pictures[firsts[:, None] + np.arange(steps + 1), :, :, 1].astype(np.int16)
+    jumps = np.abs(np.diff(green, axis=1))
+    greatest = jumps.max(axis=1)
+    # A tick is one jump in a second. Leaves make many, and a raindrop makes two.
+    ticks = (greatest > _LEAST_TICK) & ((3 * jumps > greatest[:, None]).sum(axis=1) == 1)
+    ticking = ticks.sum(axis=0) > max(2, _LEAST_TICKING_SHARE * len(firsts))
+    for digit in islice(blobs(dilate(ticking), ticks.sum(axis=0)), _MOST_CLOCKS):
+        rows, columns = np.nonzero(digit)
+        height = np.ptp(rows) + 1
+        digit_shaped = height <= _TALLEST_SHARE * len(clock) and np.ptp(columns) < 3 * height
+        if digit_shaped and ticking[digit].sum() > 1:
+            left = max(0, columns.min() - _DIGITS_LEFT * height)
+            clock[rows.min() : rows.max() + 1, left : columns.max() + _DIGITS_RIGHT * height] = True
+    return clock
