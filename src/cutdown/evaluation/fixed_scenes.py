@@ -38,7 +38,7 @@ VISITORS = {
 }
 DISTRACTIONS = (
     "none", "flicker", "cloud", "exposure", "lamp", "dusk", "infrared", "night",
-    "rain", "snow", "foliage", "gusts", "water", "tremble", "clock",
+    "rain", "snow", "foliage", "gusts", "water", "tremble", "clock", "tree",
 )  # fmt: skip
 
 
@@ -131,6 +131,8 @@ class Scene:
 
     def _sway(self, seconds: float) -> Array:
         """The backdrop, with its left third moved by wind or waves."""
+        if self.distraction == "tree":
+            return self._tree(seconds)
         if self.distraction not in ("foliage", "gusts", "water"):
             return self._backdrop
         width, height = self.size
@@ -142,6 +144,19 @@ class Scene:
         rows = (np.arange(height)[:, None] + down).round().astype(int).clip(0, height - 1)
         columns = (np.arange(part) + across).round().astype(int).clip(0, width - 1)
         return np.hstack([self._backdrop[rows, columns], self._backdrop[:, part:]])
+
+    def _tree(self, seconds: float) -> Array:
+        """The backdrop, with a dark tree on its left that bends far against a bright sky."""
+        width, height = self.size
+        image = Image.fromarray(self._backdrop)
+        draw = ImageDraw.Draw(image)
+        draw.rectangle((0, 0, width * 0.42, height), (205, 215, 235))
+        bend = 0.035 * (np.sin(2.1 * seconds) + np.sin(0.9 * seconds) * np.sin(3.3 * seconds))
+        leaves = np.random.default_rng(self.seed).normal([0.2, 0.45, 0], [0.06, 0.2, 1], (500, 3))
+        for x, y, phase in leaves.tolist():
+            across = x + bend * (1 - y) * 1.5 + 0.004 * np.sin(9 * seconds + 5 * phase)
+            draw.circle((across * width, y * height), height / 80, (50, 80 + int(12 * phase), 40))
+        return np.asarray(image)
 
     def _draw_visitor(self, image: Image.Image, visit: Visit, number: int, seconds: float) -> None:
         visitor, (width, height) = VISITORS[visit.visitor], self.size

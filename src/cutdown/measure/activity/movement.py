@@ -5,21 +5,29 @@ A cell's change is how far it lies outside the range between its past and its fu
 on having seen the scene empty.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from cutdown.arrays import Array, nearest
-from cutdown.measure.activity.bands import BAND_COUNT, middle, to_bands
+from cutdown.measure.activity.bands import BAND_COUNT, dilate, halve, middle, to_bands
 from cutdown.measure.activity.clock import find_clock
-from cutdown.measure.activity.tolerance import Tolerance
+from cutdown.measure.activity.tolerance import Tolerance, learn_tolerances
 
 _CONTEXT_SECONDS = (1, 3, 5)
 """The past is the median of the pictures this long before; the future likewise."""
 CONTEXT_SECONDS = max(_CONTEXT_SECONDS)
-_LONE_SHARE = 0.5
-"""What a cell shows in one picture alone counts this much: it is more often rain than a bird."""
+_LONE_SHARES = (0.5, 0.55, 0.65, 0.8)
+"""For each band, the weight of what one picture alone shows: if small, it is likely rain."""
+_FIRST_BODY_BAND = 2
+_LEAST_BODY_CHANGE = 0.12
+_FINE_CHANGE_FACTOR = 1.6
+"""A body changes coarse cells far more than their fine detail, which leaves and water do not.
+
+Such a change counts however usual it is, or a busy street would pass for a tree.
+"""
 _BATCH = 24
 """Pictures at a time: few enough to stay in the processor's cache."""
 
@@ -54,8 +62,7 @@ def learn_scene(seconds: Array, pictures: Array) -> Scene:
     anchors = pictures[rows]
     batches = [to_bands(anchors[first : first + _BATCH]) for first in range(0, len(rows), _BATCH)]
     bands = [np.concatenate(parts) for parts in zip(*batches, strict=True)]
-    clock = find_clock(seconds, pictures)
-    tolerances = [Tolerance.learn(band, bands[band], clock) for band in range(BAND_COUNT)]
+    tolerances = learn_tolerances(bands, find_clock(seconds, pictures))
     return Scene(seconds[rows], anchors, bands, tolerances)
 
 
@@ -65,14 +72,28 @@ def measure_movement(scene: Scene, seconds: Array, pictures: Array) -> Movement:
     for first in range(0, len(seconds), _BATCH):
         stop = min(first + _BATCH, len(seconds))
         with_neighbours = np.arange(first - 1, stop + 1).clip(0, len(seconds) - 1)
-        bands = to_bands(pictures[with_neighbours])
-        for band, history, tolerance in zip(bands, scene.bands, scene.tolerances, strict=True):
-            excess = tolerance.excess(_changes(band, history, anchor_of[with_neighbours]))
+        excesses = _excesses(scene, pictures[with_neighbours], anchor_of[with_neighbours])
+        for excess, lone_share in zip(excesses, _LONE_SHARES, strict=True):
             own, beside = excess[1:-1], np.maximum(excess[:-2], excess[2:])
-            confirmed = np.maximum(np.minimum(own, beside), _LONE_SHARE * own)
+            confirmed = np.maximum(np.minimum(own, beside), lone_share * own)
             strength[first:stop] = np.maximum(strength[first:stop], confirmed.max(axis=(1, 2)))
             area[first:stop] += (own > 1).mean(axis=(1, 2)) / BAND_COUNT
     return Movement(strength, area)
+
+
+def _excesses(scene: Scene, pictures: Array, anchor_of: Array) -> Iterator[Array]:
+    """For each band, each cell's change as a multiple of what is allowed."""
+    for number, band in enumerate(to_bands(pictures)):
+        changes = _changes(band, scene.bands[number], anchor_of)
+        excess = scene.tolerances[number].excess(changes)
+        if number == 0:
+            fine = changes
+        else:
+            fine = halve(fine)
+        if number >= _FIRST_BODY_BAND:
+            bodies = changes / (_LEAST_BODY_CHANGE + _FINE_CHANGE_FACTOR * dilate(fine))
+            excess = np.maximum(excess, bodies.max(axis=1))
+        yield excess
 
 
 def _changes(band: Array, history: Array, anchor_of: Array) -> Array:

@@ -1,40 +1,43 @@
-"""How much each cell of a band may change before something has happened there."""
+"""How much each cell of a band may change before something has happened there.
+
+Changes are in natural logarithms, so 0.1 is a tenth brighter.
+"""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from cutdown.arrays import Array, spread
 from cutdown.measure.activity.bands import BAND_COUNT, detail, dilate, halve, tiled, untiled
 
-# Changes are in natural logarithms, so 0.1 is a tenth brighter.
 _LEAST_CHANGE = (0.10, 0.055, 0.04, 0.04)
 """For each band: less than this is compression, or the rim of a soft shadow."""
 _COLOUR_FACTOR = 1.5
 """Codecs keep colour less exactly than brightness."""
+_EDGE_FACTOR = 0.35
+"""Any edge may change by this share of its contrast: sun and shade, focus, a slight tremble."""
 _USUAL_FACTOR = 5.0
 """Times a cell's median change, which is noise, water, or leaves in a steady wind."""
 _GUST_QUANTILE = 0.9
 _GUST_FACTOR = 2.5
-"""Times the change that a cell passes a tenth of the time, if its own texture can explain it."""
-_MOST_TEXTURE_FACTOR = 2.5
+"""Times the change that a cell passes a tenth of the time, if texture near it can explain that."""
+_TEXTURE_FACTOR = 2.5
 """Texture that moves changes a cell by no more than this times its contrast."""
-_LEAST_TEXTURE_FACTOR = 0.3
-"""Any edge may change by this share of its contrast: sun and shade, focus, a slight tremble."""
+_EDGE_PIXELS = 3
+"""How far one edge's contrast reaches. Contrast that is wider is a thicket of edges."""
+_SWAY_PIXELS = 12
+"""How far the wind may carry the fringe of a thicket."""
 _SHAKE_FACTOR = 3.5
 """Times the share by which most edges changed at once, as when the pole shakes."""
-_CLUTTER_FACTOR = 2.0
-"""Times the strongest change that most parts of the picture have at once, as in snow."""
-_FINE_BANDS = 2
-"""Rain and leaves are fine detail. Sudden change all over a coarser band is a large visitor."""
-_MOST_COARSE_CLUTTER = 2.0
-"""Snow does no more than this to a coarse band. More is a crowd."""
 _SHAKEN_QUANTILE = 0.3
-"""Of the picture's parts. A low one, so that a visitor who fills most of them is not a shake."""
+"""Of the picture's tiles. A low one, so that a visitor who fills most of them is not a shake."""
 _FAINTEST_EDGE = 0.01
-_SWAY_CELLS = (3, 1, 0, 0)
-"""For each band: from how much further off the wind may bring an edge."""
+_CLUTTER_FACTOR = 2.3
+"""Times the strongest change that most tiles have at once, as in snow."""
+_FINE_BANDS = 2
+"""Rain is fine detail. Sudden change all over a coarser band is a large visitor."""
+_MOST_COARSE_CLUTTER = 2.5
+"""Snow does no more than this to a coarse band. More is a crowd."""
 _CLOCK_CHANGE = 1.5
 """White print on a dark ground, in the finest band. Thin strokes fade in the coarser ones."""
 _MOST_LEARNED_PICTURES = 60
@@ -47,31 +50,6 @@ class Tolerance:
     """By channel, row and column."""
     contrast: Array
     """The strongest detail that is usually beside each cell."""
-
-    @classmethod
-    def learn(cls, band: int, pictures: Array, clock: Array) -> Self:
-        """From one band of pictures that are a second apart, and the pixels of their clock."""
-        rows = spread(len(pictures), _MOST_LEARNED_PICTURES)
-        own = pictures[rows]
-        earlier, later = (pictures.take(rows + lag, axis=0, mode="wrap") for lag in (-3, 2))
-        unsorted = np.minimum(np.abs(own - earlier), np.abs(own - later))
-        changes = np.sort(unsorted, axis=0)
-        median = (len(rows) - 1) // 2
-        gusts = dilate(changes[int(_GUST_QUANTILE * (len(rows) - 1))])
-        contrast = dilate(np.sort(np.abs(own), axis=0)[median])
-        contrast = np.maximum(contrast, contrast[0])  # codecs smear colour at any edge
-        texture = np.clip(
-            _GUST_FACTOR * gusts,
-            _LEAST_TEXTURE_FACTOR * contrast,
-            _MOST_TEXTURE_FACTOR * dilate(contrast, _SWAY_CELLS[band]),
-        )
-        least = np.full((own.shape[1], 1, 1), _LEAST_CHANGE[band], np.float32)
-        least[1:] *= _COLOUR_FACTOR
-        allowed = np.hypot(least, np.maximum(_USUAL_FACTOR * dilate(changes[median]), texture))
-        if band >= _FINE_BANDS:
-            usual_clutter = np.median(_clutter((unsorted / allowed).max(axis=1)))
-            allowed *= np.clip(usual_clutter, 1, _MOST_COARSE_CLUTTER)
-        return cls(band, allowed + _clock_allowance(band, clock), contrast)
 
     def excess(self, changes: Array) -> Array:
         """Absolute changes as multiples of what is allowed, by picture, row and column."""
@@ -86,21 +64,64 @@ class Tolerance:
         contrast = tiled(self.contrast[0])
         power = (contrast**2).sum(axis=-1) + contrast.shape[-1] * _FAINTEST_EDGE**2
         shares = (np.minimum(tiled(changes[:, 0]), contrast) * contrast).sum(axis=-1) / power
-        shake: Array = np.quantile(shares, _SHAKEN_QUANTILE, axis=-1)[:, None, None, None]
+        shake: Array = np.sort(shares)[:, int(_SHAKEN_QUANTILE * len(power)), None, None, None]
         if self.band < BAND_COUNT - 1:  # a gust may shake one tree
             shake = np.maximum(shake, untiled(shares, changes.shape[-2:])[:, None])
-        return shake.astype(np.float32)
+        return shake
 
 
-def _clock_allowance(band: int, clock: Array) -> Array:
-    """The most that its digits can change a cell: directly, or through the cell's local mean."""
+def learn_tolerances(bands: list[Array], clock: Array) -> list[Tolerance]:
+    """From the bands of pictures that are a second apart, and the pixels of their clock."""
+    rows = spread(len(bands[0]), _MOST_LEARNED_PICTURES)
+    contrasts = [dilate(_quantiles(np.abs(band[rows]), 0.5)[0]) for band in bands]
+    thicket = _windy_thicket(contrasts[0], _changes(bands[0], rows))
     cover = clock.astype(np.float32)
-    for _ in range(band):
-        cover = halve(cover)
-    allowance: Array = _CLOCK_CHANGE / 2**band * (cover + np.abs(cover - detail(cover)))
-    return allowance
+    tolerances = []
+    for number, (band, own_contrast) in enumerate(zip(bands, contrasts, strict=True)):
+        contrast = np.maximum(own_contrast, own_contrast[0])  # codecs smear colour at any edge
+        allowed = _allowed(number, _changes(band, rows), contrast, thicket)
+        # Digits change a cell directly, or through its local mean.
+        digits = _CLOCK_CHANGE / 2**number * (cover + np.abs(cover - detail(cover)))
+        tolerances.append(Tolerance(number, allowed + digits, contrast))
+        thicket, cover = halve(thicket), halve(cover)
+    return tolerances
+
+
+def _changes(band: Array, rows: Array) -> Array:
+    """How much these pictures differ from both an earlier and a later one."""
+    earlier, later = (band.take(rows + lag, axis=0, mode="wrap") for lag in (-3, 2))
+    changes: Array = np.minimum(np.abs(band[rows] - earlier), np.abs(band[rows] - later))
+    return changes
+
+
+def _windy_thicket(contrast: Array, changes: Array) -> Array:
+    """The contrast of fine texture that is often astir over a wide area, out to its fringe."""
+    stirred = np.minimum(contrast, _GUST_FACTOR * dilate(_quantiles(changes, _GUST_QUANTILE)[0]))
+    wide = -dilate(-stirred, _EDGE_PIXELS)
+    return dilate(wide, _EDGE_PIXELS + _SWAY_PIXELS)
+
+
+def _allowed(band: int, changes: Array, contrast: Array, thicket: Array) -> Array:
+    usual, gusts = dilate(_quantiles(changes, 0.5, _GUST_QUANTILE))
+    swaying = np.maximum(
+        np.minimum(_GUST_FACTOR * gusts, _TEXTURE_FACTOR * contrast),
+        np.minimum(_GUST_FACTOR * dilate(gusts, _SWAY_PIXELS >> band), _TEXTURE_FACTOR * thicket),
+    )
+    least = np.full((len(contrast), 1, 1), _LEAST_CHANGE[band], np.float32)
+    least[1:] *= _COLOUR_FACTOR
+    restless = np.max([_EDGE_FACTOR * contrast, _USUAL_FACTOR * usual, swaying], axis=0)
+    allowed: Array = np.hypot(least, restless)
+    if band >= _FINE_BANDS:
+        clutter = np.median(_clutter((changes / allowed).max(axis=1)))
+        allowed *= np.clip(clutter, 1, _MOST_COARSE_CLUTTER)
+    return allowed
+
+
+def _quantiles(pictures: Array, *shares: float) -> Array:
+    """For each cell. Several times quicker than NumPy's own, which interpolates."""
+    return np.sort(pictures, axis=0)[[int(share * (len(pictures) - 1)) for share in shares]]
 
 
 def _clutter(ratios: Array) -> Array:
-    peak: Array = _CLUTTER_FACTOR * np.median(tiled(ratios).max(axis=-1), axis=-1)
-    return peak
+    clutter: Array = _CLUTTER_FACTOR * np.median(tiled(ratios).max(axis=-1), axis=-1)
+    return clutter
