@@ -1,0 +1,231 @@
+import av
+import footage
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont
+
+import cutdown
+from cutdown.errors import CutdownError, UsageError
+from cutdown.evaluation.fixed_benchmark import LABELS, Labels, benchmark_fixed, grade
+from cutdown.evaluation.fixed_scenes import Scene, Visit
+from cutdown.measure.activity import watching
+from cutdown.measure.analysis import Analysis
+from cutdown.summary.finders import events
+from cutdown.summary.finders.request import Request
+from cutdown.summary.options import SummaryOptions
+from cutdown.video.opening import open_video
+from cutdown.video.reader import Reader
+
+SIZE, RATE = (192, 108), 5
+
+
+def film(path, distraction, visits, seconds):
+    visits = [Visit(*visit) for visit in visits]
+    Scene(distraction, visits, seconds, size=SIZE, rate=RATE).write(path)
+    return path, Labels(tuple(visit.span for visit in visits))
+
+
+def paint(path, seconds, picture, **settings):
+    times = footage.steady(seconds, RATE)
+    return footage.write(path, times, lambda _, at: np.asarray(picture(at)), rate=RATE, **settings)
+
+
+def backdrop(seed=0, size=SIZE):
+    return Image.fromarray(Scene("none", [], 1, seed, size).picture(0))
+
+
+def find(path, budget_seconds=None, **options):
+    request = Request(SummaryOptions.parse(**options), budget_seconds)
+    return events.find(Analysis(open_video(path)), request)
+
+
+def is_fixed(path):
+    return events.is_fixed(Analysis(open_video(path)))
+
+
+def assert_exact(moments, labels):
+    score = grade([moment.whole for moment in moments], labels)
+    assert len(moments) == score["whole"] == len(labels.visits)
+    assert score["empty_seconds"] <= 5 * len(labels.visits)
+
+
+@pytest.fixture(scope="module")
+def garden(media):
+    visits = [("motionless", 0), ("quick", 17), ("small", 24), ("lingering", 35), ("walker", 64)]
+    return film(media / "garden.mp4", "none", visits, 69)
+
+
+def test_each_visit_is_one_whole_event(garden):
+    path, labels = garden
+    moments = find(path)
+    assert_exact(moments, labels)
+    for moment, (start, end) in zip(moments, labels.visits, strict=True):
+        assert moment.whole[0] <= moment.core[0] < moment.core[1] <= moment.whole[1]
+        assert moment.core[0] < end and moment.core[1] > start
+
+
+def test_a_short_length_still_shows_every_visit(garden):
+    path, labels = garden
+    cut = cutdown.summarize(path, length="15s")
+    assert cut.sources[0].footage == "fixed"
+    assert all(footage.overlap(cut, *visit) > 0.3 for visit in labels.visits)
+
+
+@pytest.mark.parametrize(
+    "distraction",
+    ["flicker", "exposure", "lamp", "infrared", "snow", "foliage", "water", "tremble", "clock"],
+)
+def test_only_the_visitor_is_an_event(distraction, tmp_path):
+    path, labels = film(tmp_path / "a.mp4", distraction, [("walker", 26)], 36)
+    assert is_fixed(path)
+    assert_exact(find(path), labels)
+
+
+def test_a_clock_without_seconds_is_no_event(tmp_path):
+    def picture(seconds):
+        image = backdrop()
+        text = "12:59" if seconds < 8 else "13:00"
+        ImageDraw.Draw(image).text((100, 4), text, "white", ImageFont.load_default(14))
+        return image
+
+    assert find(paint(tmp_path / "a.mp4", 16, picture)) == []
+
+
+def test_a_stay_is_followed_from_one_chapter_into_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr(watching, "_CHAPTER_SECONDS", 14)
+    path, labels = film(tmp_path / "a.mp4", "none", [("lingering", 9)], 40)
+    assert_exact(find(path), labels)
+
+
+def test_the_gap_between_two_visits_to_one_perch_is_no_visit(tmp_path):
+    empty, occupied = backdrop(), backdrop()
+    ImageDraw.Draw(occupied).ellipse((120, 50, 138, 70), "red")
+    path = paint(tmp_path / "a.mp4", 34, lambda at: empty if 12 <= at < 22 else occupied)
+    assert_exact(find(path), Labels(((0, 12), (22, 34))))
+
+
+def test_a_busy_scene_is_kept_or_else_shown_in_several_stretches(tmp_path):
+    walkers = [("walker", start) for start in np.arange(-5, 40, 0.5)]
+    path, _ = film(tmp_path / "a.mp4", "none", walkers, 40)
+    assert [moment.whole for moment in find(path)] == [(0, 40)]
+    clips = cutdown.summarize(path, length="15s", footage="fixed").clips
+    assert len(clips) > 1
+    assert clips[0].start_seconds < 14 and clips[-1].end_seconds > 26
+
+
+def test_sensitivity_decides_on_a_faint_visitor_without_decoding_again(tmp_path, monkeypatch):
+    path, labels = film(tmp_path / "a.mp4", "snow", [("faint", 8)], 20)
+    assert grade([moment.whole for moment in find(path, sensitivity="high")], labels)["whole"]
+    monkeypatch.setattr(Reader, "frames", None)
+    assert find(path, sensitivity="low") == []
+
+
+@pytest.mark.parametrize("stored", ["upright", "turned", "squeezed"])
+def test_a_region_is_in_pixels_as_displayed(stored, tmp_path):
+    def picture(seconds):
+        image = backdrop()
+        for start, left in ((3, 80), (11, 160)):
+            if start <= seconds < start + 2:
+                ImageDraw.Draw(image).circle((left, 70 + 8 * (seconds - start)), 8, "red")
+        if stored == "turned":
+            return image.transpose(Image.Transpose.ROTATE_270)
+        return image.resize((96, 108)) if stored == "squeezed" else image
+
+    def prepare(stream):
+        if stored == "turned":
+            stream.set_display_rotation(90)
+        if stored == "squeezed":
+            stream.codec_context.sample_aspect_ratio = 2
+
+    path = paint(tmp_path / "a.mp4", 16, picture, prepare=prepare)
+    assert_exact(find(path, region="130,54,500,500"), Labels(((11, 13),)))
+    assert find(path, region="0,0,1,1") == []
+    with pytest.raises(UsageError, match="outside the picture.*192×108"):
+        find(path, region="192,0,10,10")
+
+
+def test_damage_is_no_event(tmp_path):
+    path, labels = film(tmp_path / "a.mp4", "none", [("walker", 22)], 30)
+    with av.open(path) as container:
+        packet = list(container.demux(video=0))[7 * RATE]
+        position, size = packet.pos, packet.size
+    with path.open("r+b") as file:
+        file.seek(position + size // 2)
+        file.write(np.random.default_rng(0).bytes(size // 4))
+    assert_exact(find(path), labels)
+
+
+@pytest.mark.parametrize("seconds", [0.2, 0.4, 1.2])
+def test_a_video_of_a_few_frames_has_no_event(seconds, tmp_path):
+    assert find(film(tmp_path / "a.mp4", "none", [], seconds)[0]) == []
+
+
+@given(st.lists(st.floats(0.5, 500), min_size=1, max_size=8), st.floats(0.01, 0.99))
+def test_even_shares_spend_the_budget(lengths, fraction):
+    budget = fraction * sum(lengths)
+    assert np.minimum(lengths, events._even_share(lengths, budget)).sum() == pytest.approx(budget)
+
+
+def held_steadily():
+    scene = backdrop(size=(220, 130))
+
+    def picture(seconds):
+        left = 14 + 1.5 * np.sin(0.9 * seconds) + np.sin(2.1 * seconds)
+        top = 11 + 1.5 * np.sin(1.3 * seconds + 1)
+        return scene.resize(SIZE, Image.Resampling.BILINEAR, (left, top, left + 192, top + 108))
+
+    return picture
+
+
+def long_shots():
+    shots = [backdrop(seed) for seed in (1, 1, 2, 1)]
+    return lambda seconds: shots[int(seconds / 10)]
+
+
+def slides(ground):
+    def picture(seconds):
+        image, random = ground.copy(), np.random.default_rng(int(seconds / 5))
+        text = "\n".join("".join(random.choice(list("abcdefgh "), 16)) for _ in range(3))
+        ImageDraw.Draw(image).text((70, 20), text, "black", ImageFont.load_default(13))
+        return image
+
+    return picture
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        held_steadily,
+        long_shots,
+        lambda: slides(Image.new("RGB", SIZE, "white")),
+        lambda: slides(backdrop()),
+        lambda: lambda seconds: Image.new("RGB", SIZE, "navy"),
+    ],
+    ids=["handheld", "edited", "slides", "patterned slides", "blank"],
+)
+def test_other_footage_is_not_a_fixed_camera(make, tmp_path):
+    assert not is_fixed(paint(tmp_path / "a.mp4", 40, make()))
+
+
+def test_real_cameras_are_told_from_hands(shared):
+    assert all(map(is_fixed, [*(shared / "fixed").iterdir(), shared / "videos" / "car_park.mp4"]))
+    assert not any(map(is_fixed, (shared / "handheld").iterdir()))
+
+
+def test_the_labelled_visits_are_kept_whole_and_nothing_else(shared):
+    for name, labels in LABELS.items():
+        score = grade([moment.whole for moment in find(shared / "fixed" / name)], labels)
+        assert (name, score["whole"], score["false"]) == (name, len(labels.visits), 0)
+
+
+def test_grading_counts_clipped_visits_and_false_events():
+    labels = Labels(((10, 20), (30, 40)), unlabelled=((0, 5),))
+    score = grade([(1, 4), (9, 21), (31, 40), (50, 53)], labels)
+    assert score == {"whole": 1, "visits": 2, "false": 1, "empty_seconds": 5}
+
+
+def test_the_benchmark_names_the_video_that_it_lacks(tmp_path):
+    with pytest.raises(CutdownError, match=r"feeder\.mp4"):
+        benchmark_fixed(tmp_path)
