@@ -15,6 +15,7 @@ RECIPES = {
     "camera-hevc": ("1920:1080", 270, 600, f"{X265}:open-gop=0 -b:v 16M -g 30 -bf 0"),
     "open-hevc": ("1920:1080", 270, 600, f"{X265} -b:v 8M"),
     "unseen-h264": ("1920:1080", 180, 360, f"{X264} -b:v 16M -g 30 -bf 0"),
+    "home-h264": ("1920:1080", 104, 312, f"{X264} -b:v 16M -g 30 -bf 0 -sc_threshold 0"),
     "phone-10s": ("1920:1080", 10, 10, f"{X264} -b:v 16M -g 30 -bf 0"),
     "phone-30s": ("1920:1080", 30, 30, f"{X264} -b:v 16M -g 30 -bf 0"),
     "phone-30s-hdr": ("1920:1080", 30, 30, f"{X265}:open-gop=0 {HLG} -b:v 12M -g 30"),
@@ -40,6 +41,14 @@ def ffmpeg(*arguments: object) -> None:
     subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True)
 
 
+def make_those_named(paths: list[Path], data: Path) -> None:
+    for path in paths:
+        if path.stem in RECIPES:
+            make(path.stem, data)
+        elif path.stem in RALLIES:
+            make_rally(path.stem, data)
+
+
 def make(name: str, data: Path) -> Path:
     """Encode the footage once, then loop its packets to the full length and add sound."""
     path = Path(f"{name}.mp4")
@@ -51,6 +60,8 @@ def make(name: str, data: Path) -> Path:
     if name == "unseen-h264":  # footage that `summarize`'s speed was not tuned on
         rally, clips = (data / "tennis" / part for part in ("continuous", "clips"))
         sources = [*sorted(rally.glob("*.mp4")), *sorted(clips.glob("*/*.mp4"))[::6]]
+    if name == "home-h264":
+        sources = [data / "handheld" / "playing_ball.mp4"]
     scaled = [f"[{i}:v]scale={size},setsar=1,fps=30[v{i}];" for i in range(len(sources))]
     joined = "".join(f"[v{i}]" for i in range(len(sources)))
     graph = f"{''.join(scaled)}{joined}concat=n={len(sources)},noise=alls=3:allf=t"

@@ -12,8 +12,7 @@ import inputs
 from timing import CUTDOWN, Case, Peer, measure, run, timed
 
 from cutdown import store
-from cutdown.export.render import SUFFIXES
-from cutdown.export.video.movie import CONTAINERS
+from cutdown.export.writers import SUFFIXES, VIDEO_SUFFIXES
 from cutdown.report import Table
 
 PEERS = Path(__file__).with_name("peers.py").resolve()
@@ -48,11 +47,10 @@ def cutting(name: str, command: str, paths: list[Path], *more: Peer, **options: 
     )
 
 
-def summaries(data: Path, peers: str | None) -> Iterator[Case]:
-    videos = {name: inputs.make(name, data) for name in inputs.RECIPES}
-    for name, path in videos.items():
-        yield cutting(name, "summarize", [path])
-    camera, phone = videos["camera-h264"], videos["phone-30s"]
+def summaries(peers: str | None) -> Iterator[Case]:
+    for name in inputs.RECIPES:
+        yield cutting(name, "summarize", [Path(f"{name}.mp4")])
+    camera, phone = Path("camera-h264.mp4"), Path("phone-30s.mp4")
     yield cutting("camera-h264", "summarize", [camera], method="rs-sum")
     yield cutting("camera-h264 phone-30s", "summarize", [camera, phone], join=True)
     others = [
@@ -63,21 +61,23 @@ def summaries(data: Path, peers: str | None) -> Iterator[Case]:
     yield cutting("camera-h264", "summarize", [camera], *others, video=False)
 
 
-def renders(data: Path) -> Iterator[Case]:
+def renders() -> Iterator[Case]:
     """A 15% cut of a video with a keyframe every second, on and off those keyframes."""
-    path = inputs.make("camera-hevc", data)
+    path = Path("camera-hevc.mp4")
 
     def case(suffix: str, offset: float) -> Case:
         starts, cut = [at + offset for at in range(5, 590, 27)], f"cut-{offset}.json"
         clips = [{"source": path.name, "start_seconds": s, "end_seconds": s + 4} for s in starts]
         Path(cut).write_text(json.dumps({"format_version": 1, "clips": clips}))
         peer, name = decode(path), f"render {suffix}"
-        if suffix in CONTAINERS:
+        if suffix in VIDEO_SUFFIXES:
             name += ", re-encoded" if offset else ", copied"
             words = by_ffmpeg(path, starts, copy=not offset)
             peer = Peer("FFmpeg, the same job", lambda: timed(*words, f"out/peer{suffix}"))
         call = f"cutdown.Cut.load('{cut}').render('out/cut{suffix}', force=True)"
-        return Case(name, ("render", cut, "-o", f"out/cut{suffix}", "--force"), call, [peer])
+        return Case(
+            name, ("render", cut, "-o", f"out/cut{suffix}", "--force"), call, [peer], (path,)
+        )
 
     yield case(".mp4", 0.5)
     yield from (case(suffix, 0) for suffix in SUFFIXES)
@@ -98,7 +98,7 @@ def actions(data: Path, peers: str | None) -> Iterator[Case]:
         return [Peer("MediaPipe", lambda: timed(peers, PEERS, "mediapipe", *paths))] * bool(peers)
 
     for name in inputs.RALLIES:
-        path = inputs.make_rally(name, data)
+        path = Path(f"{name}.mp4")
         yield cutting(name, "spot", [path], *mediapipe(path) * (name == "play"), video=False)
 
     clips = sorted((data / "tennis" / "clips" / "forehand").glob("*.mp4"))[:28]
@@ -136,7 +136,7 @@ def the_rest(data: Path) -> Iterator[Case]:
         f"cutdown.process('summarize', {[*map(str, short)]}, out_dir='out/batch', force=True)",
         [Peer("separate commands, scaled from 20", apart)],
     )
-    web = inputs.make("web-h264", data)
+    web = Path("web-h264.mp4")
     for command, function, output in (
         ("features", "extract_features", "out/own.h5"),
         ("pretrain", "pretrain", "out/own.onnx"),
@@ -167,14 +167,15 @@ def main() -> None:
     os.chdir(given.work)
     Path("out").mkdir(exist_ok=True)
     cases = [
-        *summaries(given.data, given.peers),
-        *renders(given.data),
+        *summaries(given.peers),
+        *renders(),
         *actions(given.data, given.peers),
         *the_rest(given.data),
     ]
     rows = []
     for case in cases:
         if not given.words or any(word in case.name for word in given.words):
+            inputs.make_those_named(case.inputs, given.data)
             measured = measure(case)
             print(*measured, sep="\n", file=sys.stderr)
             rows += measured

@@ -34,6 +34,12 @@ class Case:
     call: str
     """The same work, as a Python expression."""
     peers: list[Peer]
+    unnamed_inputs: tuple = ()
+    """Videos that it reads, but that are not among its arguments."""
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [path for path in (*self.arguments, *self.unnamed_inputs) if isinstance(path, Path)]
 
 
 def run(*command: object) -> tuple[float, float, str]:
@@ -56,8 +62,8 @@ def timed(*command: object) -> float:
 
 def measure(case: Case) -> list[dict]:
     """A row for each peer."""
-    for path in case.arguments:
-        if isinstance(path, Path) and path.is_file():  # so that neither side waits for the disk
+    for path in case.inputs:
+        if path.is_file():  # so that neither side waits for the disk
             with path.open("rb") as file, Path(os.devnull).open("wb") as nowhere:
                 shutil.copyfileobj(file, nowhere)
     shutil.rmtree(store.features_folder(), ignore_errors=True)

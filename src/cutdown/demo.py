@@ -1,19 +1,21 @@
 """Makes a video to try Cutdown on: six scenes with sound, a black stretch and a repeat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cutdown.arrays import Array
-from cutdown.files import atomic
+from cutdown.guard import Guard
 
 WIDTH, HEIGHT, RATE, SAMPLE_RATE = 640, 360, 24, 48000
 SCENE_SECONDS = 8
 
 Painter = Callable[[ImageDraw.ImageDraw, float], None]
+"""Draws a scene as it is at a time `t`, in seconds. Its numbers are places in pixels."""
 
 
 def _sunrise(draw: ImageDraw.ImageDraw, t: float) -> None:
@@ -67,41 +69,56 @@ def _fireworks(draw: ImageDraw.ImageDraw, t: float) -> None:
             )
 
 
-# title, background, painter, pitch in hertz
-_SCENES: list[tuple[str, str, Painter | None, float]] = [
-    ("Sunrise", "#f2885b", _sunrise, 262),
-    ("Sailing", "#a5dcf5", _sailing, 294),
-    ("", "black", None, 0),
-    ("Forest", "#dcedc8", _forest, 330),
-    ("City", "#151a38", _city, 349),
-    ("Sailing", "#a5dcf5", _sailing, 294),
-    ("Tennis", "#b5573a", _rally, 392),
-    ("Fireworks", "#241238", _fireworks, 523),
+class _Scene(NamedTuple):
+    title: str
+    background: str
+    paint: Painter | None
+    pitch_hertz: float
+
+
+_SCENES = [
+    _Scene("Sunrise", "#f2885b", _sunrise, 262),
+    _Scene("Sailing", "#a5dcf5", _sailing, 294),
+    _Scene("", "black", None, 0),
+    _Scene("Forest", "#dcedc8", _forest, 330),
+    _Scene("City", "#151a38", _city, 349),
+    _Scene("Sailing", "#a5dcf5", _sailing, 294),
+    _Scene("Tennis", "#b5573a", _rally, 392),
+    _Scene("Fireworks", "#241238", _fireworks, 523),
 ]
+_ARPEGGIO = np.array([1, 1.25, 1.5, 2])
+_NOTES_A_SECOND, _VOLUME = 2, 0.15
 
 
 def make_demo_video(path: Path) -> None:
-    font = ImageFont.load_default(30)
-    with atomic(path) as draft, av.open(str(draft.absolute()), "w", "mp4") as output:
+    guard = Guard([], force=False)
+    with guard.write(path) as draft, av.open(str(draft.absolute()), "w", "mp4") as output:
         picture = output.add_stream("libx264", RATE, {"preset": "veryfast", "g": str(RATE)})
         picture.width, picture.height = WIDTH, HEIGHT
         sound = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="mono")
-        for number, (title, background, paint, pitch) in enumerate(_SCENES):
-            for frame in range(SCENE_SECONDS * RATE):
-                image = Image.new("RGB", (WIDTH, HEIGHT), background)
-                draw = ImageDraw.Draw(image)
-                if paint:
-                    paint(draw, frame / RATE)
-                draw.text((18, 12), title, "white", font, stroke_width=2, stroke_fill="black")
-                output.mux(picture.encode(av.VideoFrame.from_ndarray(np.asarray(image))))
-            notes = av.AudioFrame.from_ndarray(_tune(pitch), "fltp", "mono")
+        for number, scene in enumerate(_SCENES):
+            for frame in _frames(scene):
+                output.mux(picture.encode(frame))
+            notes = av.AudioFrame.from_ndarray(_tune(scene.pitch_hertz), "fltp", "mono")
             notes.sample_rate, notes.pts = SAMPLE_RATE, number * SCENE_SECONDS * SAMPLE_RATE
             output.mux(sound.encode(notes))
         output.mux([*picture.encode(None), *sound.encode(None)])
 
 
-def _tune(pitch: float) -> Array:
-    t = np.arange(SCENE_SECONDS * SAMPLE_RATE) / SAMPLE_RATE
-    steps = np.array([1, 1.25, 1.5, 2])[(2 * t % 4).astype(int)]
-    swell = np.sqrt(np.abs(np.sin(2 * np.pi * t)))
-    return np.asarray(0.15 * swell * np.sin(2 * np.pi * pitch * steps * t), np.float32)[None]
+def _frames(scene: _Scene) -> Iterator[av.VideoFrame]:
+    font = ImageFont.load_default(30)
+    for number in range(SCENE_SECONDS * RATE):
+        image = Image.new("RGB", (WIDTH, HEIGHT), scene.background)
+        draw = ImageDraw.Draw(image)
+        if scene.paint:
+            scene.paint(draw, number / RATE)
+        draw.text((18, 12), scene.title, "white", font, stroke_width=2, stroke_fill="black")
+        yield av.VideoFrame.from_ndarray(np.asarray(image))
+
+
+def _tune(pitch_hertz: float) -> Array:
+    seconds = np.arange(SCENE_SECONDS * SAMPLE_RATE) / SAMPLE_RATE
+    beats = _NOTES_A_SECOND * seconds
+    pitches = pitch_hertz * _ARPEGGIO[beats.astype(int) % len(_ARPEGGIO)]
+    swell = np.sqrt(np.abs(np.sin(np.pi * beats)))
+    return np.asarray(_VOLUME * swell * np.sin(2 * np.pi * pitches * seconds), np.float32)[None]

@@ -20,6 +20,7 @@ from cutdown.timespec import DEFAULT_SHARE, Span
 from cutdown.video.opening import open_video
 
 _EVEN = "evenly spaced clips"
+_INTERVAL_DEVIATIONS = 1.96
 
 
 def grade_cuts(
@@ -27,41 +28,21 @@ def grade_cuts(
 ) -> Table:
     grades = defaultdict(list)
     for fold, tested in folds:
-        auto = Auto(fold.auto.predict)
-        methods: dict[str, Method] = {"auto": auto}
-        if rs_sum:
-            methods["rs-sum"] = RsSum(fold.reconstructor(0))
-        if ablation:
-            methods["auto without the coverage objective"] = replace(auto, coverage_weight=0)
-        for rated in tested:
-            assert rated.path
-            video, cuts = open_video(rated.path), {}
-            for name, method in methods.items():
-                options = SummaryOptions.parse(method="rs-sum" if name == "rs-sum" else "auto")
-                clips = summarize_videos([video], options, Resources(), method).clips
-                cuts[name] = [(clip.start_seconds, clip.end_seconds) for clip in clips]
-            duration, count = video.index.duration_seconds, len(cuts["auto"])
-            middles = {_EVEN: (np.arange(count) + 0.5) * duration / count}
-            if ablation and rs_sum:
-                middles["clips that the reconstructor restores best from"] = _restoring(
-                    rated, fold.reconstructor(0), count
-                )
-            half = DEFAULT_SHARE * duration / count / 2
-            cuts |= {name: [(t - half, t + half) for t in times] for name, times in middles.items()}
-            for name, spans in cuts.items():
-                grades[name].append(_grade(rated, spans))
+        for video in tested:
+            for name, spans in _cuts(fold, video, rs_sum=rs_sum, ablation=ablation).items():
+                grades[name].append(_grade(video, spans))
     rows: list[dict[str, Cell]] = []
     for name, own in grades.items():
         score, coverage, share = np.mean(own, axis=0).tolist()
-        gaps = np.subtract(own, grades[_EVEN])
-        margins = (1.96 * gaps.std(axis=0) / len(own) ** 0.5).tolist()
+        gains = np.subtract(own, grades[_EVEN])
+        margins = (_INTERVAL_DEVIATIONS * gains.std(axis=0) / len(own) ** 0.5).tolist()
         rows.append(
             {
                 "cut": name,
                 "people's score": score,
-                "±": margins[0],
+                "± score": margins[0],
                 "coverage": coverage,
-                "± ": margins[1],
+                "± coverage": margins[1],
                 "share taken": share,
             }
         )
@@ -70,6 +51,34 @@ def grade_cuts(
         "chosen frame most like it, averaged. ±: 95% interval of the difference from even spacing.",
     ]
     return Table("The cuts that summarize makes, on held-out videos", rows, notes)
+
+
+def _cuts(fold: Fold, rated: RatedVideo, *, rs_sum: bool, ablation: bool) -> dict[str, list[Span]]:
+    assert rated.path
+    video = open_video(rated.path)
+
+    def summarized(method: Method) -> list[Span]:
+        options = SummaryOptions.parse(method="rs-sum" if isinstance(method, RsSum) else "auto")
+        clips = summarize_videos([video], options, Resources(), method).clips
+        return [(clip.start_seconds, clip.end_seconds) for clip in clips]
+
+    auto = Auto(fold.auto.predict)
+    cuts = {"auto": summarized(auto)}
+    duration, count = video.index.duration_seconds, max(1, len(cuts["auto"]))
+
+    def clips_around(middles: Array) -> list[Span]:
+        half = DEFAULT_SHARE * duration / count / 2
+        return [(middle - half, middle + half) for middle in middles.tolist()]
+
+    cuts[_EVEN] = clips_around((np.arange(count) + 0.5) * duration / count)
+    if rs_sum:
+        cuts["rs-sum"] = summarized(RsSum(fold.reconstructor(0)))
+    if ablation:
+        cuts["auto without the coverage objective"] = summarized(replace(auto, coverage_weight=0))
+    if ablation and rs_sum:
+        restoring = _restoring(rated, fold.reconstructor(0), count)
+        cuts["clips that the reconstructor restores best from"] = clips_around(restoring)
+    return cuts
 
 
 def _grade(video: RatedVideo, spans: list[Span]) -> tuple[float, float, float]:

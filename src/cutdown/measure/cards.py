@@ -13,7 +13,9 @@ _GROUND_LEVELS = 4
 _PLAIN_SHARE = 0.5
 _END_SHARE, _END_SECONDS = 0.1, 8.0
 """Titles and credits lie this near an end: whichever is more."""
-_MOST_CARD_SHARE = 0.4
+_LONGEST_HEADING_SECONDS = 5.0
+"""A card in mid-film that stays for longer is a slide, and worth reading."""
+_MOST_CARD_SHARE = 0.5
 """A video with more plain pictures than this is made of them: they are slides, or a cartoon."""
 
 
@@ -24,11 +26,14 @@ def title_cards(samples: Samples) -> Array:
     signs = (plain | still, plain, plain & still)
     suspects = next((s for s in signs if s.mean() <= _MOST_CARD_SHARE), np.zeros_like(plain))
     reach = max(_END_SECONDS, _END_SHARE * seconds[-1])
-    cards = suspects & plain & still
+    cards = np.zeros_like(plain)
     for first, stop in runs(suspects).tolist():
-        if seconds[first] < reach or seconds[stop - 1] > seconds[-1] - reach:
+        start, end = seconds[first], seconds[stop - 1]
+        if start < reach or end > seconds[-1] - reach:
             cards[first:stop] = True
-    return np.asarray(cards)
+        elif end - start < _LONGEST_HEADING_SECONDS:
+            cards[first:stop] = (plain & still)[first:stop]
+    return cards
 
 
 def unfinished_slides(samples: Samples) -> Array:
