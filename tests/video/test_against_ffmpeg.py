@@ -21,7 +21,9 @@ from cutdown.video.opening import open_video
 from cutdown.video.reader import Reader
 from cutdown.video.sound import SoundReader
 
-SEEDS = range(int(os.environ.get("CUTDOWN_TEST_SEEDS", "60")))
+# Each of these once showed a fault.
+HARD_SEEDS = {184, 226, 245, 292, 313, 358, 1027, 1224, 1780}
+SEEDS = sorted({*range(int(os.environ.get("CUTDOWN_TEST_SEEDS", "60"))), *HARD_SEEDS})
 SIZE = (96, 64)
 RATES = (Fraction(24000, 1001), 25, Fraction(30000, 1001), 30, 50, 60)
 FREE_RATES = (5, 10, 15, 120, 240)
@@ -93,11 +95,12 @@ def draw(chance):
     if (codec, container) == ("mpeg4", "avi"):
         flaws += ["packed", "packed"]
     sound_tracks = chance.choice([0, 1, 1, 2]) if container in SOUND_CODECS else 0
+    fewest_frames = 7 if container == "ts" else 1  # FFmpeg cannot open a shorter one
     return Case(
         codec=codec,
         container=container,
         rate=Fraction(chance.choice(RATES + FREE_RATES if codec.startswith("lib") else RATES)),
-        frames=chance.choice([1, 2, 7, 40, 61, 90, 130, 130]),
+        frames=max(fewest_frames, chance.choice([1, 2, 7, 40, 61, 90, 130, 130])),
         gop=chance.choice([1, 2, 5, 12, 15, 33, 250]),
         b_frames=chance.choice([0, 1, 2, 3]) if modern or codec.startswith("mpeg") else 0,
         structure=chance.choice(structures),

@@ -51,8 +51,7 @@ def frame_order(source: Source, packets: Packets) -> FrameOrder:
     guess = _guess(source, packets)
     if not _is_doubtful(source, packets, guess):
         return guess
-    has_placeholders = source.codec == "mpeg4" and packets.sizes.min() <= _PLACEHOLDER_BYTES
-    checked = None if has_placeholders else _check(source, packets, guess)
+    checked = None if _fails_later(source, packets) else _check(source, packets, guess)
     return checked or _decode_all(source, packets, guess)
 
 
@@ -82,6 +81,14 @@ def _is_doubtful(source: Source, packets: Packets, guess: FrameOrder) -> bool:
         or _leading(packets, guess).any()
         or (packets.is_key.all() and not packets.is_clean.all())
     )
+
+
+def _fails_later(source: Source, packets: Packets) -> bool:
+    """Whether the guess is likely to go wrong beyond the packets that a check would decode."""
+    if source.codec == "mpeg4":
+        return bool(packets.sizes.min() <= _PLACEHOLDER_BYTES)
+    # FFmpeg fills a program stream's missing timestamps from later ones, even across a join.
+    return source.container == "mpeg" and packets.may_reorder and len(packets.part_bytes) > 0
 
 
 def _hides_reordering(packets: Packets, guess: FrameOrder) -> bool:

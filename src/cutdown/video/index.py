@@ -20,6 +20,8 @@ from cutdown.video.source import JUMPING_CONTAINERS, Source, check_limits
 HELD_SECONDS = 0.25
 """A frame that stays on screen longer than this can be cut into; others are taken whole."""
 
+# An intra refresh takes one keyframe interval, and a little more with B-frames.
+_REFRESH_KEYFRAMES = 2
 # A step between packets is a hole if it is longer than both of these.
 _HOLE_SECONDS = 1.0
 _HOLE_FRAMES = 4
@@ -114,7 +116,7 @@ def read_index(source: Source) -> Index:
         frame_of=frame_of,
         seconds=seconds,
         packet_of=packet_of,
-        entry_of=_entries(order, packet_seconds),
+        entry_of=_entries(packets, order, packet_seconds),
         keyframes=keyframes,
         clean_starts=_clean_starts(source, packets, order, closed),
         clean_stops=np.append(np.flatnonzero(closed), len(seconds)),
@@ -131,12 +133,18 @@ def _usual_step(seconds: Array, source: Source) -> float:
     return float(np.median(steps[steps > 0]) if steps.any() else 1 / source.stated_rate)
 
 
-def _entries(order: FrameOrder, packet_seconds: Array) -> Array:
+def _entries(packets: Packets, order: FrameOrder, packet_seconds: Array) -> Array:
     """For each frame, the last keyframe that is neither shown nor stored after it."""
     key_seconds = np.maximum.accumulate(packet_seconds[order.keys])
     shown_before = key_seconds.searchsorted(packet_seconds[order.packet_of], side="right")
     stored_before = order.keys.searchsorted(order.packet_of, side="right")
-    return np.asarray(order.keys[np.maximum(np.minimum(shown_before, stored_before) - 1, 0)])
+    nearest = np.maximum(np.minimum(shown_before, stored_before) - 1, 0)
+
+    # A gradual refresh has to run its course first, unless a whole picture comes sooner.
+    numbers = np.arange(len(order.keys))
+    last_whole = np.maximum.accumulate(np.where(packets.is_gradual[order.keys], 0, numbers))
+    sufficient = np.maximum(last_whole, numbers - _REFRESH_KEYFRAMES)
+    return np.asarray(order.keys[sufficient[nearest]])
 
 
 def _earliest_from(packet_of: Array) -> Array:

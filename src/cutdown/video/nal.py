@@ -5,8 +5,9 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 Bytes = bytes | memoryview
-Entry = Literal["idr", "open", "none"]
-"""How decoding can begin at a packet: cleanly, with the loss of some frames near it, or not."""
+Entry = Literal["idr", "open", "gradual", "none"]
+"""How decoding can begin at a packet: cleanly; without the frames shown just before it; with a
+picture that only becomes whole some frames later; or not at all."""
 
 
 class Syntax(NamedTuple):
@@ -17,8 +18,10 @@ class Syntax(NamedTuple):
     type_mask: int
     slices: Container[int]
     idr: Container[int]
-    open_entries: Container[int]
-    """Slices other than IDR at which a decoder may be able to begin."""
+    intra_entries: Container[int]
+    """HEVC's other random access pictures."""
+    plain_slices: Container[int]
+    """H.264 has no type for those, so its slices' headers have to be read."""
     parameter_sets: Container[int]
     sei: tuple[int, ...]
     dolby_vision: int
@@ -34,7 +37,8 @@ SYNTAX = {
         type_mask=0x1F,
         slices=range(1, 6),
         idr=(5,),
-        open_entries=(1, 2),
+        intra_entries=(),
+        plain_slices=(1, 2),
         parameter_sets=(7, 8),
         sei=(6,),
         dolby_vision=28,
@@ -46,7 +50,8 @@ SYNTAX = {
         type_mask=0x3F,
         slices=range(32),
         idr=(19, 20),
-        open_entries=(16, 17, 18, 21),
+        intra_entries=(16, 17, 18, 21),
+        plain_slices=(),
         parameter_sets=(33, 34),
         sei=(39, 40),
         dolby_vision=62,
@@ -87,11 +92,14 @@ class NalReader:
 
     def entry(self, packet: Bytes) -> Entry:
         """What the packet's first slice allows, whatever the container claims."""
-        for kind in map(self.kind, self._leading_units(packet)):
+        for unit in self._leading_units(packet):
+            kind = self.kind(unit)
             if kind in self._syntax.idr:
                 return "idr"
-            if kind in self._syntax.slices:
-                return "open" if kind in self._syntax.open_entries else "none"
+            if kind in self._syntax.intra_entries:
+                return "open"
+            if kind in self._syntax.plain_slices:
+                return "open" if _is_intra(unit) else "gradual"
         return "none"
 
     def changes_parameters(self, packet: Bytes) -> bool:
@@ -112,13 +120,13 @@ class NalReader:
         return at > 0 and 0 <= len(packet) - at <= _MOST_PADDING_BYTES
 
     def _leading_units(self, packet: Bytes) -> Iterator[memoryview]:
-        """The units up to the first slice, which may be cut short: finding its end is slow."""
+        """The units up to the first slice, which may be cut to two bytes: finding its end is slow."""
         view = memoryview(packet)
         if not self.length_bytes:
             for code in _START_CODE.finditer(view):
                 header = view[code.end() : code.end() + 1]
                 if header and self.kind(header) in self._syntax.slices:
-                    view = view[: code.end() + 1]
+                    view = view[: code.end() + 2]
                     break
         for unit in self.units(view):
             yield unit
@@ -132,6 +140,11 @@ class NalReader:
             if length:
                 yield packet[at : at + length]
             at += length + self.length_bytes
+
+
+def _is_intra(unit: memoryview) -> bool:
+    """Whether an H.264 slice header begins with macroblock 0, then slice type 2 or 7."""
+    return len(unit) > 1 and f"{unit[1]:08b}".startswith(("1" + "011", "1" + "0001000"))
 
 
 def _delimited_units(packet: memoryview) -> Iterator[memoryview]:

@@ -26,7 +26,16 @@ _SOUND_LEAD_SECONDS = 1.0
 # The demuxer notices a join when it meets the next part, and marks a packet this shortly before.
 _SEAM_PACKETS = 2
 
-_KEY, _IDR, _DISCARDED, _BROKEN, _INTERRUPTED, _NO_PTS, _NEW_HEADER = (1 << n for n in range(7))
+# A packet's flags. Plain numbers, as an enum would slow the scan.
+_KEY = 1
+_IDR = 2
+_GRADUAL = 4
+_DISCARDED = 8
+_BROKEN = 16
+_INTERRUPTED = 32
+_NO_PTS = 64
+_NEW_HEADER = 128
+_FLAGS_BY_ENTRY = {"idr": _KEY | _IDR, "open": _KEY, "gradual": _KEY | _GRADUAL, "none": 0}
 _COLUMNS = 6
 
 
@@ -47,6 +56,8 @@ class Packets:
     is_key: Array
     is_clean: Array
     """A keyframe after which nothing refers to an earlier frame."""
+    is_gradual: Array
+    """A keyframe that only begins to refresh the picture."""
     is_discarded: Array
     """Decoded only for the sake of later frames, as an edit list asks."""
     is_broken: Array
@@ -104,6 +115,7 @@ def scan_packets(source: Source) -> Packets:
         durations_seconds=durations * tick,
         is_key=flagged(_KEY),
         is_clean=flagged(_IDR),
+        is_gradual=flagged(_GRADUAL),
         is_discarded=flagged(_DISCARDED),
         is_broken=flagged(_BROKEN) | interrupted,
         part_bytes=np.maximum.accumulate(positions)[seams].clip(0),
@@ -126,11 +138,7 @@ def _flags(packet: "av.Packet[Any]", nal: NalReader | None) -> int:
         return flags | _BROKEN
     if not packet.is_keyframe:
         return flags
-    entry = nal.entry(memoryview(packet)) if nal else "idr"
-    if entry != "none":
-        flags |= _KEY
-    if entry == "idr":
-        flags |= _IDR
+    flags |= _FLAGS_BY_ENTRY[nal.entry(memoryview(packet)) if nal else "idr"]
     if packet.has_sidedata("new_extradata") or (nal and nal.changes_parameters(memoryview(packet))):
         flags |= _NEW_HEADER
     return flags

@@ -133,8 +133,10 @@ class Reader:
         """Seek to a packet or shortly before it, or else go back to the start of the file."""
         landmark = _landmark(self.video.index, target)
         at_start = self._next == 0
+        # A program stream's first packet after a seek is a leftover, which can pass for the next.
+        lead_in = 1 if self.video.source.container == "mpeg" else 0
         for margin in _SEEK_MARGINS:
-            if not seek(self._container, self.video, max(0, landmark - margin)):
+            if not seek(self._container, self.video, max(0, landmark - lead_in - margin)):
                 break
             at_start = False
             packets = demux(self._container, self._stream)
@@ -168,10 +170,7 @@ class Reader:
         return None
 
     def _read_run(self, run: Array) -> Iterator[Frame]:
-        """Decode from the run's keyframe, or from an earlier one if that does not give its start.
-
-        A stream that refreshes its picture bit by bit flags keyframes that are not whole pictures.
-        """
+        """Decode from the run's keyframe, or from an earlier one if the decoder disowns that."""
         *hopeful, last_resort = self._entries(int(run[0]))
         for entry in hopeful:
             frames = self._decode(entry, run)
