@@ -35,10 +35,15 @@ def test_its_outputs_are_not_footage_and_are_not_lost(folder):
     before = json.loads((folder / "trip.summary.json").read_text())
     (outcome,) = cutdown.process("summarize", folder)
     assert (outcome.status, "`force`" in outcome.error) == ("failed", True)
-    (folder / "trip.summary.mp4").unlink()
-    assert cutdown.process("summarize", folder)[0].cut.to_dict(folder) == before
-    cutdown.process("summarize", folder, force=True)
+    cutdown.process("summarize", folder, video=False, force=True)
     assert json.loads((folder / "trip.summary.backup.json").read_text()) == before
+    assert [each.status for each in cutdown.process("summarize", folder)] == ["failed"]
+
+
+def test_a_batch_renders_the_video_that_its_cut_lacks(folder):
+    (folder / "trip.summary.mp4").unlink()
+    (outcome,) = cutdown.process("summarize", folder)
+    assert len(frames_of(outcome.written[0])[1]) == 100
 
 
 def test_its_reconstructor_summarizes(folder):

@@ -11,6 +11,8 @@ from cutdown.errors import Cancelled, CutdownError, UsageError, require_extra
 
 # ONNX Runtime reads this once, when it is imported, and would otherwise report to its makers.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# The hub's client would describe this machine when timm fetches a backbone through it.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from cutdown.action.classify import Prediction, classify

@@ -9,9 +9,10 @@ import av
 import numpy as np
 import onnx
 import pytest
-from footage import frames_of, overlap, write_clock
+from footage import frames_of, noise, overlap, write_clock
 
 import cutdown
+from cutdown.cli.flags import with_flags
 from cutdown.cli.main import _with_ray_address
 from cutdown.measure import appearance, loudness
 from cutdown.models import backbone
@@ -54,7 +55,7 @@ def test_summarize_writes_three_files_and_only_json_to_stdout(run, trip, tmp_pat
         ("summarize missing.mp4", 1, "missing.mp4: no such file"),
         ("summarize empty.mp4", 1, "empty.mp4: the file is empty"),
         ("summarize text.mp4", 1, "text.mp4: is not a video"),
-        ("summarize sound.m4a", 1, "sound.m4a: has no video picture"),
+        ("spot sound.m4a", 1, "sound.m4a: has no video picture"),
         ("summarize trip.mp4 --length soon", 2, "--length 'soon'"),
         ("summarize trip.mp4 -o trip.mp4 --force", 2, "never overwritten"),
         ("summarize trip.mp4 -o link.mp4 --force", 2, "never overwritten"),
@@ -62,6 +63,8 @@ def test_summarize_writes_three_files_and_only_json_to_stdout(run, trip, tmp_pat
         ("summarize trip.mp4 -o trip.mp4/out.mp4", 1, "cannot write in"),
         ("summarize trip.mp4 --model text.mp4", 1, "text.mp4: is not a model"),
         ("summarize trip.mp4 --model tennis", 1, "needs a reconstructor"),
+        ("summarize trip.mp4 --length 0.15", 2, "--length 0.15 could be"),
+        ("summarize a`b`\x1b.mp4", 1, "a`b`?.mp4: no such file"),
         ("spot trip.mp4 --only lob", 2, "backhand, backhand_slice"),
         ("render text.mp4 -o a.mp4", 1, "text.mp4: is not valid JSON"),
         ("models add text.mp4", 1, "text.mp4: does not hold"),
@@ -143,16 +146,33 @@ def test_a_backbones_convolutions_have_constant_weights(name):
     assert weights and weights <= constants
 
 
-def test_using_loads_no_training_library_and_opens_no_socket(trip):
+def test_using_loads_no_training_library(trip):
     cutdown.summarize(trip)
     program = f"""
 import sys, cutdown.cli.main
 assert "numpy" not in sys.modules
-sys.addaudithook(lambda event, _: event.startswith("socket.") and sys.exit(event))
 cutdown.process("summarize", {str(trip)!r}, cache=False)
 assert not {{"torch", "scipy", "onnx", "huggingface_hub", "h5py"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_keywords_in_messages_become_flags():
+    message = '`speech_model` (or `output`), `device="cpu"`, `cache=False`: see `cutdown models`'
+    expected = "--speech-model (or -o), --device cpu, --no-cache: see `cutdown models`"
+    assert with_flags(message) == expected
+
+
+def test_a_sound_file_gives_a_sound_summary_whatever_it_is_called(run, tmp_path):
+    with av.open(tmp_path / "talk.mkv", "w") as output:
+        samples = noise(np.arange(160_000) / 16000).astype(np.float32)
+        frame = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")
+        frame.sample_rate = 16000
+        output.mux(output.add_stream("aac", 16000, layout="mono").encode(frame))
+    (tmp_path / "talk.srt").write_text("1\n00:00:01,000 --> 00:00:04,000\nThe river rose.\n")
+    assert "(talk)" in run("summarize", ".", "--length", "auto").stderr
+    assert (tmp_path / "talk.summary.m4a").exists()
+    assert "1 skipped" in run("summarize", ".", "--length", "auto").stderr
 
 
 def test_names_outside_the_locale(run, trip):

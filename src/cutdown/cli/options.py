@@ -1,6 +1,7 @@
 """Options that several commands share, and how results are printed."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,6 +9,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from cutdown.cli.flags import with_flags
+
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 Videos = Annotated[
     list[Path], Argument(help="Files, folders or patterns.", metavar="VIDEO...", show_default=False)
@@ -55,7 +58,8 @@ Seed = Annotated[int, Option(help="The same seed gives the same model.", min=0)]
 
 
 def say(message: str) -> None:
-    print(with_flags(message), file=sys.stderr)
+    """A file's name or a label may hold control codes, which a terminal would obey."""
+    print(_CONTROL_CODES.sub("?", with_flags(message)), file=sys.stderr)
 
 
 def print_json(result: object) -> None:

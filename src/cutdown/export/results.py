@@ -74,7 +74,8 @@ def write_results(cut: Cut, results: Results, options: RenderOptions, guard: Gua
             video_draft = drafts.enter_context(guard.write(video))
             write(Rendering(cut, pieces, sources, video, options), video_draft)
         _keep_edits(results.cut, guard)
-    if not video and os.path.lexists(results.video) and not _shows(results.video, cut):
+    is_left_over = not video and os.path.lexists(results.video)
+    if is_left_over and not guard.is_input(results.video) and not _shows(results.video, cut):
         log.warning("%s is kept, though it does not match the new cut.", results.video)
     return [path for path in (video, results.cut, results.page) if path]
 

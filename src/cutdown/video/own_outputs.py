@@ -1,4 +1,4 @@
-"""Telling the files that Cutdown wrote from footage, by what they hold and never by their names."""
+"""Telling the files that Cutdown wrote from footage, by their tag or by their cut file."""
 
 import re
 from contextlib import suppress
@@ -10,6 +10,7 @@ from cutdown.files import check_input
 from cutdown.video.source import open_container
 
 _WRITTEN_SUFFIXES = (".mp4", ".mov", ".mkv", ".m4a", ".mp3", ".wav")
+_USUAL_ENDINGS = (".summary", ".reel")
 _CLIP_TAG = f"{OUTPUT_TAG}clip "
 _TAG = re.compile(rf"{OUTPUT_TAG}(clip )?[0-9a-f]{{8,}}\b.*")
 
@@ -41,6 +42,8 @@ def _has_untagged_cut(path: Path) -> bool:
     if path.suffix.lower() not in _WRITTEN_SUFFIXES:
         return False
     cut = Cut.load_if_valid(path.with_suffix(".json"))
-    if cut is None or cut.made_by or not cut.sources or not cut.clips:
+    if cut is None or not cut.sources or path.name in (s.name for s in cut.source_paths()):
         return False
-    return all(source.name != path.name for source in cut.source_paths())
+    if cut.made_by:  # a newer cut, made with no video, may have taken the old one's place
+        return Path(path.stem).suffix in _USUAL_ENDINGS
+    return bool(cut.clips)
