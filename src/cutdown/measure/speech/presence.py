@@ -1,10 +1,12 @@
 """Whether a video is mostly speech, judged from a few seconds of its sound here and there."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from cutdown.arrays import Array
 from cutdown.measure.analysis import Analysis
-from cutdown.measure.speech.slides import is_camera_still
+from cutdown.measure.speech.slides import usual_change
 from cutdown.measure.speech.voice import Voice, frame_count, listen
 from cutdown.models.voice import FRAME_SECONDS, VOICE_MODEL
 
@@ -16,14 +18,25 @@ _FIRST_LOOK = slice(1, None, 3)
 _LEAST_HEARD_SHARE = 0.15
 """Of a probe. With less speech, nobody is heard in it."""
 _LEAST_FIRST_LOOK_SHARE = 0.3
-_LEAST_STILL_SHARE = 0.6
-"""The share of the probes in which someone must be heard, where the camera is still."""
-_LEAST_MOVING_SHARE = 0.85
-"""The same where it moves or cuts, as in a film or a home video, whose picture matters too."""
-_LEAST_CLEAR_DECIBELS = 20
-"""Speech into a microphone stands this far above its pauses, unlike chatter or a film's."""
 _LEAST_TALK_SECONDS = 20
 """A shorter video holds too few sentences to choose among."""
+
+
+class _Setting(NamedTuple):
+    most_change: float
+    """The share of the picture that changes from one sample to the next."""
+    least_heard: float
+    """The share of the probes in which someone is heard."""
+    least_clear_decibels: float
+    """How far the speech stands above its pauses. Chatter, and dialogue over music, have none."""
+
+
+_SETTINGS_OF_TALK = (
+    _Setting(most_change=0.04, least_heard=0.5, least_clear_decibels=0),  # slides, or a screen
+    _Setting(most_change=0.25, least_heard=0.6, least_clear_decibels=14),  # before a still camera
+    _Setting(most_change=1.0, least_heard=0.85, least_clear_decibels=20),  # narration, a vlog
+)
+"""The more there is to see, the more the speech must dominate for a video to count as talk."""
 
 
 def has_voice(analysis: Analysis) -> bool:
@@ -40,12 +53,15 @@ def is_mostly_speech(analysis: Analysis) -> bool:
         if _heard_share(_probe(analysis, _FIRST_LOOK)) < _LEAST_FIRST_LOOK_SHARE:
             return False
         probes = _probe(analysis, slice(None))
-        share = _heard_share(probes)
-        if share >= _LEAST_MOVING_SHARE and _clarity_decibels(probes) >= _LEAST_CLEAR_DECIBELS:
-            return True
-        return share >= _LEAST_STILL_SHARE and (
-            not source.has_picture or is_camera_still(analysis.video)
-        )
+        heard, clarity = _heard_share(probes), _clarity_decibels(probes)
+        allowed_changes = [
+            setting.most_change
+            for setting in _SETTINGS_OF_TALK
+            if heard >= setting.least_heard and clarity >= setting.least_clear_decibels
+        ]
+        if not allowed_changes:
+            return False
+        return not source.has_picture or usual_change(analysis.video) <= max(allowed_changes)
 
     key = ("mostly speech", _CACHE_VERSION, VOICE_MODEL)
     return bool(analysis.stored(key, lambda: {"verdict": np.array(judge())})["verdict"])

@@ -1,4 +1,4 @@
-"""What the picture says about talk: whether the camera is still, and when the slide changes."""
+"""What the picture says about talk: how much it moves, and when the slide changes."""
 
 from collections.abc import Iterator
 
@@ -21,9 +21,7 @@ _LEAST_SLIDE_SHARE = 0.02
 """A new slide changes at least this share of the picture; a pointer or typing changes less."""
 _SLIDE_CONTRAST = 4
 """It changes this many times more than the steps before and after, which a speaker does not."""
-_STILLNESS_PAIRS = 5
-_MOST_STILL_SHARE = 0.25
-"""Before a still camera, people who talk change less of the picture than this."""
+_SAMPLED_PAIRS = 5
 
 
 def slide_changes(analysis: Analysis) -> Array:
@@ -51,10 +49,10 @@ def slide_changes(analysis: Analysis) -> Array:
     return analysis.stored(("slides", _CACHE_VERSION), measure)["spans"]
 
 
-def is_camera_still(video: Video) -> bool:
-    """Judged from a few pairs of neighbouring samples."""
+def usual_change(video: Video) -> float:
+    """The share of the picture that changes between neighbouring samples, from a few pairs."""
     frames = sample_frames(video)
-    firsts = spread(len(frames) - 1, _STILLNESS_PAIRS + 2)[1:-1]
+    firsts = spread(len(frames) - 1, _SAMPLED_PAIRS + 2)[1:-1]
     pictures = dict(_pictures(video, frames[np.union1d(firsts, firsts + 1)]))
     pairs = video.index.seconds[frames[np.column_stack([firsts, firsts + 1])]].tolist()
     shares = [
@@ -62,7 +60,7 @@ def is_camera_still(video: Video) -> bool:
         for before, after in pairs
         if before in pictures and after in pictures
     ]
-    return bool(shares) and float(np.median(shares)) < _MOST_STILL_SHARE
+    return float(np.median(shares or [1]))
 
 
 def _pictures(video: Video, frames: Array) -> Iterator[tuple[float, Array]]:

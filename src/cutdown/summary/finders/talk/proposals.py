@@ -14,7 +14,7 @@ from cutdown.measure.speech.wording import wording_of
 from cutdown.models.sentences import WIDTH
 from cutdown.summary.finders.talk.cues import QUESTION_MARKS, sentence_spans, spoken_lengths, terms
 from cutdown.summary.finders.talk.scoring import score_sentences
-from cutdown.summary.finders.talk.small_talk import EXAMPLES, rate_small_talk
+from cutdown.summary.finders.talk.small_talk import rate_small_talk, small_talk_likeness
 from cutdown.summary.finders.talk.topics import number_topics, slide_openers
 from cutdown.summary.moment import Moment
 from cutdown.summary.similarity.speech import Passage
@@ -55,7 +55,7 @@ class Talk:
 
     def with_meanings(self, embed: Embedder) -> "Talk":
         embeddings = embed(self.texts)
-        likeness = embeddings @ embed(EXAMPLES).T
+        likeness = small_talk_likeness(self.texts, embeddings, embed)
         return replace(self, embeddings=embeddings, small_talk_likeness=likeness)
 
     @cached_property

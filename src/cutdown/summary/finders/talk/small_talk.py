@@ -1,13 +1,14 @@
 """Greetings, thanks and fumbling: what is said in every talk, and belongs in no summary."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from cutdown.arrays import Array
+from cutdown.measure.speech.text import UNSPACED, split_words
 
-EXAMPLES = (
+_EXAMPLES = (
     "Hello everyone, and welcome.",
     "Good morning, everybody.",
     "Hi guys, welcome back to my channel.",
@@ -33,6 +34,8 @@ EXAMPLES = (
     "Let's take a short break.",
     "Are there any questions?",
     "That's all for today.",
+    "That's it for this tutorial.",
+    "Dear friends, hello.",
     "Thank you very much for your attention.",
     "Thanks for watching, and see you next time.",
     "Please like this video and subscribe to the channel.",
@@ -40,24 +43,52 @@ EXAMPLES = (
 )
 """The sentence model puts their translations beside them, so they serve for every language."""
 
-_UNLIKE, _ALIKE = 0.5, 0.7
+_IS_GREETING = [text.startswith(("Hello", "Hi", "Dear", "Good", "Thank")) for text in _EXAMPLES]
+_UNLIKE, _ALIKE = 0.55, 0.72
 """The cosines to the nearest example between which a sentence turns into small talk."""
 _PHRASES = re.compile(
     r"^\W*(?:(?:okay|ok|so|well|right|and|oh)\W+)*"
-    r"(?:hello|hi|hey|welcome|good (?:morning|afternoon|evening)|thanks|thank you|sorry|oops"
-    r"|excuse me|hang on|hold on|goodbye|bye|see you)\b"
-    r"|\b(?:hear me|see my screen|on mute|bear with me|thanks for (?:watching|listening))\b",
+    r"(?:hello|hi|hey|dear|welcome|good (?:morning|afternoon|evening)|thanks(?! to)|thank you"
+    r"|sorry|oops|excuse me|hang on|hold on|goodbye|bye|see you)\b"
+    r"|\b(?:welcome back|and welcome|hear me|see my screen|on mute|bear with me"
+    r"|thanks for (?:watching|listening))\b",
     re.IGNORECASE,
 )
-_SHORT_SECONDS, _LONG_SECONDS = 4, 10
+_SHORT_SECONDS, _LONG_SECONDS = 6, 12
 """A sentence longer than the first says more than its greeting, and from the second mostly so."""
+_OUTER_SENTENCES = 2
+_GREETING_WORDS = 4
+
+
+def small_talk_likeness(
+    texts: Sequence[str], meanings: Array, embed: Callable[[Sequence[str]], Array]
+) -> Array:
+    """Each text's cosine to the nearest example.
+
+    In "Welcome to this lecture on volcanoes" the subject hides the greeting, so the first and the
+    last sentences are also judged by their first words alone.
+    """
+    examples = embed(_EXAMPLES)
+    likeness: Array = (meanings @ examples.T).max(axis=1)
+    numbers = range(len(texts))
+    outer = sorted({*numbers[:_OUTER_SENTENCES], *numbers[-_OUTER_SENTENCES:]})
+    if outer:
+        openings = embed([_first_words(texts[number]) for number in outer])
+        greetings = (openings @ examples[_IS_GREETING].T).max(axis=1)
+        likeness[outer] = np.maximum(likeness[outer], greetings)
+    return likeness
+
+
+def _first_words(text: str) -> str:
+    count = 2 * _GREETING_WORDS if UNSPACED.match(text) else _GREETING_WORDS
+    return "".join(split_words(text)[:count])
 
 
 def rate_small_talk(texts: Sequence[str], lengths: Array, likeness: Array | None) -> Array:
-    """From 0 to 1 for each text. `likeness` is its cosine to each of the `EXAMPLES`."""
+    """From 0 to 1 for each text. `likeness` is from `small_talk_likeness`."""
     has_phrase = np.array([bool(_PHRASES.search(text)) for text in texts])
     by_phrase = has_phrase * np.interp(lengths, [_SHORT_SECONDS, _LONG_SECONDS], [1, 0])
     if likeness is None:
         return np.asarray(by_phrase)
-    by_meaning = np.interp(likeness.max(axis=1), [_UNLIKE, _ALIKE], [0, 1])
+    by_meaning = np.interp(likeness, [_UNLIKE, _ALIKE], [0, 1])
     return np.asarray(np.maximum(by_phrase, by_meaning))
