@@ -38,7 +38,7 @@ VISITORS = {
 }
 DISTRACTIONS = (
     "none", "flicker", "cloud", "exposure", "lamp", "dusk", "infrared", "night",
-    "rain", "snow", "foliage", "gusts", "water", "tremble", "clock", "tree",
+    "rain", "snow", "foliage", "gusts", "water", "tremble", "clock", "tree", "keyframes", "dimming",
 )  # fmt: skip
 
 
@@ -63,6 +63,8 @@ class Scene:
 
     def write(self, path: Path) -> Path:
         options = {"preset": "veryfast", "crf": "26", "g": str(7 * self.rate)}
+        if self.distraction == "keyframes":
+            options |= {"crf": "35", "g": str(4 * self.rate)}
         with av.open(str(path), "w") as output:
             stream = output.add_stream("libx264", self.rate, options)
             stream.width, stream.height = self.size
@@ -198,6 +200,8 @@ class Scene:
                 gain = 1 + 0.5 * np.exp(-(seconds % 13)) * np.cos(3 * (seconds % 13))
             case "lamp" if 8 < seconds % 25 < 18:
                 gain = 0.6 + 0.9 * sigmoid(4 * self._fields[1])[..., None]
+            case "dimming" if 8 < seconds % 25 < 18:
+                return pixels - 60
             case "dusk":
                 gain = np.array([1 - 0.85 * progress, 1 - 0.88 * progress, 1 - 0.8 * progress])
             case "night":

@@ -58,7 +58,7 @@ def _judge(video: Video) -> bool:
     if video.index.duration_seconds < _LEAST_SECONDS:
         return False
     keyframes = video.index.keyframes
-    frames = keyframes if len(keyframes) >= _FULL_LOOK else sample_frames(video)
+    frames = keyframes if len(keyframes) >= _FULL_LOOK / 2 else sample_frames(video)
     early = keyframes if len(keyframes) >= _FIRST_LOOK else frames
     seen = _read(video, early[spread(len(early), _FIRST_LOOK)])
     if len(seen) == _FIRST_LOOK and _are_unrelated(np.array(list(seen.values()))):

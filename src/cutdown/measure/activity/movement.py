@@ -21,6 +21,9 @@ _CONTEXT_SECONDS = (1, 3, 5)
 CONTEXT_SECONDS = max(_CONTEXT_SECONDS)
 _LONE_SHARES = (0.5, 0.55, 0.65, 0.8)
 """For each band, the weight of what one picture alone shows: if small, it is likely rain."""
+_FROZEN_STEP_SHARE, _FROZEN_SHARE = 0.015, 0.55
+"""A change that hardly varies from one picture to the next has less weight: every keyframe
+of a coarsely compressed video has errors of its own, which last until the next."""
 _FIRST_BODY_BAND = 2
 _LEAST_BODY_CHANGE = 0.12
 _FINE_CHANGE_FACTOR = 1.6
@@ -72,28 +75,42 @@ def measure_movement(scene: Scene, seconds: Array, pictures: Array) -> Movement:
     for first in range(0, len(seconds), _BATCH):
         stop = min(first + _BATCH, len(seconds))
         with_neighbours = np.arange(first - 1, stop + 1).clip(0, len(seconds) - 1)
-        excesses = _excesses(scene, pictures[with_neighbours], anchor_of[with_neighbours])
-        for excess, lone_share in zip(excesses, _LONE_SHARES, strict=True):
-            own, beside = excess[1:-1], np.maximum(excess[:-2], excess[2:])
-            confirmed = np.maximum(np.minimum(own, beside), lone_share * own)
-            strength[first:stop] = np.maximum(strength[first:stop], confirmed.max(axis=(1, 2)))
-            area[first:stop] += (own > 1).mean(axis=(1, 2)) / BAND_COUNT
+        bands = to_bands(pictures[with_neighbours])
+        changes = [
+            _changes(band, history, anchor_of[with_neighbours])
+            for band, history in zip(bands, scene.bands, strict=True)
+        ]
+        for number, excess in enumerate(_excesses(changes, scene.tolerances)):
+            peaks = _peaks(excess, bands[number], changes[number], _LONE_SHARES[number])
+            strength[first:stop] = np.maximum(strength[first:stop], peaks)
+            area[first:stop] += (excess[1:-1] > 1).mean(axis=(1, 2)) / BAND_COUNT
     return Movement(strength, area)
 
 
-def _excesses(scene: Scene, pictures: Array, anchor_of: Array) -> Iterator[Array]:
+def _excesses(changes: list[Array], tolerances: list[Tolerance]) -> Iterator[Array]:
     """For each band, each cell's change as a multiple of what is allowed."""
-    for number, band in enumerate(to_bands(pictures)):
-        changes = _changes(band, scene.bands[number], anchor_of)
-        excess = scene.tolerances[number].excess(changes)
-        if number == 0:
-            fine = changes
-        else:
+    fine = changes[0]
+    for number, (own, tolerance) in enumerate(zip(changes, tolerances, strict=True)):
+        excess = tolerance.excess(own)
+        if number > 0:
             fine = halve(fine)
         if number >= _FIRST_BODY_BAND:
-            bodies = changes / (_LEAST_BODY_CHANGE + _FINE_CHANGE_FACTOR * dilate(fine))
+            bodies = own / (_LEAST_BODY_CHANGE + _FINE_CHANGE_FACTOR * dilate(fine))
             excess = np.maximum(excess, bodies.max(axis=1))
         yield excess
+
+
+def _peaks(excess: Array, band: Array, changes: Array, lone_share: float) -> Array:
+    """The greatest excess of each picture but the first and last, weighed by its neighbours."""
+    own, beside = excess[1:-1], np.maximum(excess[:-2], excess[2:])
+    confirmed = np.maximum(np.minimum(own, beside), lone_share * own).reshape(len(own), -1)
+    pictures = np.arange(1, len(own) + 1)
+    rows, columns = np.unravel_index(confirmed.argmax(axis=1), own.shape[1:])
+    before, now, after = (band[pictures + lag, :, rows, columns] for lag in (-1, 0, 1))
+    step = np.minimum(np.abs(now - before), np.abs(after - now)).max(axis=1)
+    frozen = step < _FROZEN_STEP_SHARE * changes[pictures, :, rows, columns].max(axis=1)
+    peaks: Array = confirmed.max(axis=1) * np.where(frozen, _FROZEN_SHARE, 1)
+    return peaks
 
 
 def _changes(band: Array, history: Array, anchor_of: Array) -> Array:

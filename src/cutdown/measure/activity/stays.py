@@ -40,6 +40,8 @@ _OUTLINE_FACTOR = 1.2
 """How much clearer the outline must be with the thing than without."""
 _MOST_SHARED_TEXTURE = 0.75
 """A patch whose texture correlates more than this with the empty scene's is only lit otherwise."""
+_LIGHT_DOUBT = 1.0
+"""A change of light crushes shadows and casts new ones, so it weakens what is seen across it."""
 _OPEN_SHARE = 0.6
 """A stay with only one end in the video is less sure, and has this share of its strength."""
 _HALF_ANCHOR_SECONDS = 0.5
@@ -74,12 +76,9 @@ class _Thing:
     cells: Array
     difference: Array
     """In each of its cells."""
+    strength: float
     solid: bool
     """It is thicker than the strokes of a digit."""
-
-    @property
-    def strength(self) -> float:
-        return float(self.difference.max())
 
     def share_changed(self, rest: Rest, earlier: Array) -> float:
         """How much its place differs from an earlier picture; 1 is as much as the thing made it."""
@@ -170,10 +169,12 @@ def _find_things(picture: Array, empty: Array, tolerances: list[Tolerance]) -> I
     height, width = np.multiply(difference.shape, 2**_BAND)
     levels = log_colours(_comparable(picture, empty))[..., :height, :width]
     change = levels[0] - levels[1]
-    size = np.abs(change - np.median(change, axis=(1, 2), keepdims=True)).sum(axis=0)
+    light = np.median(change, axis=(1, 2), keepdims=True)
+    size = np.abs(change - light).sum(axis=0)
+    doubt = 1 + _LIGHT_DOUBT * abs(light[0].item())
     for blob in islice(blobs(dilate(difference > 1), difference), _MOST_THINGS):
-        peak = difference[blob].max()
-        if peak < _LEAST_STRENGTH:
+        peak = float(difference[blob].max())
+        if peak < doubt * _LEAST_STRENGTH:
             return
         near = _enlarge(blob, 2**_BAND)
         shape = near & (size > np.quantile(size[near], 0.98) / 3)
@@ -181,7 +182,7 @@ def _find_things(picture: Array, empty: Array, tolerances: list[Tolerance]) -> I
         with_it, without_it = _outline_contrast(levels, shape, near)
         if with_it > _OUTLINE_FACTOR * without_it and not _shares_texture(levels, shape):
             cells = blob & (difference > peak / 2)
-            yield _Thing(empty, cells, difference[cells], solid=bool(erode(shape).any()))
+            yield _Thing(empty, cells, difference[cells], peak / doubt, bool(erode(shape).any()))
 
 
 def _enlarge(cells: Array, scale: int) -> Array:

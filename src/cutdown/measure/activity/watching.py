@@ -26,7 +26,7 @@ from cutdown.video.reader import Reader
 
 STEP_SECONDS = 0.2
 """The time between the pictures that are looked at, and so the shortest visit that is sure."""
-_CACHE_VERSION = 3
+_CACHE_VERSION = 5
 _PIXELS = 160 * 90
 _CHAPTER_SECONDS = 150
 """What is usual is learned afresh this often, as weather and daylight change."""
@@ -61,6 +61,8 @@ def _watch(video: Video, view: View) -> dict[str, Array]:
     frames = frames_every(index, STEP_SECONDS)
     frames = frames[outside(np.array(index.unreadable), index.seconds[frames])]
     count = math.ceil(len(frames) * STEP_SECONDS / _CHAPTER_SECONDS)
+    if count > 1:
+        count += count % _MOST_WORKERS  # so that no worker is left to finish alone
     parts = np.array_split(np.arange(len(frames)), count) if count else []
     measured: list[Array] = []
 

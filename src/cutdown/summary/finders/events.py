@@ -64,8 +64,9 @@ def find_visits(activity: Activity, sensitivity: Sensitivity) -> list[Span]:
     quiet = _quiet_level(seconds, strength)
     beginning = np.clip(_BEGINNING_FACTOR * quiet, *np.multiply(_BEGINNING_SHARES, threshold))
     continuing = np.clip(_CONTINUING_FACTOR * quiet, *np.multiply(_CONTINUING_SHARES, threshold))
+    edges = np.append(seconds, seconds[-1] + STEP_SECONDS)
     spans = [
-        (float(seconds[first]), float(seconds[stop - 1]) + STEP_SECONDS)
+        (float(edges[first]), float(edges[stop]))
         for first, stop in runs(strength > continuing)
         if stop - first > 1 or strength[first] > beginning[first]
     ]
