@@ -67,7 +67,9 @@ def unused_name(path: Path, word: str) -> Path:
 
 
 def _shortened(name: str) -> str:
-    return os.fsencode(name)[:_MOST_STEM_BYTES].decode(errors="ignore")
+    while len(os.fsencode(name)) > _MOST_STEM_BYTES:
+        name = name[:-1]
+    return name
 
 
 def check_outputs(outputs: Iterable[Path], *, sources: Iterable[Path] = (), force: bool) -> None:
