@@ -29,6 +29,8 @@ BENCHMARKS = {
     "clips": Benchmark("action_benchmark:benchmark_actions", "naming your own labelled clips"),
     "handheld": Benchmark("handheld_benchmark:benchmark_handheld", "home video, by its cuts"),
     "rallies": Benchmark("action_rallies:benchmark_rallies", "finding both players' strokes"),
+    "search": Benchmark("search_benchmark:benchmark_search", "searching TVSum's pictures"),
+    "qmsum": Benchmark("search_speech:benchmark_qmsum", "searching what is said in meetings"),
     "ami": Benchmark("talk_benchmark:benchmark_ami", "meetings, by what is said"),
     "vtssum": Benchmark("talk_benchmark:benchmark_vtssum", "lectures, by what is said"),
     "fixed": Benchmark("fixed_benchmark:benchmark_fixed", "events in front of fixed cameras"),

@@ -5,23 +5,29 @@ SigLIP costs fifty times what the backbone does. So it sees only some of the sam
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from cutdown import progress
+from cutdown import progress, store
 from cutdown.arrays import Array, unit_rows
 from cutdown.errors import CutdownError
 from cutdown.measure.analysis import Analysis
 from cutdown.models import backbone
-from cutdown.models.siglip import SIGLIP, load_picture_encoder
+from cutdown.models.runtime import SHIPPED
+from cutdown.models.siglip import LOGIT_SCALE, SIGLIP, embed_texts, load_picture_encoder
 from cutdown.models.siglip_stages import PICTURE_SIDE
 from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
 from cutdown.video.reader import Frame, read_in_parallel
 
+EVERYDAY_SUBJECTS_PATH = SHIPPED / "everyday_subjects.npy"
+
 _CACHE_VERSION = 1
+_RIVAL_RANK = 6
+"""A picture truly shows a few everyday subjects, so the one that fits sixth best sets the bar."""
 _SECONDS_PER_EXEMPLAR = 7.0
 _OPENING_SECONDS, _OPENING_SECONDS_PER_EXTRA = 40.0, 4.0
 """A video gets extra exemplars for its first seconds, so that a short one has enough."""
@@ -39,6 +45,28 @@ class Subjects:
     """For each of the analysis's samples, the row of `embeddings` that stands for it."""
     distances: Array
     """How unlike its exemplar each sample is; 0 for the exemplars themselves."""
+
+    def margins(self, query: Array) -> Array:
+        """For each exemplar, by how many logits it fits the query better than everyday subjects."""
+        margins: Array = LOGIT_SCALE * (self.embeddings @ query - self._everyday_cosines)
+        return margins
+
+    @cached_property
+    def _everyday_cosines(self) -> Array:
+        cosines = self.embeddings @ np.load(EVERYDAY_SUBJECTS_PATH).astype(np.float32).T
+        return np.asarray(np.sort(cosines, axis=1)[:, -_RIVAL_RANK])
+
+
+def embed_subjects(subjects: Sequence[str], *, cache: bool = True) -> Array:
+    """A unit row for each subject: between its bare words, and a caption that holds them."""
+
+    def measure() -> dict[str, Array]:
+        captions = [f"a photo of {subject}." for subject in subjects]
+        bare, captioned = np.split(embed_texts([*subjects, *captions]), 2)
+        return {"queries": unit_rows(bare + captioned)}
+
+    key = ("queries", _CACHE_VERSION, SIGLIP.identity, *subjects)
+    return store.cached(key, measure, read=cache)["queries"]
 
 
 def read_subjects(analysis: Analysis, *, thoroughness: int = 1, quantized: bool = True) -> Subjects:

@@ -15,6 +15,7 @@ from cutdown.errors import UsageError
 from cutdown.models import siglip_stages as stages
 from cutdown.models.downloads import PinnedFile, PinnedModel, fetch
 from cutdown.models.siglip_tokens import TEXT_TOKENS, Tokenizer
+from cutdown.threads import map_threads, stop_if_abandoned
 
 _WEIGHTS = PinnedFile(
     "model.safetensors",
@@ -31,6 +32,9 @@ SIGLIP = PinnedModel(
     revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
     files=(_WEIGHTS, _VOCABULARY),
 )
+
+LOGIT_SCALE = 112.67
+"""The checkpoint's own factor from a cosine to a logit."""
 
 _HALF_LEVELS = 127.5
 _loading = threading.Lock()
@@ -77,7 +81,8 @@ def embed_texts(texts: Sequence[str]) -> Array:
     words = checkpoint["text_model.embeddings.token_embedding.weight"][np.array(tokens)]
     states = list(words + checkpoint["text_model.embeddings.position_embedding.weight"])
     for number in range(stages.LAYERS):
+        stop_if_abandoned()
         layer = stages.encoder_layer(checkpoint, "text_model", number, quantized=False)
-        states = [layer(state) for state in states]
+        states = list(map_threads(layer, states))
     head = stages.text_head(checkpoint)
     return unit_rows(np.concatenate([head(state) for state in states]))

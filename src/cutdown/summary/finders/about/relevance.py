@@ -1,0 +1,137 @@
+"""Which sentences of a talk are about a subject. Pure.
+
+People name a subject, and then discuss it without naming it again. So a *mention* is a sentence
+that plainly matches, and a *discussion* is a stretch round mentions in which the talk stays nearer
+to the subject than it usually is. The numbers were chosen on QMSum's validation meetings.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from cutdown.arrays import Array, runs, smooth, unit_rows
+from cutdown.measure.speech.text import speaking_seconds
+from cutdown.summary.finders.talk.cues import terms
+
+# Times here count speech alone, without its pauses.
+_LEAST_REMARK_SECONDS = 1.0
+"""The sentence model's vector for anything shorter ("Yeah.") says little."""
+_FULL_TERM_LETTERS = 6
+"""Shorter words count for less: in every language they are mostly grammar."""
+_MENTION_COSINE = 0.47
+_MENTION_COVERAGE = 0.75
+"""A sentence that holds this much of the subject's words is a mention, whatever its vector."""
+_MOST_BELOW_BEST_COSINE = 0.1
+"""Outside a discussion, a mention by meaning alone must be nearly as good as the best."""
+_RADIUS_SHARE, _MOST_RADIUS_SECONDS = 0.06, 300.0
+"""Evidence is averaged over this share of the talk: long meetings have long discussions."""
+# Evidence is in standard deviations above the talk's mean.
+_LEAST_PEAK, _LEAST_PEAK_SHARE = 0.2, 0.7
+"""A discussion's averaged evidence reaches this, and this share of the best one's."""
+_CONTINUING_SHARE = 0.05
+"""It goes on while this share of the best is left."""
+_LEAST_END_EVIDENCE = 0.5
+"""It begins and ends on sentences that are themselves related to the subject..."""
+_MOST_DIGRESSION_SECONDS = 180.0
+"""...and breaks off where there is no such sentence for this long."""
+_NEIGHBOURS_SECONDS = 10.0
+_COVERAGE_WORTH = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Relevance:
+    about: Array
+    """For each sentence, whether it is about the subject."""
+    worths: Array
+    """From 0 to about 1, and comparable between talks."""
+
+
+@dataclass(frozen=True, eq=False)
+class SearchableTalk:
+    texts: Sequence[str]
+    meanings: Array
+    """The sentence model's unit row for each text."""
+
+    def search(self, subject: str, meaning: Array, lenience: float = 0.0) -> Relevance:
+        """`meaning` is the subject's own vector. `lenience` is added to each sentence's cosine."""
+        cosines = (self.meanings @ meaning + lenience) * self._is_remark
+        coverage = self._coverage(subject)
+        is_named = coverage >= _MENTION_COVERAGE
+        is_mention = is_named | (cosines >= _MENTION_COSINE)
+        about = is_named | (is_mention & (cosines >= cosines.max() - _MOST_BELOW_BEST_COSINE))
+        if is_mention.any():
+            about |= self.discussions(self._evidence(meaning, coverage))
+        own = (np.maximum(cosines, 0) + _COVERAGE_WORTH * coverage) / (1 + _COVERAGE_WORTH)
+        return Relevance(about, (own + self._averaged(own, _NEIGHBOURS_SECONDS)) / 2)
+
+    def discussions(self, evidence: Array) -> Array:
+        """Which sentences lie in a stretch where the evidence stays high."""
+        evidence = self._standardized(evidence)
+        radius = min(_RADIUS_SHARE * self.lengths.sum(), _MOST_RADIUS_SECONDS)
+        level = self._averaged(self._averaged(evidence, radius), radius)
+        is_related = (evidence > _LEAST_END_EVIDENCE) & self._is_remark
+        inside = np.zeros(len(evidence), bool)
+        for first, stop in runs(level > _CONTINUING_SHARE * level.max()).tolist():
+            if level[first:stop].max() >= max(_LEAST_PEAK, _LEAST_PEAK_SHARE * level.max()):
+                related = first + np.flatnonzero(is_related[first:stop])
+                inside[related] = True
+                for earlier, later in pairwise(related):
+                    if self._clock[later] - self._clock[earlier] < _MOST_DIGRESSION_SECONDS:
+                        inside[earlier:later] = True
+        return inside
+
+    @cached_property
+    def lengths(self) -> Array:
+        return np.array([speaking_seconds(text) for text in self.texts])
+
+    @cached_property
+    def _clock(self) -> Array:
+        return np.asarray(self.lengths.cumsum() - self.lengths / 2)
+
+    @cached_property
+    def _is_remark(self) -> Array:
+        return self.lengths >= _LEAST_REMARK_SECONDS
+
+    @cached_property
+    def _terms(self) -> list[set[str]]:
+        return [terms(text) for text in self.texts]
+
+    def _coverage(self, subject: str) -> Array:
+        """The share of the subject's words that each sentence holds. Rare words count most."""
+        wanted = terms(subject)
+        held = [wanted & own for own in self._terms]
+        counts = Counter(term for own in held for term in own)
+        weights = {}
+        for term in wanted:
+            rarity = inverse_frequency(counts[term], len(held))
+            weights[term] = (rarity * min(1, len(term) / _FULL_TERM_LETTERS)) ** 2
+        total = sum(weights.values()) or 1.0
+        return np.array([sum(weights[term] for term in own) / total for own in held])
+
+    def _evidence(self, meaning: Array, coverage: Array) -> Array:
+        # What the whole talk is about tells none of its parts from another, so it is taken out.
+        usual = np.average(self.meanings, axis=0, weights=self.lengths)
+        likeness = self._standardized(unit_rows(self.meanings - usual) @ unit_rows(meaning - usual))
+        by_meaning = self._standardized(np.maximum(likeness, 0) ** 2)
+        by_words = self._standardized(coverage / np.maximum(self.lengths, _LEAST_REMARK_SECONDS))
+        # Words say little if no sentence holds more of the subject than its "the".
+        return np.asarray(by_meaning + math.sqrt(coverage.max()) * by_words)
+
+    def _standardized(self, values: Array) -> Array:
+        centred = values - np.average(values, weights=self.lengths)
+        deviation = math.sqrt(np.average(centred**2, weights=self.lengths))
+        return np.asarray(centred / max(deviation, 1e-9))
+
+    def _averaged(self, values: Array, radius_seconds: float) -> Array:
+        weighted = smooth(self._clock, values * self.lengths, radius_seconds)
+        return np.asarray(weighted / smooth(self._clock, self.lengths, radius_seconds))
+
+
+def inverse_frequency(count: int, total: int) -> float:
+    """BM25's weight for a term that `count` of `total` texts hold."""
+    return math.log(1 + (total - count + 0.5) / (count + 0.5))

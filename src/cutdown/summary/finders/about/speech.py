@@ -1,0 +1,64 @@
+"""The passages in which a subject is spoken of."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from cutdown.arrays import runs
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.speech.meaning import read_meanings
+from cutdown.summary.finders import talk
+from cutdown.summary.finders.about.match import LENIENCE
+from cutdown.summary.finders.about.relevance import SearchableTalk
+from cutdown.summary.finders.request import Request
+from cutdown.summary.moment import Moment
+from cutdown.timespec import Span
+
+_COSINE_PER_LENIENCE = 0.05
+_MOST_KEPT_PAUSE_SECONDS = 2.0
+"""Within a discussion a shorter pause stays in, since to cut it out would make the picture jump."""
+_LEAST_WORTH = 0.01
+
+
+def find_mentions(analysis: Analysis, request: Request) -> list[Moment]:
+    """A moment for each sentence, so that a long discussion is shortened only between sentences."""
+    options, resources = request.options, analysis.resources
+    sentences = talk.transcript(analysis, options)
+    if not sentences:
+        return []
+    texts = [sentence.text for sentence in sentences]
+    searchable = SearchableTalk(texts, talk.meanings(analysis, sentences))
+    passages = talk.passages(analysis, options)
+    meanings = read_meanings(options.about, resources.device, cache=resources.cache)
+    lenience = _COSINE_PER_LENIENCE * LENIENCE[options.sensitivity]
+    moments = []
+    for subject, meaning in zip(options.about, meanings, strict=True):
+        relevance = searchable.search(subject, meaning, lenience)
+        for first, stop in runs(relevance.about).tolist():
+            own = passages[first:stop]
+            worths = np.maximum(relevance.worths[first:stop], _LEAST_WORTH).tolist()
+            for passage, whole, worth in zip(own, _with_pauses(own), worths, strict=True):
+                moments.append(
+                    Moment(
+                        analysis.path,
+                        whole,
+                        passage.core,
+                        worth,
+                        "speech",
+                        text=passage.text,
+                        label=subject,
+                        meaning=passage.meaning,
+                    )
+                )
+    return moments
+
+
+def _with_pauses(passages: Sequence[Moment]) -> Iterator[Span]:
+    """Each passage's span, run on to the start of the next if the pause between them is short."""
+    starts = np.sort([passage.whole[0] for passage in passages])
+    for passage in passages:
+        start, end = passage.whole
+        following = int(starts.searchsorted(end))
+        if following < len(starts) and starts[following] - end <= _MOST_KEPT_PAUSE_SECONDS:
+            end = float(starts[following])
+        yield start, end
