@@ -10,9 +10,9 @@ from cutdown.rallies import find_rallies, seconds_in_play, strokes_by_player
 from cutdown.report import counted
 from cutdown.timespec import clock
 
-# What Markdown, or a common extension of it, reads as markup anywhere in a line; then the marks
-# that turn an address into a link; then what begins a list or a rule.
-_MARKUP = re.compile(r"[\\`*_{}\[\]#|~$^]|:(?=//)|(?<=www)\.|@|^[-+=]")
+# What Markdown, or a common extension of it, reads as markup anywhere in a line; an underscore
+# that is not within a word; the marks that make a link of an address; what begins a list or rule.
+_MARKUP = re.compile(r"[\\`*{}\[\]#|~$^]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@|^[-+=]")
 _NUMBERED_LIST = re.compile(r"^(\d+)([.)])(?=\s|$)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 

@@ -38,17 +38,19 @@ class Canvas:
 
 
 def canvas_for(pieces: list[Piece], size: Size, most_height: int | None) -> Canvas:
+    if most_height is not None and most_height < size[1]:
+        size = fit(size, (size[0], int(most_height)))
+    return Canvas(even(size), common_colour(pieces))
+
+
+def common_colour(pieces: list[Piece]) -> Colour:
     """HDR is kept if every source has the same kind, and tone-mapped otherwise."""
     colours = [piece.video.source.colour for piece in pieces]
     kinds = {colour.transfer if colour.is_hdr else None for colour in colours}
     if len(kinds) > 1:
-        colour = Colour(BT709, BT709, BT709, full_range=False, bits=8)
-    else:
-        is_deep = colours[0].is_hdr or all(colour.bits > 8 for colour in colours)
-        colour = colours[0]._replace(full_range=False, bits=10 if is_deep else 8)
-    if most_height is not None and most_height < size[1]:
-        size = fit(size, (size[0], int(most_height)))
-    return Canvas(even(size), colour)
+        return Colour(BT709, BT709, BT709, full_range=False, bits=8)
+    is_deep = colours[0].is_hdr or all(colour.bits > 8 for colour in colours)
+    return colours[0]._replace(full_range=False, bits=10 if is_deep else 8)
 
 
 def conform(frames: Iterator[Frame], source: Source, canvas: Canvas) -> Iterator[Frame]:

@@ -4,11 +4,10 @@ import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from fractions import Fraction
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from typing import Any, cast
 
 import av
-import numpy as np
 from av.codec.context import ThreadType
 from av.container import OutputContainer
 from av.video.frame import PictureType
@@ -17,14 +16,15 @@ from av.video.reformatter import ColorRange
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError
 from cutdown.export.playlist import Piece
+from cutdown.export.video import slides
 from cutdown.export.video.conform import Canvas, canvas_for, conform
 from cutdown.export.video.film import Film
 from cutdown.memory import return_freed
 from cutdown.threads import ahead, cores
 from cutdown.timespec import clock
-from cutdown.video.opening import report_unreadable
+from cutdown.video.opening import Video, report_unreadable
 from cutdown.video.reader import Reader
-from cutdown.video.source import RESERVED, UNSPECIFIED
+from cutdown.video.source import CAPTIONS, RESERVED, UNSPECIFIED
 
 # A constant rate factor at which the loss is hard to see.
 _QUALITY = "19"
@@ -32,14 +32,8 @@ _SMALL_PIXELS = 1280 * 720
 _KEYFRAME_SECONDS = 2
 _FRAMES_AHEAD = 4
 _MOST_THREADS = 16
-
-# Footage is still, as slides are, if nine frames in ten take fewer bits a pixel than this.
-# A camera's noise alone takes several times as many.
-_STILL_BITS_PER_PIXEL = 0.005
-_STILL_PERCENTILE = 90
-# There, keyframes are nearly all of the file, and searching for motion is nearly all of the time.
-_STILL_KEYFRAME_SECONDS = 10
-_STILL_OPTIONS = {"preset": "ultrafast", "x264-params": "cabac=1:8x8dct=1:deblock=0,0"}
+# Below this many pixels a second, slides encode quickly anyway, and keep their steady rate.
+_COSTLY_PIXEL_RATE = 1280 * 720 * 20
 
 # FFmpeg's AVMasteringDisplayMetadata: x and y of red, green, blue and white, then the least and
 # the greatest luminance, each as a fraction; then whether the colours and luminances are known.
@@ -59,24 +53,43 @@ def encode_picture(
         from cutdown.export.video.burning import overlays_for
 
         overlays = overlays_for(film, canvas.size, hdr=canvas.colour.is_hdr)
-    stream = _add_stream(output, canvas, film.pieces, tick)
+    is_still = canvas.colour.bits == 8 and slides.is_still(film.pieces)
+    video = film.pieces[0].video
+    stream = _add_stream(output, canvas, video, tick, is_still=is_still)
+    is_costly = canvas.size[0] * canvas.size[1] * video.frame_rate >= _COSTLY_PIXEL_RATE
 
-    def encode(picture: av.VideoFrame | None) -> Iterator["av.Packet[Any]"]:
-        for packet in stream.encode(picture):
-            shown = packet.pts or 0
-            packet.duration = int(stamps[stamps.searchsorted(shown) + 1]) - shown
-            yield packet
+    # Closed captions travel on the frames, so none of those may go.
+    has_closed_captions = any(CAPTIONS in piece.video.source.records for piece in film.pieces)
+
+    def lettered(pictures: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+        for picture in pictures:
+            picture.time_base = tick
+            for overlay in overlays:
+                overlay.draw(picture, picture.time)
+            yield picture
 
     def packets() -> Generator["av.Packet[Any]", None, None]:
-        with closing(ahead(_pictures(film.pieces, stamps, canvas), _FRAMES_AHEAD)) as pictures:
-            for picture in pictures:
-                picture.time_base = tick
-                for overlay in overlays:
-                    overlay.draw(picture, float((picture.pts or 0) * tick))
-                yield from encode(picture)
-        yield from encode(None)
+        with closing(ahead(_pictures(film.pieces, stamps, canvas), _FRAMES_AHEAD)) as decoded:
+            pictures = lettered(decoded)
+            if is_still and is_costly and film.speech and not has_closed_captions:
+                pictures = slides.without_repeats(pictures)
+            yield from _encoded(stream, pictures, int(stamps[-1]))
 
     return packets()
+
+
+def _encoded(
+    stream: av.VideoStream, pictures: Iterator[av.VideoFrame], end_stamp: int
+) -> Iterator["av.Packet[Any]"]:
+    """Each picture lasts until the next one, and the last until `end_stamp`."""
+    durations = {}
+    for picture, following in pairwise(chain(pictures, [None, None])):
+        if picture:
+            stamp = picture.pts or 0
+            durations[stamp] = ((following.pts or 0) if following else end_stamp) - stamp
+        for packet in stream.encode(picture):  # None, at the end, empties the encoder
+            packet.duration = durations.pop(packet.pts or 0)
+            yield packet
 
 
 def _pictures(
@@ -119,21 +132,21 @@ def _piece_pictures(
 
 
 def _add_stream(
-    output: OutputContainer, canvas: Canvas, pieces: list[Piece], tick: Fraction
+    output: OutputContainer, canvas: Canvas, video: Video, tick: Fraction, *, is_still: bool
 ) -> av.VideoStream:
-    colour, video = canvas.colour, pieces[0].video
+    colour = canvas.colour
     name, keyframe_seconds = "libx264", _KEYFRAME_SECONDS
     if colour.bits > 8:
         settings = ["log-level=none", "open-gop=0", f"pools={cores()}"]
         settings += _mastering_settings(video.source.mastering_display)
         name, options = "libx265", {"preset": "superfast", "x265-params": ":".join(settings)}
-    elif _is_still(pieces):
-        options, keyframe_seconds = _STILL_OPTIONS, _STILL_KEYFRAME_SECONDS
+    elif is_still:
+        options, keyframe_seconds = slides.X264_OPTIONS, slides.KEYFRAME_SECONDS
     else:
         # At equal quality the quicker preset only makes a larger file.
         is_small = canvas.size[0] * canvas.size[1] <= _SMALL_PIXELS
         options = {"preset": "veryfast" if is_small else "superfast"}
-    options = options | {"crf": _QUALITY, "forced-idr": "1"}
+    options = options | {"crf": _QUALITY, "forced-idr": "1", "a53cc": "1"}  # closed captions stay
 
     stream = cast(av.VideoStream, output.add_stream(name, video.frame_rate, options))
     encoder = stream.codec_context
@@ -148,16 +161,6 @@ def _add_stream(
     if name == "libx265" and output.format.name != "matroska":
         stream.codec_tag = "hvc1"  # the only tag that Apple's players accept
     return stream
-
-
-def _is_still(pieces: list[Piece]) -> bool:
-    bits_per_pixel = []
-    for piece in pieces:
-        index = piece.video.index
-        sizes = index.sizes[index.packet_of[piece.first : piece.stop]]
-        bits_per_pixel.append(8 * sizes.astype(float) / piece.video.pixels_per_frame)
-    usual = np.percentile(np.concatenate(bits_per_pixel), _STILL_PERCENTILE)
-    return bool(usual < _STILL_BITS_PER_PIXEL)
 
 
 def _stated(code: int) -> int:

@@ -1,11 +1,12 @@
 """Says what a source holds that an output does not."""
 
 from cutdown.export.playlist import videos_of
+from cutdown.export.video.conform import common_colour
 from cutdown.export.video.film import Film
 from cutdown.export.video.soundtrack import most_channels
 from cutdown.export.video.text_tracks import TEXTLESS_SUFFIXES
 from cutdown.report import counted
-from cutdown.video.source import DOLBY_VISION, SPHERICAL, STEREO_3D, Source
+from cutdown.video.source import CAPTIONS, DOLBY_VISION, SPHERICAL, STEREO_3D, Source
 
 HEADER_RECORDS = frozenset({DOLBY_VISION, SPHERICAL, STEREO_3D})
 """These are in the container, where the other records are in the picture's own packets."""
@@ -41,10 +42,13 @@ def _lost_tracks(source: Source, film: Film) -> list[str]:
 
 
 def _lost_records(source: Source, film: Film, copied: bool) -> list[str]:
-    if film.size is None:
+    if film.size is None or not source.records:
         return []
     if not copied:
-        lost, reason = source.records, "the picture had to be re-encoded"
+        # Closed captions stay with their frames, unless tone mapping makes new ones.
+        is_tone_mapped = source.colour.is_hdr and not common_colour(film.pieces).is_hdr
+        lost = source.records if is_tone_mapped else source.records - {CAPTIONS}
+        reason = "the picture had to be re-encoded"
     elif film.suffix == ".mov":
         lost, reason = source.records & HEADER_RECORDS, "only .mp4 and .mkv can hold that"
     else:

@@ -78,6 +78,7 @@ def _add_stream(output: OutputContainer, title: str) -> av.stream.Stream:
     stream.codec_context.subtitle_header = _SUBTITLE_STYLE
     stream.metadata["title"] = title
     if not is_matroska:
+        stream.metadata["handler_name"] = title
         stream.codec_tag = "tx3g"  # in a .mov, FFmpeg would choose QuickTime's older "text"
     return stream
 
