@@ -72,7 +72,8 @@ def _halves(text: str) -> tuple[str, str]:
     def cost(at: int) -> float:
         head, total = widths[at - 1], widths[-1]
         # Text that two lines can hold should not become two cues for the sake of a comma.
-        overflows = max(head, total - head) > LINE_COLUMNS and total <= 2 * LINE_COLUMNS
+        tail = total - head - (1 if text[at] == " " else 0)
+        overflows = max(head, tail) > LINE_COLUMNS and total <= 2 * LINE_COLUMNS
         penalty = -_AFTER_PUNCTUATION if overflows else 0
         return abs(head / total - 0.5) + _break_cost(text, at) + penalty
 

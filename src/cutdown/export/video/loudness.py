@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, cast
 
 import av
@@ -43,7 +44,7 @@ class _Level(NamedTuple):
         return self.lufs + min(_MOST_BOOST_DB, max(0, -_PEAK_MARGIN_DB - self.peak_db))
 
 
-def evening_gains(pieces: list[Piece]) -> dict[Video, float]:
+def evening_gains(pieces: list[Piece], suffix: str) -> dict[Video, float]:
     """The factor for each recording's main sound. One that needs no change has no entry."""
     by_video: dict[Video, list[Piece]] = {}
     for piece in pieces:
@@ -51,7 +52,10 @@ def evening_gains(pieces: list[Piece]) -> dict[Video, float]:
             by_video.setdefault(piece.video, []).append(piece)
     if len(by_video) < 2:
         return {}
-    measured = zip(by_video, map_threads(_measure, by_video.values()), strict=True)
+    # Each is measured as the film will have it, since mixing channels changes level and peaks.
+    sounds = filter(None, (video.source.main_sound for video in by_video))
+    measure = partial(_measure, layout_for(sounds, suffix))
+    measured = zip(by_video, map_threads(measure, by_video.values()), strict=True)
     levels = {video: level for video, level in measured if level.lufs > _SILENCE_LUFS}
     loudness = [level.lufs for level in levels.values()]
     if not levels or np.ptp(loudness) < _UNNOTICED_DB:
@@ -65,12 +69,10 @@ def evening_gains(pieces: list[Piece]) -> dict[Video, float]:
     }
 
 
-def _measure(pieces: list[Piece]) -> _Level:
+def _measure(layout: str, pieces: list[Piece]) -> _Level:
     video = pieces[0].video
     track = video.source.main_sound
     assert track
-    # Mono plays from both loudspeakers, and is mixed to that in a film of any stereo.
-    layout = layout_for(max(2, track.channels))
     meter = _Meter(layout)
     with SoundReader(video, track) as reader:
         for piece in pieces:

@@ -97,7 +97,7 @@ def _add_sound_tracks(output: OutputContainer, film: Film, stack: ExitStack) -> 
     if not count:
         return []
     main = main_track_number(film.pieces)
-    gains = {} if film.options.keep_loudness else evening_gains(film.pieces)
+    gains = {} if film.options.keep_loudness else evening_gains(film.pieces, film.suffix)
     tracks: list[Packets] = []
     for number in [main] if film.size is None else range(count):
         blocks = encode_sound(output, film.pieces, number, gains if number == main else None)

@@ -20,6 +20,10 @@ X264_OPTIONS = {"preset": "ultrafast", "x264-params": "cabac=1:8x8dct=1:deblock=
 """No search for motion, but the tools that keep small text sharp and cheap."""
 # Some players redraw subtitles, and answer a seek, only when a frame comes.
 _MOST_HELD_SECONDS = 0.2
+# Of 255. An encoder goes on touching up a still picture by this much, and no eye sees it.
+_UNSEEN_LEVELS = 4
+# A change that falls between the rows compared still shows, when the hold ends.
+_ROW_STEP = 4
 
 
 def is_still(pieces: list[Piece]) -> bool:
@@ -34,7 +38,7 @@ def is_still(pieces: list[Piece]) -> bool:
 
 
 def without_repeats(pictures: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
-    """Leave out pictures that equal the one on screen, to the bit. The last is always kept."""
+    """Leave out pictures that look the same as the one on screen. The last is always kept."""
     shown = skipped = None
     keyframe_seconds = 0.0
     for picture in pictures:
@@ -53,12 +57,13 @@ def without_repeats(pictures: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame
 
 
 def _is_repeat(picture: av.VideoFrame, shown: av.VideoFrame) -> bool:
-    if picture.time - shown.time >= _MOST_HELD_SECONDS:
+    if picture.time - shown.time >= _MOST_HELD_SECONDS - 1e-6:
         return False
-    return all(map(np.array_equal, _planes(picture), _planes(shown)))
+    new, old = _sampled_luma(picture), _sampled_luma(shown)
+    return bool((np.maximum(new, old) - np.minimum(new, old)).max() <= _UNSEEN_LEVELS)
 
 
-def _planes(picture: av.VideoFrame) -> Iterator[Array]:
-    """Each 8-bit plane, without the padding at the ends of its rows."""
-    for plane in picture.planes:
-        yield np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
+def _sampled_luma(picture: av.VideoFrame) -> Array:
+    plane = picture.planes[0]
+    padded_rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)
+    return padded_rows[::_ROW_STEP, : plane.width]

@@ -3,7 +3,7 @@
 Every piece's length comes from its place in the output, so rounding never adds up to drift.
 """
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from fractions import Fraction
 from itertools import groupby
@@ -15,7 +15,8 @@ from av.container import OutputContainer
 from av.stream import Disposition
 
 from cutdown.arrays import Array
-from cutdown.export.playlist import Piece, plain, videos_of
+from cutdown.export.playlist import Piece, videos_of
+from cutdown.export.video.naming import name_track
 from cutdown.video.opening import Video
 from cutdown.video.sound import SoundReader, silence
 from cutdown.video.source import SoundTrack, Source
@@ -46,8 +47,10 @@ def most_channels(suffix: str) -> int:
     return 2 if suffix == ".mp3" else max(_LAYOUTS)
 
 
-def layout_for(channels: int) -> str:
-    return _LAYOUTS.get(channels, "stereo")
+def layout_for(tracks: Iterable[SoundTrack], suffix: str) -> str:
+    """The widest of the tracks' layouts. One that the format cannot hold counts as stereo."""
+    most = most_channels(suffix)
+    return _LAYOUTS[max(track.channels if track.channels <= most else 2 for track in tracks)]
 
 
 def encode_sound(
@@ -101,10 +104,9 @@ def _track_for(source: Source, number: int, main: int) -> SoundTrack | None:
 def _add_stream(output: OutputContainer, tracks: list[SoundTrack]) -> av.AudioStream:
     rate = max(track.sample_rate for track in tracks)
     rate = rate if rate in _RATES else max(_RATES)
-    most = most_channels(f".{output.format.name}")
-    channels = max(track.channels if track.channels <= most else 2 for track in tracks)
+    layout = layout_for(tracks, f".{output.format.name}")
     codec, options = _CODECS_BY_CONTAINER.get(output.format.name, _AAC)
-    stream = output.add_stream(codec, rate, dict(options), layout=layout_for(channels))
+    stream = output.add_stream(codec, rate, dict(options), layout=layout)
     stream = cast(av.AudioStream, stream)
     stream.bit_rate = _BITS_PER_SAMPLE * rate * stream.channels
     stream.time_base = Fraction(1, rate)
@@ -114,12 +116,7 @@ def _add_stream(output: OutputContainer, tracks: list[SoundTrack]) -> av.AudioSt
 def _describe(stream: av.AudioStream, track: SoundTrack) -> None:
     roles = Disposition(track.disposition) & ~Disposition.default
     stream.disposition = roles | Disposition.default if track.default else roles
-    if track.language:
-        stream.metadata["language"] = track.language
-    if track.title:
-        stream.metadata["title"] = plain(track.title)
-        if stream.container.format.name != "matroska":  # most players of MP4 show this one
-            stream.metadata["handler_name"] = plain(track.title)
+    name_track(stream, track.language, track.title)
 
 
 def _blocks(

@@ -11,6 +11,7 @@ from av.stream import Disposition
 from cutdown.export.cues import Caption
 from cutdown.export.subtitles import WORD_JOINER, as_srt_text
 from cutdown.export.video.film import Film
+from cutdown.export.video.naming import name_track
 
 TEXTLESS_SUFFIXES = (".mp3", ".wav")
 
@@ -35,11 +36,9 @@ def add_text_tracks(output: OutputContainer, film: Film) -> list[Iterator["av.Pa
     tracks = []
     is_burnt_in = film.burnt_speech and film.size is not None
     if not is_burnt_in and (speech := _timed(film.speech)):
-        stream = _add_stream(output, "Captions")
-        stream.disposition = Disposition.default
         sound = film.pieces[0].video.source.main_sound
-        if sound and sound.language:
-            stream.metadata["language"] = sound.language
+        stream = _add_stream(output, "Captions", sound.language if sound else None)
+        stream.disposition = Disposition.default
         tracks.append(_packets(stream, speech))
     if labels := _timed(film.labels):
         _set_chapters(output, labels)
@@ -71,14 +70,15 @@ def _set_chapters(output: OutputContainer, labels: list[_Timed]) -> None:
     )
 
 
-def _add_stream(output: OutputContainer, title: str) -> av.stream.Stream:
+def _add_stream(
+    output: OutputContainer, title: str, language: str | None = None
+) -> av.stream.Stream:
     is_matroska = output.format.name == "matroska"
     stream = output.add_stream("subrip" if is_matroska else "mov_text")
     stream.time_base = stream.codec_context.time_base = _MILLISECOND
     stream.codec_context.subtitle_header = _SUBTITLE_STYLE
-    stream.metadata["title"] = title
+    name_track(stream, language, title)
     if not is_matroska:
-        stream.metadata["handler_name"] = title
         stream.codec_tag = "tx3g"  # in a .mov, FFmpeg would choose QuickTime's older "text"
     return stream
 
