@@ -263,6 +263,47 @@ def test_random_access_agrees_with_decoding_in_order(seed, tmp_path, caplog):
     assert not caplog.text
 
 
+def write_field_pairs(path, count):
+    """H.264 with a packet for each field, which x264 cannot write (ITU-T H.264, section 7.3)."""
+
+    def golomb(value):
+        return f"{value + 1:b}".zfill(2 * (value + 1).bit_length() - 1)
+
+    def as_bytes(bits):
+        bits += "0" * (-len(bits) % 8)
+        return int(bits, 2).to_bytes(len(bits) // 8)
+
+    # Main profile, 16 × 32, 4-bit frame numbers, shown in stored order, coded as fields.
+    sequence = "".join(map(golomb, (0, 0, 2, 2))) + "0" + golomb(0) * 2 + "00100"
+    header = b"\0\0\0\1\x67\x4d\x40\x1e" + as_bytes(sequence + "1")
+    header += b"\0\0\0\1\x68\xce\x38\x80"
+    with av.open(str(path), "w") as output:
+        stream = output.add_mux_stream("h264", 25, width=16, height=32)
+        for field in range(2 * count):
+            frame, bottom = divmod(field, 2)
+            is_idr = field % 20 == 0
+            bits = golomb(0) + golomb(7) + golomb(0) + f"{frame % 10:04b}1{bottom}"
+            bits += golomb(frame // 10) + "00" if is_idr else "0"
+            bits += golomb(0) + golomb(25)  # one macroblock of raw samples
+            data = header + b"\0\0\0\1\x65" if is_idr else b"\0\0\0\1\x61"
+            packet = av.Packet(data + as_bytes(bits) + bytes([20 + field] * 384) + b"\x80")
+            packet.stream, packet.time_base = stream, Fraction(1, 50)
+            packet.pts = packet.dts = field
+            packet.is_keyframe = is_idr
+            output.mux(packet)
+    return path
+
+
+def test_a_pair_of_field_packets_is_one_frame_without_decoding_them_all(tmp_path, monkeypatch):
+    monkeypatch.delattr("cutdown.video.frame_order._decode_all")
+    path = write_field_pairs(tmp_path / "camcorder.ts", 80)
+    expected = [pixels(frame) for _, frame in decode_in_order(path, video=0)]
+    video = open_video(path)
+    assert len(set(expected)) == 80
+    check_pictures(video, expected, random.Random(0))
+    assert (video.frame_rate, video.index.duration_seconds) == pytest.approx((25, 3.2))
+
+
 def test_other_peoples_files_agree_too(shared, subtests, caplog):
     for path in [shared / "faults" / "xvid.avi", *sorted((shared / "formats").iterdir())]:
         video = open_video(path)

@@ -208,7 +208,7 @@ def test_other_projects_files(shared, tmp_path, subtests):
         with subtests.test(source.name):
             if "audio_only" in source.name:
                 with pytest.raises(cutdown.CutdownError, match="no video picture"):
-                    cutdown.summarize(source)
+                    cutdown.spot(source)
                 continue
             (outcome,) = cutdown.process(
                 "summarize", source, length="0.4s", out_dir=tmp_path / "out"

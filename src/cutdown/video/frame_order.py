@@ -105,9 +105,12 @@ def _check(source: Source, packets: Packets, guess: FrameOrder) -> FrameOrder | 
     """The guess, if the decoder bears out its beginning."""
     affordable = _CHECKED_PIXELS // (source.stored_size[0] * source.stored_size[1])
     count = int(np.clip(affordable, _FEWEST_CHECKED_PACKETS, _MOST_CHECKED_PACKETS))
+    count += count % 2  # so that no pair of fields is split
     first = int(guess.keys[0])
     decoded = _decode(source, packets, first, first + count)
 
+    if source.interlaced and len(decoded.packet_of) > 1:
+        guess = _pair_fields(guess, decoded)
     undecodable = _leading(packets, guess) & ~np.isin(guess.packet_of, decoded.packet_of)
     guess = replace(guess, packet_of=guess.packet_of[~undecodable])
     expected = guess.packet_of[guess.packet_of < first + count]
@@ -123,6 +126,25 @@ def _check(source: Source, packets: Packets, guess: FrameOrder) -> FrameOrder | 
     if hidden and source.codec in SYNTAX and packets.is_clean[guess.keys].all():
         return replace(guess, untimed=True)
     return None
+
+
+def _pair_fields(guess: FrameOrder, decoded: FrameOrder) -> FrameOrder:
+    """Hide every second packet, if each holds one field of a frame, as AVCHD camcorders write.
+
+    A stream that mixes such pairs with whole frames would soon have a keyframe out of step.
+    """
+
+    def is_second(numbers: Array) -> Array:
+        return np.asarray((numbers - guess.keys[0]) % 2 == 1)
+
+    second_keys = guess.keys[is_second(guess.keys)]  # both fields of a keyframe may be flagged
+    if is_second(decoded.packet_of).any() or not np.isin(second_keys - 1, guess.keys).all():
+        return guess
+    return replace(
+        guess,
+        packet_of=guess.packet_of[~is_second(guess.packet_of)],
+        keys=guess.keys[~is_second(guess.keys)],
+    )
 
 
 def _decode_all(source: Source, packets: Packets, guess: FrameOrder) -> FrameOrder:

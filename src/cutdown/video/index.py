@@ -99,7 +99,7 @@ def read_index(source: Source) -> Index:
     seconds = np.maximum(packet_seconds[packet_of], 0).round(9)
     frame_seconds = _usual_step(seconds, source)
     last_seconds = packets.durations_seconds[packet_of[-1]]
-    if last_seconds <= frame_seconds / 2:  # not stated, or a mere tick
+    if last_seconds <= frame_seconds / 2 + TOLERANCE_SECONDS:  # not stated, or one field
         last_seconds = frame_seconds
     duration_seconds = float(seconds[-1] + last_seconds)
     check_limits(source.path, seconds=duration_seconds)

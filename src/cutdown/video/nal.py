@@ -120,7 +120,7 @@ class NalReader:
         return at > 0 and 0 <= len(packet) - at <= _MOST_PADDING_BYTES
 
     def _leading_units(self, packet: Bytes) -> Iterator[memoryview]:
-        """The units up to the first slice, which may be cut to two bytes: finding its end is slow."""
+        """The units up to the first slice. That may be cut short, as finding its end is slow."""
         view = memoryview(packet)
         if not self.length_bytes:
             for code in _START_CODE.finditer(view):

@@ -247,10 +247,3 @@ def colour_of(frame: av.VideoFrame) -> Colour:
     full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith("yuvj")
     bits = frame.format.components[0].bits
     return Colour(matrix, frame.color_primaries, frame.color_trc, full_range, bits)
-
-
-def probe(path: Path) -> Source:
-    """Moved to `cutdown.video.probing`."""
-    from cutdown.video import probing
-
-    return probing.probe(path)
