@@ -101,7 +101,7 @@ def benchmark_qmsum(data: Path, *, device: Device = "auto") -> list[Table]:
 
 
 def _overlaps(talks: dict[Meeting, SearchableTalk], search: Searcher) -> Array:
-    """For each topic: intersection over union, precision, recall, and whether anything was found."""
+    """For each topic: intersection over union, precision, recall, and 1 if any is found."""
     rows = []
     for meeting, talk in talks.items():
         for topic, truth in meeting.topics.items():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutdown.measure.analysis import Analysis
-from cutdown.measure.speech.slides import is_camera_still
+from cutdown.measure.speech.slides import usual_change
 from cutdown.summary.finders import talk
 from cutdown.summary.finders.about.match import Sighting, beyond_chance
 from cutdown.summary.finders.about.pictures import find_sightings
@@ -18,6 +18,8 @@ from cutdown.summary.options import SummaryOptions
 log = logging.getLogger(__name__)
 
 _CACHE_VERSION = 1
+_MOST_STILL_CHANGE = 0.25
+"""Before a still camera, less of the picture than this changes from one sample to the next."""
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
@@ -60,19 +62,20 @@ def _searches_pictures(analysis: Analysis, options: SummaryOptions) -> bool:
         return False
     if options.footage != "auto" or not talk.is_talk(analysis, options):
         return True
-    key = ("still camera", _CACHE_VERSION)
-    return not analysis.stored(key, lambda: {"still": np.array(is_camera_still(analysis.video))})[
-        "still"
-    ]
+    entry = analysis.stored(
+        ("usual change", _CACHE_VERSION), lambda: {"share": np.array(usual_change(analysis.video))}
+    )
+    return bool(entry["share"] > _MOST_STILL_CHANGE)
 
 
 def _not_found(subject: str, analyses: Sequence[Analysis], options: SummaryOptions) -> str:
+    """The message, with how to search the pictures or the speech if they were left out."""
     where = analyses[0].path.name if len(analyses) == 1 else f"the {len(analyses)} videos"
     message = f"Found nothing about {subject!r} in {where}."
-    if not any(_searches_pictures(analysis, options) for analysis in analyses):
-        if any(analysis.video.source.has_picture for analysis in analyses):
-            return f'{message} Only speech was searched; `footage="edited"` searches the pictures.'
-    elif not any(_searches_speech(analysis, options) for analysis in analyses):
-        if any(analysis.video.source.sounds for analysis in analyses):
-            return f'{message} Only pictures were searched; `footage="talk"` searches the speech.'
+    with_picture = [analysis for analysis in analyses if analysis.video.source.has_picture]
+    with_sound = [analysis for analysis in analyses if analysis.video.source.sounds]
+    if with_picture and not any(_searches_pictures(each, options) for each in with_picture):
+        return f'{message} Only speech was searched; `footage="edited"` searches the pictures.'
+    if with_sound and not any(_searches_speech(each, options) for each in with_sound):
+        return f'{message} Only pictures were searched; `footage="talk"` searches the speech.'
     return message
