@@ -82,7 +82,7 @@ def eventually(read, accept=bool):
             if accept(value):
                 return value
         except WebDriverException as error:  # the page is being replaced
-            value = error
+            value = error.msg
         assert time.monotonic() < deadline, f"still {value!r}"
         time.sleep(0.03)
 

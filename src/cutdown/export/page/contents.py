@@ -8,6 +8,7 @@ from cutdown.cut import Clip, Cut, Event, Sentence, SourceInfo
 from cutdown.errors import CutdownError
 from cutdown.export.playlist import Sources, plain
 from cutdown.video.opening import describe
+from cutdown.video.source import Source
 
 Json = dict[str, object]
 
@@ -44,7 +45,7 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
             extra = {
                 "firstFrame": float(video.index.seconds[0]),
                 "bytes": source.size_bytes,
-                "common": source.container in _COMMON_CONTAINERS and source.codec in _COMMON_CODECS,
+                "common": plays_in_browsers(source),
                 "problem": None,
             }
         size = (info.width, info.height) if info.width else _ASSUMED_SIZE
@@ -59,6 +60,10 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
             }
         )
     return described
+
+
+def plays_in_browsers(source: Source) -> bool:
+    return source.container in _COMMON_CONTAINERS and source.codec in _COMMON_CODECS
 
 
 def describe_summary(url: str, parts: Iterable[SummaryPart]) -> Json:

@@ -4,28 +4,18 @@ It may be passed on, so it knows its sources by their file names alone. See seal
 """
 
 import os
-from base64 import b64encode
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
-from cutdown.arrays import spread
 from cutdown.cut import Cut
-from cutdown.errors import CutdownError
 from cutdown.export.page.contents import Json, SummaryPart, describe_sources, describe_summary
 from cutdown.export.page.markup import assemble
+from cutdown.export.page.pictures import clip_stills, stroke_stills
 from cutdown.export.page.seal import seal
-from cutdown.export.playlist import Piece, Sources, resolve
-from cutdown.export.stills import stills
+from cutdown.export.playlist import Piece, Sources
 from cutdown.files import absolute, relative_to
-
-Item = TypeVar("Item")
-
-# The browser makes the rest, and the filmstrip, from the sources. These show without them.
-_MOST_STILLS = 300
-_STILL_BOX = (256, 256)
 
 
 def page(
@@ -42,7 +32,8 @@ def page(
         # A reason can name a folder.
         "sources": [source | {"problem": None} for source in described],
         "seals": seal({keys[name]: place for name, place in places.items()}, cut.unknown, path),
-        "clipStills": _clip_stills(cut, pieces, sources, keys),
+        "clipStills": clip_stills(cut, pieces, sources, keys),
+        "eventStills": stroke_stills(cut, sources, keys),
     }
     if rendered:
         parts = (
@@ -75,26 +66,3 @@ def _without_folders(cut: Cut, keys: dict[Path, str], folder: Path) -> dict[str,
             for entry in entries:
                 entry["source"] = key_of[entry["source"]]
     return data
-
-
-def _clip_stills(
-    cut: Cut, pieces: list[Piece], sources: Sources, keys: dict[Path, str]
-) -> list[Json]:
-    shown = _some(pieces, _MOST_STILLS)
-    for candidate in _some(cut.candidates, _MOST_STILLS - len(shown)):
-        with suppress(CutdownError):  # the source of one that is not in the cut may have gone
-            shown += resolve([candidate], sources)
-    shown = [piece for piece in shown if piece.video.source.has_picture]
-    return [
-        _still(keys[piece.clip.source], (piece.start + piece.end) / 2, jpeg)
-        for piece, jpeg in zip(shown, stills(shown, _STILL_BOX), strict=True)
-        if jpeg
-    ]
-
-
-def _some(items: list[Item], most: int) -> list[Item]:
-    return [items[at] for at in spread(len(items), most)]
-
-
-def _still(source: str, seconds: float, jpeg: bytes) -> Json:
-    return {"source": source, "seconds": seconds, "jpeg": b64encode(jpeg).decode()}

@@ -21,6 +21,8 @@ type Box = [number, number, number, number];
 interface Clip extends Span {
   /** Follows an entry through its edits. It is never saved. */
   pageId: number;
+  /** The `pageId` of the event whose label it had when the cut was opened. It is never saved. */
+  pageEvent?: number;
   label?: string | null;
   speed?: number;
   text?: string | null;
@@ -107,6 +109,8 @@ type Picture = HTMLImageElement | HTMLCanvasElement;
 
 interface Still extends Position {
   jpeg: string;
+  /** What an event's still was cropped to. */
+  box?: Box | null;
 }
 
 /** What the page's writer puts in it. */

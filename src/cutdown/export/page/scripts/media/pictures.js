@@ -11,18 +11,32 @@ const MOST_KEPT = 600;
 /** Requests older than these are for things that have scrolled out of view. */
 const MOST_WAITING = 100;
 
+/** Rounding to whole pixels changes width over height by less than this. */
+const SHAPE_SLACK = 0.05;
+/** @type {Box} */
+const WHOLE = [0, 0, 1, 1];
+
 const stillsIn = searchBy((/** @type {Still} */ still) => still.seconds);
 
 /** @typedef {{key: string, position: Position, box?: Box | null, done: (picture?: Picture) => void}} Request */
 
+/** @param {Picture | HTMLVideoElement} picture */
+function sizeOf(picture) {
+  const isVideo = picture instanceof HTMLVideoElement;
+  return isVideo ? [picture.videoWidth, picture.videoHeight] : [picture.width, picture.height];
+}
+
 /**
  * The square round a box, as shares of the picture's width and height.
- * @param {Source} source @param {Box | null | undefined} box
+ * @param {Picture | HTMLVideoElement} picture @param {Source} source @param {Box | null | undefined} box
  * @param {number} [margin] Room on each side, as a share of the box.
  * @returns {Box}
  */
-export function cropAround({ size }, box, margin = 0) {
-  if (!size || !box) return [0, 0, 1, 1];
+export function cropAround(picture, { size }, box, margin = 0) {
+  if (!size || !box) return WHOLE;
+  // In a summary that was given another shape, the box is somewhere else.
+  const [pictureWidth, pictureHeight] = sizeOf(picture);
+  if (Math.abs(pictureWidth / pictureHeight - size[0] / size[1]) > SHAPE_SLACK) return WHOLE;
   const [x, width] = [box[0] * size[0], box[2] * size[0]];
   const [y, height] = [box[1] * size[1], box[3] * size[1]];
   const side = Math.min(Math.max(width, height) * (1 + 2 * margin), ...size);
@@ -36,10 +50,8 @@ export function cropAround({ size }, box, margin = 0) {
  * @param {HTMLCanvasElement} canvas @param {Picture | HTMLVideoElement} picture
  * @param {Box} [crop] In shares of the picture.
  */
-export function paint(canvas, picture, crop = [0, 0, 1, 1], side = SIDE_PIXELS) {
-  const isVideo = picture instanceof HTMLVideoElement;
-  const fullWidth = isVideo ? picture.videoWidth : picture.width;
-  const fullHeight = isVideo ? picture.videoHeight : picture.height;
+export function paint(canvas, picture, crop = WHOLE, side = SIDE_PIXELS) {
+  const [fullWidth, fullHeight] = sizeOf(picture);
   const scale = side / Math.max(crop[2] * fullWidth, crop[3] * fullHeight);
   const [width, height] = [fullWidth * scale, fullHeight * scale];
   canvas.width = Math.round(crop[2] * width);
@@ -86,7 +98,9 @@ export class Pictures {
   /** The player at the event's peak. @param {CutEvent} event */
   ofEvent({ source, peak_seconds: seconds, box }) {
     const instant = { source, start_seconds: seconds, end_seconds: seconds + 1e-6 };
-    const still = stillsIn(this.#data.eventStills, instant).at(0);
+    const still = stillsIn(this.#data.eventStills, instant).find(
+      (other) => `${other.box}` === `${box ?? null}`,
+    );
     return (still ? this.#embedded(still) : this.#made({ source, seconds }, box)).promise;
   }
 
@@ -160,7 +174,7 @@ export class Pictures {
     const source = footage.source(position.source);
     if (!source.size) return undefined;
     const frame = await this.#frameAt(position);
-    return frame && paint(document.createElement("canvas"), frame, cropAround(source, box));
+    return frame && paint(document.createElement("canvas"), frame, cropAround(frame, source, box));
   }
 
   /** @param {Position} position */

@@ -82,6 +82,7 @@ function placeFor(edit, clip) {
       place = index + 1;
     }
   });
+  if (isReplay(clip)) return place;
   while (place < edit.clips.length && isReplay(edit.clips[place])) place += 1;
   return place;
 }

@@ -1,6 +1,8 @@
 // From a cut file to an `Edit`, and back. Every field that the page does not know is kept.
 import { spellings } from "#page/model/labels.js";
+import { eventsIn } from "#page/model/lookup.js";
 import { layOut } from "#page/model/sources.js";
+import { middle } from "#page/model/times.js";
 
 let lastId = 0;
 
@@ -8,6 +10,14 @@ let lastId = 0;
 export function withNewId(entry) {
   lastId += 1;
   return { ...entry, pageId: lastId };
+}
+
+/** A clip that has the label of an event within it is that event's. @param {Clip} clip @param {CutEvent[]} events @returns {Clip} */
+function withEvent(clip, events) {
+  /** @param {CutEvent} event */
+  const distance = (event) => Math.abs(middle(event) - middle(clip));
+  const named = eventsIn(events, clip).filter((event) => event.label === clip.label);
+  return { ...clip, pageEvent: named.sort((a, b) => distance(a) - distance(b)).at(0)?.pageId };
 }
 
 /** @param {CutFile} cut @param {Omit<Source, "offset">[]} sources @returns {Edit} */
@@ -18,11 +28,12 @@ export function openCut(cut, sources) {
   /** @template {{label?: string | null}} T @param {T} entry */
   const open = (entry) => withNewId(entry.label ? { ...entry, label: spell(entry.label) } : entry);
 
+  const everyEvent = [...events, ...dropped].map(open);
   return {
-    clips: clips.map(open),
-    candidates: candidates.map(open),
-    events: events.map(open),
-    droppedEvents: dropped.map(open),
+    clips: clips.map((clip) => withEvent(open(clip), everyEvent)),
+    candidates: candidates.map((clip) => withEvent(open(clip), everyEvent)),
+    events: everyEvent.slice(0, events.length),
+    droppedEvents: everyEvent.slice(events.length),
     sources: layOut(sources),
     transcript: cut.transcript ?? [],
   };
@@ -55,7 +66,7 @@ export function withSourcePaths(cut, pathOf) {
   return located;
 }
 
-/** @template {{pageId: number}} T @param {T} entry @returns {Omit<T, "pageId">} */
-function withoutId({ pageId, ...fields }) {
+/** @template {{pageId: number, pageEvent?: number}} T @param {T} entry */
+function withoutId({ pageId, pageEvent, ...fields }) {
   return fields;
 }

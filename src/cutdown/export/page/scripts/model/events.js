@@ -4,33 +4,30 @@ import { withNewId } from "#page/model/cut-file.js";
 import { spellInCut } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";
 import { sourceOf } from "#page/model/sources.js";
-import { middle } from "#page/model/times.js";
 
 /** How far an event that is added by hand reaches on each side of its peak. */
 const NEW_EVENT_REACH_SECONDS = 0.7;
 
-/**
- * The one event that a clip is there to show. A rally has none.
- * @param {CutEvent[]} events @param {Clip} clip
- */
-export function eventOf(events, clip) {
-  const inside = eventsIn(events, clip);
-  if (inside.length === 1) return inside[0];
-  /** @param {CutEvent} event */
-  const distance = (event) => Math.abs(middle(event) - middle(clip));
-  const named = inside.filter((event) => event.label === clip.label);
-  return named.sort((a, b) => distance(a) - distance(b)).at(0);
+/** Dropped ones too. @param {Edit} edit @param {Clip} clip */
+function everyEventIn(edit, clip) {
+  return [...eventsIn(edit.events, clip), ...eventsIn(edit.droppedEvents, clip)];
 }
 
-/** @param {CutEvent[]} events @param {Clip} clip */
-function eventsShownBy(events, clip) {
-  const own = eventOf(events, clip);
-  return own ? [own] : eventsIn(events, clip);
+/** The one event that a clip is there to show. A rally has none. @param {Edit} edit @param {Clip} clip */
+export function eventOf(edit, clip) {
+  const inside = everyEventIn(edit, clip);
+  return inside.length === 1 ? inside[0] : inside.find(({ pageId }) => pageId === clip.pageEvent);
 }
 
-/** @param {Clip[]} clips @param {CutEvent[]} events @param {CutEvent[]} wanted */
-function clipsOfEvents(clips, events, wanted) {
-  return clips.filter((clip) => wanted.some((event) => event === eventOf(events, clip)));
+/** @param {Edit} edit @param {Clip} clip */
+function eventsShownBy(edit, clip) {
+  const own = eventOf(edit, clip);
+  return own ? [own] : everyEventIn(edit, clip);
+}
+
+/** @param {Edit} edit @param {Clip[]} clips @param {(CutEvent | undefined)[]} events */
+function clipsOfEvents(edit, clips, events) {
+  return clips.filter((clip) => events.includes(eventOf(edit, clip)));
 }
 
 /** @template T @param {T[]} entries @param {T[]} unwanted */
@@ -47,7 +44,7 @@ export function inOrder(edit, events) {
 
 /** @param {Edit} edit @param {Clip[]} clips @param {CutEvent[]} events @returns {Edit} */
 function drop(edit, clips, events) {
-  const going = [...new Set([...clips, ...clipsOfEvents(edit.clips, edit.events, events)])];
+  const going = [...new Set([...clips, ...clipsOfEvents(edit, edit.clips, events)])];
   return {
     ...edit,
     clips: without(edit.clips, going),
@@ -61,8 +58,7 @@ function drop(edit, clips, events) {
 function restoreEvents(edit, returning) {
   if (!returning.length) return edit;
   const events = inOrder(edit, [...edit.events, ...returning]);
-  const everyEvent = [...edit.events, ...edit.droppedEvents];
-  const clips = clipsOfEvents(edit.candidates, everyEvent, returning);
+  const clips = clipsOfEvents(edit, edit.candidates, returning);
   let restored = { ...edit, events, droppedEvents: without(edit.droppedEvents, returning) };
   for (const clip of clips) restored = takeCandidate(restored, clip).edit;
   return restored;
@@ -77,14 +73,15 @@ function takeCandidate(edit, clip) {
 
 /** Drop a clip and the events that it shows. A replay goes alone. @param {Edit} edit @param {Clip} clip @returns {Outcome} */
 export function dropClip(edit, clip) {
-  return { edit: drop(edit, [clip], isReplay(clip) ? [] : eventsShownBy(edit.events, clip)) };
+  const shown = isReplay(clip) ? [] : eventsShownBy(edit, clip);
+  return { edit: drop(edit, [clip], without(shown, edit.droppedEvents)) };
 }
 
 /** Add a dropped or passed-over clip, with its events. @param {Edit} edit @param {Clip} clip @returns {Outcome} */
 export function restoreClip(edit, clip) {
   const outcome = takeCandidate(edit, clip);
   if (outcome.edit === edit) return outcome;
-  const shown = eventsShownBy([...edit.events, ...edit.droppedEvents], clip);
+  const shown = eventsShownBy(edit, clip);
   return { ...outcome, edit: restoreEvents(outcome.edit, without(shown, edit.events)) };
 }
 
@@ -120,7 +117,7 @@ export function changeEvent(edit, event, changes) {
 
 /** A person's label is taken as certain. @param {Edit} edit @param {CutEvent} event @param {string} typed @returns {Outcome} */
 export function relabelEvent(edit, event, typed) {
-  const own = clipsOfEvents([...edit.clips, ...edit.candidates], edit.events, [event]);
+  const own = clipsOfEvents(edit, [...edit.clips, ...edit.candidates], [event]);
   const label = spellInCut(edit, typed, [event, ...own]);
   if (!label) return { edit, note: "It needs a label. Drop it if it is nothing." };
   if ([event, ...own].every((entry) => entry.label === label)) return { edit };
@@ -137,8 +134,8 @@ export function relabelEvent(edit, event, typed) {
 
 /** A rally's label is its title, and leaves its strokes alone. @param {Edit} edit @param {Clip} clip @param {string} typed @returns {Outcome} */
 export function relabelClip(edit, clip, typed) {
-  const event = eventOf(edit.events, clip);
-  if (event) return relabelEvent(edit, event, typed);
+  const event = eventOf(edit, clip);
+  if (event && edit.events.includes(event)) return relabelEvent(edit, event, typed);
   const label = spellInCut(edit, typed, [clip]) || null;
   if (label === (clip.label ?? null)) return { edit };
   return { edit: replaceClip(edit, clip, [{ ...clip, label }]) };

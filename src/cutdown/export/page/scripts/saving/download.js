@@ -37,7 +37,9 @@ export class DownloadSaver {
     this.#original = session.edit;
     this.#draft = new Draft(data);
     this.sealed = sealed;
-    this.fileName = `${data.stem.replace(/\.edited$/, "")}.edited.json`;
+    // Browsers would replace these characters themselves, each in its own way.
+    const stem = data.stem.replace(/\.edited$/, "").replace(/[<>:"/\\|?*%~]/g, "_");
+    this.fileName = `${stem}.edited.json`;
     let kept = this.#restore();
     session.changed.listen(() => {
       if (session.edit !== kept) this.#keep();

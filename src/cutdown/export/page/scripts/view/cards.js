@@ -82,10 +82,10 @@ function cardKind(app, numberOf) {
   return {
     template: "card",
     stamp: (clip) =>
-      `${numberOf(clip)} ${caption(clip)} ${eventOf(session.edit.events, clip)?.confidence}`,
-    picture(clip) {
-      const event = eventOf(session.edit.events, clip);
-      return event ? pictures.ofEvent(event) : pictures.ofClip(clip);
+      `${numberOf(clip)} ${caption(clip)} ${eventOf(session.edit, clip)?.confidence}`,
+    async picture(clip) {
+      const event = eventOf(session.edit, clip);
+      return (event && (await pictures.ofEvent(event))) ?? pictures.ofClip(clip);
     },
     connect(card, current) {
       find(card, ".pick").addEventListener("click", () => player.goToClip(current()));
@@ -110,7 +110,7 @@ function cardKind(app, numberOf) {
       setText(find(card, ".text"), clip.text ?? "");
       setText(find(card, ".toggle"), verb);
       find(card, ".toggle").ariaLabel = `${verb} ${times}`;
-      drawConfidence(find(card, ".confidence"), eventOf(edit.events, clip));
+      drawConfidence(find(card, ".confidence"), eventOf(edit, clip));
     },
   };
 }

@@ -19,7 +19,7 @@ class Side {
   constructor(footage, event) {
     const source = footage.source(event.source);
     this.event = event;
-    this.crop = cropAround(source, event.box, MARGIN);
+    this.source = source;
     this.deck = new Deck(footage);
     this.deck.video.muted = true;
     /** @type {Span} */
@@ -45,7 +45,8 @@ class Side {
 
   draw() {
     const { video } = this.deck;
-    if (video.videoWidth && !video.seeking) paint(this.canvas, video, this.crop, SIDE_PIXELS);
+    if (!video.videoWidth || video.seeking) return;
+    paint(this.canvas, video, cropAround(video, this.source, this.event.box, MARGIN), SIDE_PIXELS);
   }
 }
 

@@ -78,14 +78,23 @@ export function hasMoved(press, now) {
   return Math.hypot(now.clientX - press.clientX, now.clientY - press.clientY) >= DRAG_PIXELS;
 }
 
-/** Scroll only the list that holds an element, never the window. @param {HTMLElement | undefined} element */
-export function bringIntoView(element) {
-  const list = element?.closest(".scroller");
-  if (!element || !list) return;
-  const [inner, outer] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
-  const margin = 8;
-  if (inner.top < outer.top) list.scrollTop += inner.top - outer.top - margin;
-  else if (inner.bottom > outer.bottom) {
-    list.scrollTop += Math.min(inner.top - outer.top, inner.bottom - outer.bottom + margin);
+/** Rows take their true height only once in view, so a long scroll is corrected this many times. */
+const SCROLL_CORRECTIONS = 4;
+const SCROLL_MARGIN_PIXELS = 8;
+/** The last row that each list was asked to show. @type {WeakMap<Element, Element>} */
+const wantedRows = new WeakMap();
+
+/** Scroll only the list that holds a row, never the window. @param {HTMLElement | undefined} row */
+export async function bringIntoView(row) {
+  const list = row?.closest(".scroller");
+  if (!row || !list) return;
+  wantedRows.set(list, row);
+  for (let count = 0; count <= SCROLL_CORRECTIONS && wantedRows.get(list) === row; count += 1) {
+    const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
+    const [above, below] = [outer.top - inner.top, inner.bottom - outer.bottom];
+    if (above > 0) list.scrollTop -= above + SCROLL_MARGIN_PIXELS;
+    else if (below > 0) list.scrollTop += Math.min(-above, below + SCROLL_MARGIN_PIXELS);
+    else if (count === 0) return;
+    await new Promise(requestAnimationFrame);
   }
 }

@@ -19,7 +19,8 @@ const ROOMY_PIXELS = 14;
 
 const COLOURS = {
   film: "#1d222b",
-  shade: "#0d1015b3",
+  shade: "#0d101594",
+  tag: "#0d1015cc",
   text: "#eef1f5",
   quiet: "#98a3b3",
   line: "#39424f",
@@ -289,7 +290,7 @@ class Painter {
 
   /** Words on a dark ground, to be read over a picture. @param {string} text @param {number} left @param {number} y */
   #tag(text, left, y) {
-    this.#fill({ left, width: this.pen.measureText(text).width + 8 }, y - 8, y + 8, COLOURS.shade);
+    this.#fill({ left, width: this.pen.measureText(text).width + 8 }, y - 8, y + 8, COLOURS.tag);
     this.#write(text, left + 4, y, COLOURS.text);
   }
 }
