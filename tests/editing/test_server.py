@@ -15,7 +15,7 @@ from browsing import eventually, serving
 from footage import numbers_of, sound_error, sound_of, write_clock
 from PIL import Image
 
-from cutdown import Clip, Cut, CutdownError
+from cutdown import Clip, Cut, CutdownError, Event
 from cutdown.editing.server import EditServer
 
 
@@ -131,6 +131,16 @@ def test_exports_go_only_beside_the_cut_and_never_over_an_input(client, path, tm
     assert client.export(ending="-clips", handles="1s") == "done"
     made = files_under(tmp_path).keys() - before
     assert {file.relative_to(path.parent).parts[0] for file in made} == {"out.csv", "out-clips"}
+
+
+def test_each_stroke_of_a_rally_is_exported_as_a_training_clip(client, path):
+    cut = Cut.load(path)
+    source = cut.clips[0].source
+    cut.events = [Event(source, "serve", 1, 1.2, 1, 1.4), Event(source, "lob", 1, 1.8, 1.6, 2)]
+    cut.save(path, force=True)
+    assert client.export(ending="-training") == "done"
+    made = {file.parent.name: numbers_of(file) for file in path.parent.glob("out-training/*/*")}
+    assert made == {"serve": list(range(25, 35)), "lob": list(range(40, 50))}
 
 
 def test_a_save_that_is_stale_or_invalid_leaves_the_file_alone(client, path):

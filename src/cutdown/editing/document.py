@@ -24,13 +24,12 @@ class Document:
         self._version = ""
         self.cut = Cut([])
         self.sources = Sources(self.cut)
+        self.keys: dict[Path, str] = {}
+        """What the page calls each source. One that an edit removes stays, for Undo."""
         self.path = path
+        self.folder = path.resolve().parent
         self.read()
         self.path = path.resolve()  # a link is edited where it leads
-
-    @property
-    def folder(self) -> Path:
-        return self.path.parent
 
     def read(self) -> tuple[Cut, str]:
         """The cut as it is on disk, and a version that changes whenever the file does."""
@@ -39,6 +38,8 @@ class Document:
             if version != self._version:
                 self.cut = Cut.load(self.path)
                 self.sources = Sources(self.cut)
+                named = {path: relative_to(path, self.folder) for path in self.cut.source_paths()}
+                self.keys = self.keys | named
                 self._version = version
             return self.cut, self._version
 
@@ -56,8 +57,7 @@ class Document:
             on_disk = self._version_on_disk()
             if on_disk != version and not overwrite:
                 raise Conflict(f"{self.path.name}: has changed on disk")
-            known = self.cut.source_paths() + list(self.sources)
-            if strangers := set(cut.source_paths()).difference(known):
+            if strangers := set(cut.source_paths()).difference(self.keys):
                 raise CutdownError(f"{min(strangers).name}: is not one of this cut's sources")
             guard = Guard(cut.source_paths(), force=True)
             if on_disk not in (version, _NO_FILE):
@@ -67,13 +67,9 @@ class Document:
             self.cut, self._version = cut, _version_of(content)
             return self._version
 
-    def keys(self) -> dict[Path, str]:
-        """What the page calls each source."""
-        return {path: relative_to(path, self.folder) for path in self.cut.source_paths()}
-
     def video(self, key: str) -> Video:
         """A source by the page's name for it. Only media opens, whatever the cut may name."""
-        for path, known in self.keys().items():
+        for path, known in self.keys.items():
             if known == key:
                 return self.sources[path]
         raise CutdownError("That is not one of this cut's sources")

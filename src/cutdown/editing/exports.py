@@ -2,13 +2,13 @@
 
 import logging
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from cutdown.cut import Cut
+from cutdown.cut import Clip, Cut
 from cutdown.editing.document import Conflict
 from cutdown.errors import Cancelled, CutdownError, UsageError, cause, check_choice
 from cutdown.export.options import CaptionMode
@@ -17,7 +17,9 @@ from cutdown.progress import Progress
 
 log = logging.getLogger(__name__)
 
-CLIPS_ENDING = "-clips"
+# These two name folders.
+_CLIPS = "-clips"
+_TRAINING_CLIPS = "-training"
 _NOT_IN_NAMES = set('<>:"/\\|?*') | set(map(chr, range(32)))
 
 
@@ -54,12 +56,14 @@ def formats(cut: Cut) -> list[Format]:
         Format(suffix, writer.description, _options(cut, writer, suffix))
         for writer in WRITERS
         for suffix in writer.suffixes
-        if has_picture or suffix not in VIDEO_SUFFIXES
+        if (has_picture or suffix not in VIDEO_SUFFIXES) and (cut.events or "events" not in suffix)
     ]
     if not has_picture:
         found.sort(key=lambda entry: entry.ending not in SOUND_SUFFIXES)
-    clips = "Training clips, by label" if cut.events else "A file for each clip"
-    return [*found, Format(CLIPS_ENDING, clips, ["height", "handles"])]
+    found.append(Format(_CLIPS, "A folder with a file for each clip", ["height", "handles"]))
+    if cut.events:
+        found.append(Format(_TRAINING_CLIPS, "A folder of training clips, one for each event", []))
+    return found
 
 
 def _options(cut: Cut, writer: Writer, suffix: str) -> list[str]:
@@ -108,7 +112,13 @@ class Exporter:
         return output
 
     def _render(self, cut: Cut, order: Order, output: Path) -> None:
-        is_folder = order.ending == CLIPS_ENDING
+        is_folder = order.ending in (_CLIPS, _TRAINING_CLIPS)
+        if order.ending == _TRAINING_CLIPS:
+            clips = [
+                Clip(event.source, event.start_seconds, event.end_seconds, label=event.label)
+                for event in cut.events
+            ]
+            cut = replace(cut, clips=clips)
         try:
             cut.render(
                 None if is_folder else output,

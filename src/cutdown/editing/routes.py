@@ -67,7 +67,7 @@ class Routes:
     def page(self, request: Request) -> Response:
         document = self._document
         cut, version = document.read()
-        keys = document.keys()
+        keys = document.keys
         data: Json = {
             "identity": str(document.path),
             "cut": cut.to_dict(document.folder),

@@ -33,7 +33,7 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
     """The sources in the order of the timeline. `keys` are their names in the page's cut."""
     recorded = {info.source: info for info in cut.sources}
     described = []
-    for path in dict.fromkeys([*recorded, *keys]):
+    for path in dict.fromkeys([*recorded, *cut.source_paths()]):
         try:
             video = sources[path]
         except CutdownError as error:

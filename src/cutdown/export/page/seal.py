@@ -6,6 +6,7 @@ which is written nowhere. scripts/saving/seal.js does the reverse.
 
 import hashlib
 import json
+import math
 import os
 from base64 import b64encode
 from pathlib import Path
@@ -15,6 +16,7 @@ from urllib.parse import unquote_to_bytes
 # A few milliseconds for us, and so for each guess at the folder.
 _ROUNDS = 20_000
 _SALT_BYTES = 16
+_BLOCK_BYTES = 64
 
 
 def seal(places: dict[str, Path], fields: dict[str, Any], page: Path) -> list[dict[str, object]]:
@@ -33,7 +35,8 @@ def _seal_for(folder: Path, secret: bytes) -> dict[str, object]:
     address = unquote_to_bytes(folder.as_uri().removeprefix("file://")).rstrip(b"/").lower()
     salt = os.urandom(_SALT_BYTES)
     key = hashlib.pbkdf2_hmac("sha256", address, salt, _ROUNDS)
-    # Python has no cipher, but one more round draws from the key a pad of any length.
-    pad = hashlib.pbkdf2_hmac("sha256", key, salt, 1, len(secret))
-    sealed = bytes(byte ^ mask for byte, mask in zip(secret, pad, strict=True))
+    # Python has no cipher, so the pad is a hash of the key in counter mode.
+    blocks = range(math.ceil(len(secret) / _BLOCK_BYTES))
+    pad = b"".join(hashlib.sha512(key + str(block).encode()).digest() for block in blocks)
+    sealed = bytes(byte ^ mask for byte, mask in zip(secret, pad, strict=False))
     return {"salt": b64encode(salt).decode(), "text": b64encode(sealed).decode(), "rounds": _ROUNDS}

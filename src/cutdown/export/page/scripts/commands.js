@@ -2,22 +2,27 @@
 import { NEW_CLIP_SECONDS, addClipFrom, moveClip, splitClip, trimClip } from "#page/model/clips.js";
 import { dropClip, restoreClip } from "#page/model/events.js";
 import { lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
+import { byId } from "#page/view/dom.js";
 import { say } from "#page/view/toast.js";
 
 /** @param {App} app @param {Clip} clip */
-export function dropOrAdd({ session, apply }, clip) {
+export function dropOrAdd({ session, player, apply }, clip) {
   const { edit } = session;
   if (!edit.clips.includes(clip)) return apply(restoreClip(edit, clip));
   const outcome = dropClip(edit, clip);
   const events = edit.events.length - outcome.edit.events.length;
   const also = events > 1 ? `, with its ${events} events` : "";
   apply({ ...outcome, note: `Dropped clip ${edit.clips.indexOf(clip) + 1}${also}.` });
+  player.setMode("cut");
 }
 
 /** @param {App} app @returns {Record<string, Command>} */
 export function editingCommands(app) {
   const { session, player, footage, apply } = app;
-  /** The clip that Start here has just made, whose end is still to be chosen. @type {number | undefined} */
+  /**
+   * The clip that Start here has just made, whose end is still to be chosen.
+   * @type {number | undefined}
+   */
   let unfinished;
 
   const canSee = () => session.edit.sources.size > 0 && !!footage.segmentAt(player.position);
@@ -33,22 +38,15 @@ export function editingCommands(app) {
         clip.start_seconds < position.seconds,
     );
     const clip = player.clipInCut ?? (edge === "end_seconds" ? begun : undefined);
-    if (clip) {
-      if (edge === "end_seconds") unfinished = undefined;
-      // A playhead that is running is left to run.
-      const outcome = trimClip(edit, clip, edge, position.seconds);
-      return apply(player.shuttle ? { ...outcome, show: undefined } : outcome);
-    }
-    const outcome = addClipFrom(edit, position, edge);
-    unfinished = edge === "start_seconds" ? outcome.show : undefined;
-    const note = unfinished
-      ? "New clip. Go to where it should end, and choose End here."
-      : "New clip.";
-    apply({
-      note,
-      ...(outcome.edit === edit ? outcome : { edit: outcome.edit }),
-      show: player.shuttle ? undefined : outcome.show,
-    });
+    const outcome = clip
+      ? trimClip(edit, clip, edge, position.seconds)
+      : addClipFrom(edit, position, edge);
+    const begins = !clip && edge === "start_seconds" && outcome.edit !== edit;
+    unfinished = begins ? outcome.show : undefined;
+    if (begins) outcome.note = "New clip. Go to where it should end, and choose End here.";
+    // A playhead that is running is left to run.
+    apply(player.shuttle ? { ...outcome, show: undefined } : outcome);
+    if (begins) player.setMode("source");
   }
 
   function add() {
@@ -78,7 +76,11 @@ export function editingCommands(app) {
     };
   }
 
-  /** Move one end of the clip by a frame, and show that end. @param {Edge} edge @param {number} frames */
+  /**
+   * Move one end of the clip by a frame, and show that end.
+   * @param {Edge} edge
+   * @param {number} frames
+   */
   const nudge = (edge, frames) =>
     onClip((clip) => {
       const seconds = clip[edge] + frames * sourceOf(session.edit, clip).frame;
@@ -104,7 +106,11 @@ export function editingCommands(app) {
   };
 }
 
-/** Go to the selected clip's first or last frame. @param {App} app @param {Edge} edge */
+/**
+ * Go to the selected clip's first or last frame.
+ * @param {App} app
+ * @param {Edge} edge
+ */
 export function showEdge({ session, player }, edge) {
   const clip = player.clipInCut;
   if (!clip) return;
@@ -133,6 +139,11 @@ export function playingCommands({ session, player, footage }) {
     next: { run: () => player.skipClip(1), enabled: hasClips },
     first: { run: () => goTo(0), enabled: hasClips },
     last: { run: () => goTo(-1), enabled: hasClips },
+    fullScreen: {
+      run: () =>
+        document.fullscreenElement ? document.exitFullscreen() : byId("stage").requestFullscreen(),
+      enabled: () => document.fullscreenEnabled,
+    },
     playCut: { run: () => player.setMode("cut"), enabled: hasClips },
     playSource: {
       run: () => player.setMode("source"),

@@ -2,7 +2,7 @@
 //   model/   the cut and the steps that edit it; no browser is needed
 //   media/   playing it, and its pictures
 //   saving/  keeping the edits, on disk or through `cutdown edit`
-//   view/    one module for each part of the window
+//   view/    one module for each part of the window; timeline/ is the largest of them
 import { editingCommands, playingCommands } from "#page/commands.js";
 import { Footage } from "#page/media/footage.js";
 import { Pictures } from "#page/media/pictures.js";
@@ -24,7 +24,7 @@ import { mountInspector } from "#page/view/inspector.js";
 import { mountPanel } from "#page/view/panel.js";
 import { mountReport } from "#page/view/report.js";
 import { mountStage } from "#page/view/stage.js";
-import { mountTimeline } from "#page/view/timeline.js";
+import { mountTimeline } from "#page/timeline/timeline.js";
 import { say } from "#page/view/toast.js";
 import { mountTranscript } from "#page/view/transcript.js";
 

@@ -8,7 +8,11 @@ const SUMMARY_SLACK_SECONDS = 0.5;
 /** Browsers refuse rates outside this range. */
 const [LEAST_RATE, MOST_RATE] = [1 / 16, 16];
 
-/** Whether an event came before any error did. @param {HTMLVideoElement} video @param {string} event */
+/**
+ * Whether an event came before any error did.
+ * @param {HTMLVideoElement} video
+ * @param {string} event
+ */
 function reaches(video, event) {
   const listeners = new AbortController();
   const { signal } = listeners;
@@ -50,7 +54,8 @@ export class Deck {
 
   /**
    * Stand paused at a moment, in the best file that plays.
-   * @param {Position} position @param {Span} [wanted] See `Footage.segmentAt`.
+   * @param {Position} position
+   * @param {Span} [wanted] See `Footage.segmentAt`.
    * @returns {Promise<Segment | undefined>}
    */
   cue(position, wanted) {
@@ -99,7 +104,10 @@ export class Deck {
   }
 }
 
-/** Previews are small, and held whole so that any frame of them can be reached. @param {string} url */
+/**
+ * Previews are small, and held whole so that any frame of them can be reached.
+ * @param {string} url
+ */
 async function download(url) {
   const response = await fetch(url).catch(() => undefined);
   return response?.ok ? URL.createObjectURL(await response.blob()) : undefined;

@@ -13,7 +13,10 @@ export function serverUrl(route, { source, start_seconds: start, end_seconds: en
 export class Footage {
   /** Emitted when a file turns out not to play, or is found. */
   changed = new Signal();
-  /** The addresses still to try for each source, the likeliest first. @type {Map<string, string[]>} */
+  /**
+   * The addresses still to try for each source, the likeliest first.
+   * @type {Map<string, string[]>}
+   */
   #urls;
   /** Sources of which no preview could be made. @type {Set<string>} */
   #withoutPreviews = new Set();
@@ -21,7 +24,8 @@ export class Footage {
   #summary;
 
   /**
-   * @param {PageData} data @param {Map<string, Source>} sources
+   * @param {PageData} data
+   * @param {Map<string, Source>} sources
    * @param {(source: Source) => string[]} urlsOf
    */
   constructor({ summary, server }, sources, urlsOf) {
@@ -43,7 +47,11 @@ export class Footage {
     return this.#urls.get(key)?.[0] === url;
   }
 
-  /** The best that there is of a source. @param {string} key @returns {Segment["kind"] | "nothing"} */
+  /**
+   * The best that there is of a source.
+   * @param {string} key
+   * @returns {Segment["kind"] | "nothing"}
+   */
   kindOf(key) {
     if (this.#urls.get(key)?.length) return "source";
     if (this.served && !this.source(key).problem && !this.#withoutPreviews.has(key))
@@ -70,13 +78,15 @@ export class Footage {
     return this.#summary.find((part) => holds(part, position));
   }
 
-  /** Where the summary first shows any of a span. @param {Span} span @returns {Position | undefined} */
+  /**
+   * When the summary next shows something of a span, or else the span's end.
+   * @param {Span} span
+   */
   firstShown({ source, start_seconds: start, end_seconds: end }) {
     const starts = this.#summary
       .filter((part) => part.source === source && part.start_seconds > start)
       .map((part) => part.start_seconds);
-    const seconds = starts.reduce((a, b) => Math.min(a, b), Infinity);
-    return seconds < end ? { source, seconds } : undefined;
+    return starts.reduce((a, b) => Math.min(a, b), end);
   }
 
   /** @param {Segment} segment */
@@ -87,7 +97,11 @@ export class Footage {
     this.changed.emit();
   }
 
-  /** Play a source from a file that the user has pointed out. @param {string} key @param {File} file */
+  /**
+   * Play a source from a file that the user has pointed out.
+   * @param {string} key
+   * @param {File} file
+   */
   useFile(key, file) {
     this.#urls.set(key, [URL.createObjectURL(file)]);
     this.changed.emit();

@@ -18,7 +18,10 @@ const WHOLE = [0, 0, 1, 1];
 
 const stillsIn = searchBy((/** @type {Still} */ still) => still.seconds);
 
-/** @typedef {{key: string, position: Position, box?: Box | null, done: (picture?: Picture) => void}} Request */
+/**
+ * @typedef {{key: string, position: Position, box?: Box | null, done: (picture?: Picture) => void}}
+ *   Request
+ */
 
 /** @param {Picture | HTMLVideoElement} picture */
 function sizeOf(picture) {
@@ -28,7 +31,9 @@ function sizeOf(picture) {
 
 /**
  * The square round a box, as shares of the picture's width and height.
- * @param {Picture | HTMLVideoElement} picture @param {Source} source @param {Box | null | undefined} box
+ * @param {Picture | HTMLVideoElement} picture
+ * @param {Source} source
+ * @param {Box | null | undefined} box
  * @param {number} [margin] Room on each side, as a share of the box.
  * @returns {Box}
  */
@@ -47,7 +52,8 @@ export function cropAround(picture, { size }, box, margin = 0) {
 
 /**
  * Make a canvas show part of a picture, in that part's own shape.
- * @param {HTMLCanvasElement} canvas @param {Picture | HTMLVideoElement} picture
+ * @param {HTMLCanvasElement} canvas
+ * @param {Picture | HTMLVideoElement} picture
  * @param {Box} [crop] In shares of the picture.
  */
 export function paint(canvas, picture, crop = WHOLE, side = SIDE_PIXELS) {
@@ -95,7 +101,10 @@ export class Pictures {
     return this.#made({ source: clip.source, seconds: middle(clip) }).promise;
   }
 
-  /** The player at the event's peak. @param {CutEvent} event */
+  /**
+   * The player at the event's peak.
+   * @param {CutEvent} event
+   */
   ofEvent({ source, peak_seconds: seconds, box }) {
     const instant = { source, start_seconds: seconds, end_seconds: seconds + 1e-6 };
     const still = stillsIn(this.#data.eventStills, instant).find(
@@ -104,7 +113,10 @@ export class Pictures {
     return (still ? this.#embedded(still) : this.#made({ source, seconds }, box)).promise;
   }
 
-  /** What there is so far for a tile of the filmstrip. A better one may follow. @param {Span} tile */
+  /**
+   * What there is so far for a tile of the filmstrip. A better one may follow.
+   * @param {Span} tile
+   */
   forTile(tile) {
     const made = this.#made({ source: tile.source, seconds: tile.start_seconds }).picture;
     const still = made ? undefined : this.#stillIn(tile);

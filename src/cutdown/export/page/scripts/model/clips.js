@@ -7,7 +7,10 @@ import { TOLERANCE_SECONDS, clamp, clock, holds, nearestFrame } from "#page/mode
 /** How long a clip is when only one of its ends has been chosen. */
 export const NEW_CLIP_SECONDS = 3;
 
-/** A slowed clip shows again what another clip has shown. @param {Clip} clip */
+/**
+ * A slowed clip shows again what another clip has shown.
+ * @param {Clip} clip
+ */
 export function isReplay(clip) {
   return (clip.speed ?? 1) < 1;
 }
@@ -25,7 +28,10 @@ export function replaceClip(edit, clip, replacements) {
 
 /**
  * A clip with new ends, and the words that are now spoken in it.
- * @param {Edit} edit @param {Clip} clip @param {Partial<Span>} ends @returns {Clip}
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @param {Partial<Span>} ends
+ * @returns {Clip}
  */
 export function reshaped(edit, clip, ends) {
   const changed = { ...clip, ...ends };
@@ -37,7 +43,9 @@ export function reshaped(edit, clip, ends) {
 
 /**
  * How far a span can grow before it meets a clip or an end of its source.
- * @param {Edit} edit @param {Span} span @returns {Span}
+ * @param {Edit} edit
+ * @param {Span} span
+ * @returns {Span}
  */
 export function roomAround(edit, span) {
   let start = 0;
@@ -53,7 +61,11 @@ export function roomAround(edit, span) {
   return { source: span.source, start_seconds: start, end_seconds: end };
 }
 
-/** The longest part of a span that no clip shows yet. @param {Edit} edit @param {Span} span */
+/**
+ * The longest part of a span that no clip shows yet.
+ * @param {Edit} edit
+ * @param {Span} span
+ */
 function longestFreePart(edit, span) {
   const taken = edit.clips.filter((clip) => clip.source === span.source && !isReplay(clip));
   taken.sort((a, b) => a.start_seconds - b.start_seconds);
@@ -70,7 +82,11 @@ function longestFreePart(edit, span) {
   return longest;
 }
 
-/** Just after the clip that precedes it in the source, and that one's replays. @param {Edit} edit @param {Clip} clip */
+/**
+ * Just after the clip that precedes it in the source, and that one's replays.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
 function placeFor(edit, clip) {
   const time = toTimeline(edit, startOf(clip));
   let latest = -Infinity;
@@ -87,7 +103,12 @@ function placeFor(edit, clip) {
   return place;
 }
 
-/** Put a clip in the cut, less what the cut already shows. @param {Edit} edit @param {Clip} clip @returns {Outcome} */
+/**
+ * Put a clip in the cut, less what the cut already shows.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @returns {Outcome}
+ */
 export function insertClip(edit, clip) {
   const free = isReplay(clip) ? clip : longestFreePart(edit, clip);
   if (free.end_seconds - free.start_seconds < sourceOf(edit, clip).frame / 2) {
@@ -114,7 +135,10 @@ export function addClip(edit, span) {
 
 /**
  * Add a clip that starts, or ends, at a moment which is in no clip.
- * @param {Edit} edit @param {Position} position @param {Edge} edge @returns {Outcome}
+ * @param {Edit} edit
+ * @param {Position} position
+ * @param {Edge} edge
+ * @returns {Outcome}
  */
 export function addClipFrom(edit, { source, seconds }, edge) {
   const here = { source, start_seconds: seconds, end_seconds: seconds };
@@ -127,7 +151,13 @@ export function addClipFrom(edit, { source, seconds }, edge) {
   return addClip(edit, here);
 }
 
-/** @param {Edit} edit @param {Clip} clip @param {Edge} edge @param {number} seconds @returns {Outcome} */
+/**
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @param {Edge} edge
+ * @param {number} seconds
+ * @returns {Outcome}
+ */
 export function trimClip(edit, clip, edge, seconds) {
   const source = sourceOf(edit, clip);
   const room = roomAround(isReplay(clip) ? { ...edit, clips: [] } : edit, clip);
@@ -163,7 +193,13 @@ export function splitClip(edit, clip, seconds) {
   return { edit: replaceClip(edit, clip, [first, second]), show: second.pageId };
 }
 
-/** @param {Edit} edit @param {Clip} clip @param {"before" | "after"} side @param {Clip} target @returns {Outcome} */
+/**
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @param {"before" | "after"} side
+ * @param {Clip} target
+ * @returns {Outcome}
+ */
 export function moveClip(edit, clip, side, target) {
   if (clip === target) return { edit };
   const others = edit.clips.filter((other) => other !== clip);

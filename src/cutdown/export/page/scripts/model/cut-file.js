@@ -12,7 +12,12 @@ export function withNewId(entry) {
   return { ...entry, pageId: lastId };
 }
 
-/** A clip that has the label of an event within it is that event's. @param {Clip} clip @param {CutEvent[]} events @returns {Clip} */
+/**
+ * A clip that has the label of an event within it is that event's.
+ * @param {Clip} clip
+ * @param {CutEvent[]} events
+ * @returns {Clip}
+ */
 function withEvent(clip, events) {
   /** @param {CutEvent} event */
   const distance = (event) => Math.abs(middle(event) - middle(clip));
@@ -39,7 +44,11 @@ export function openCut(cut, sources) {
   };
 }
 
-/** The lists that editing changes, as a cut file holds them. @param {Edit} edit @returns {CutFile} */
+/**
+ * The lists that editing changes, as a cut file holds them.
+ * @param {Edit} edit
+ * @returns {CutFile}
+ */
 export function editedLists(edit) {
   return {
     clips: edit.clips.map(withoutId),

@@ -8,12 +8,20 @@ import { sourceOf } from "#page/model/sources.js";
 /** How far an event that is added by hand reaches on each side of its peak. */
 const NEW_EVENT_REACH_SECONDS = 0.7;
 
-/** Dropped ones too. @param {Edit} edit @param {Clip} clip */
+/**
+ * Dropped ones too.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
 function everyEventIn(edit, clip) {
   return [...eventsIn(edit.events, clip), ...eventsIn(edit.droppedEvents, clip)];
 }
 
-/** The one event that a clip is there to show. A rally has none. @param {Edit} edit @param {Clip} clip */
+/**
+ * The one event that a clip is there to show. A rally has none.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
 export function eventOf(edit, clip) {
   const inside = everyEventIn(edit, clip);
   return inside.length === 1 ? inside[0] : inside.find(({ pageId }) => pageId === clip.pageEvent);
@@ -35,7 +43,11 @@ function without(entries, unwanted) {
   return entries.filter((entry) => !unwanted.includes(entry));
 }
 
-/** Source by source, in time. @param {Edit} edit @param {CutEvent[]} events */
+/**
+ * Source by source, in time.
+ * @param {Edit} edit
+ * @param {CutEvent[]} events
+ */
 export function inOrder(edit, events) {
   /** @param {CutEvent} event */
   const time = (event) => sourceOf(edit, event).offset + event.peak_seconds;
@@ -71,13 +83,23 @@ function takeCandidate(edit, clip) {
   return { ...outcome, edit: { ...outcome.edit, candidates: without(edit.candidates, [clip]) } };
 }
 
-/** Drop a clip and the events that it shows. A replay goes alone. @param {Edit} edit @param {Clip} clip @returns {Outcome} */
+/**
+ * Drop a clip and the events that it shows. A replay goes alone.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @returns {Outcome}
+ */
 export function dropClip(edit, clip) {
   const shown = isReplay(clip) ? [] : eventsShownBy(edit, clip);
   return { edit: drop(edit, [clip], without(shown, edit.droppedEvents)) };
 }
 
-/** Add a dropped or passed-over clip, with its events. @param {Edit} edit @param {Clip} clip @returns {Outcome} */
+/**
+ * Add a dropped or passed-over clip, with its events.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @returns {Outcome}
+ */
 export function restoreClip(edit, clip) {
   const outcome = takeCandidate(edit, clip);
   if (outcome.edit === edit) return outcome;
@@ -115,7 +137,13 @@ export function changeEvent(edit, event, changes) {
   return { ...edit, events };
 }
 
-/** A person's label is taken as certain. @param {Edit} edit @param {CutEvent} event @param {string} typed @returns {Outcome} */
+/**
+ * A person's label is taken as certain.
+ * @param {Edit} edit
+ * @param {CutEvent} event
+ * @param {string} typed
+ * @returns {Outcome}
+ */
 export function relabelEvent(edit, event, typed) {
   const own = clipsOfEvents(edit, [...edit.clips, ...edit.candidates], [event]);
   const label = spellInCut(edit, typed, [event, ...own]);
@@ -132,7 +160,13 @@ export function relabelEvent(edit, event, typed) {
   };
 }
 
-/** A rally's label is its title, and leaves its strokes alone. @param {Edit} edit @param {Clip} clip @param {string} typed @returns {Outcome} */
+/**
+ * A rally's label is its title, and leaves its strokes alone.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @param {string} typed
+ * @returns {Outcome}
+ */
 export function relabelClip(edit, clip, typed) {
   const event = eventOf(edit, clip);
   if (event && edit.events.includes(event)) return relabelEvent(edit, event, typed);

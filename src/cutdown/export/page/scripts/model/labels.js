@@ -26,7 +26,8 @@ export function spellings(entries) {
 
 /**
  * Spell a typed label as the rest of the cut does.
- * @param {Edit} edit @param {string} typed
+ * @param {Edit} edit
+ * @param {string} typed
  * @param {(Clip | CutEvent)[]} relabelled The entries that it is for, which have no say.
  */
 export function spellInCut(edit, typed, relabelled) {
@@ -34,7 +35,11 @@ export function spellInCut(edit, typed, relabelled) {
   return spellings(entries.filter((entry) => !relabelled.includes(entry)))(typed);
 }
 
-/** A clip's own label, or else those of the events within it. @param {Edit} edit @param {Clip} clip */
+/**
+ * A clip's own label, or else those of the events within it.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
 export function labelsOf(edit, clip) {
   if (clip.label) return [clip.label];
   return [...new Set(eventsIn(edit.events, clip).map((event) => event.label))];
@@ -46,7 +51,8 @@ export function withLabel(edit, clips, label) {
 }
 
 /**
- * How often each label occurs, the commonest first. An event counts once, however many clips show it.
+ * How often each label occurs, the commonest first. An event counts once, however many clips show
+ * it.
  * @param {Edit} edit
  */
 export function labelCounts(edit) {

@@ -7,7 +7,10 @@ const RALLY_GAP_SECONDS = 5;
 /** An event less sure than this is marked for a second look. */
 export const DOUBTFUL_BELOW = 0.6;
 
-/** Users' own models find other actions, which have no rallies. @param {CutEvent[]} events */
+/**
+ * Users' own models find other actions, which have no rallies.
+ * @param {CutEvent[]} events
+ */
 export function isTennis(events) {
   return events.some((event) => /forehand|backhand|serve/i.test(event.label));
 }
@@ -33,7 +36,10 @@ export function rallies(edit) {
   return found;
 }
 
-/** Time that two rallies share counts once. @param {Span[]} spans */
+/**
+ * Time that two rallies share counts once.
+ * @param {Span[]} spans
+ */
 export function secondsInPlay(spans) {
   let seconds = 0;
   for (const own of groupBy(spans, (span) => span.source).values()) {

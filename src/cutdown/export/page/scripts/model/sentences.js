@@ -13,7 +13,10 @@ export function sentencesInCut(edit) {
   return new Set(edit.clips.flatMap((clip) => sentencesIn(edit.transcript, clip)));
 }
 
-/** Ignoring case and accents. @param {string} text */
+/**
+ * Ignoring case and accents.
+ * @param {string} text
+ */
 export function searchable(text) {
   return text
     .normalize("NFKD")
@@ -28,7 +31,12 @@ function isPause(edit, span) {
   return seconds <= PAUSE_SECONDS && !sentencesIn(edit.transcript, span).length;
 }
 
-/** Whether only a pause lies between two clips. @param {Edit} edit @param {Clip} first @param {Clip} second */
+/**
+ * Whether only a pause lies between two clips.
+ * @param {Edit} edit
+ * @param {Clip} first
+ * @param {Clip} second
+ */
 function runsOn(edit, first, second) {
   const gap = { ...first, start_seconds: first.end_seconds, end_seconds: second.start_seconds };
   return (

@@ -11,7 +11,10 @@ export class Session {
   changed = new Signal();
   /** @type {string | undefined} */
   filter;
-  /** The clips that are listed and played: all of the cut's, or those of one label. @type {Clip[]} */
+  /**
+   * The clips that are listed and played: all of the cut's, or those of one label.
+   * @type {Clip[]}
+   */
   playlist;
   /** @type {Step[]} */
   #past = [];

@@ -8,7 +8,10 @@ export class Signal {
     this.#listeners.push(listener);
   }
 
-  /** Listen, and also run now. @param {() => void} listener */
+  /**
+   * Listen, and also run now.
+   * @param {() => void} listener
+   */
   follow(listener) {
     this.listen(listener);
     listener();

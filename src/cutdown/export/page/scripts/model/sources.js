@@ -48,7 +48,11 @@ export function lastFrameOf(edit, span) {
   return { source: span.source, seconds: Math.max(span.start_seconds, seconds) };
 }
 
-/** How long a clip plays once it is rendered, in whole frames. @param {Edit} edit @param {Clip} clip */
+/**
+ * How long a clip plays once it is rendered, in whole frames.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
 export function lengthOf(edit, clip) {
   const source = sourceOf(edit, clip);
   const seconds = frameFrom(source, clip.end_seconds) - frameFrom(source, clip.start_seconds);

@@ -10,7 +10,10 @@ export function clamp(value, least, most) {
   return Math.max(least, Math.min(most, value));
 }
 
-/** `1:05.3`, or `1:02:05.3` past an hour. @param {number} seconds */
+/**
+ * `1:05.3`, or `1:02:05.3` past an hour.
+ * @param {number} seconds
+ */
 export function clock(seconds, decimals = 1) {
   const scale = 10 ** decimals;
   const ticks = Math.round(seconds * scale);
@@ -21,7 +24,10 @@ export function clock(seconds, decimals = 1) {
   return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${tail}`;
 }
 
-/** Read `62`, `62,5`, `1:02` or `1:02:03.5`. @param {string} text */
+/**
+ * Read `62`, `62,5`, `1:02` or `1:02:03.5`.
+ * @param {string} text
+ */
 export function parseTime(text) {
   const match = TYPED_CLOCK.exec(text.replaceAll(" ", "").replace(",", "."));
   if (!match) return undefined;
@@ -41,12 +47,20 @@ export function nearestFrame(source, seconds) {
   return onFrame(source, seconds, Math.round);
 }
 
-/** When the frame that is on screen began. @param {Source} source @param {number} seconds */
+/**
+ * When the frame that is on screen began.
+ * @param {Source} source
+ * @param {number} seconds
+ */
 export function frameAt(source, seconds) {
   return onFrame(source, seconds + TOLERANCE_SECONDS, Math.floor);
 }
 
-/** The first frame at or after a time. @param {Source} source @param {number} seconds */
+/**
+ * The first frame at or after a time.
+ * @param {Source} source
+ * @param {number} seconds
+ */
 export function frameFrom(source, seconds) {
   return onFrame(source, seconds - TOLERANCE_SECONDS, Math.ceil);
 }

@@ -36,19 +36,28 @@ export class Viewport {
     this.start = clamp(start, 0, this.total - this.seconds);
   }
 
-  /** @param {number} factor Above 1 to come closer. @param {number} anchor The time that stays put. */
+  /**
+   * @param {number} factor Above 1 to come closer.
+   * @param {number} anchor The time that stays put.
+   */
   zoom(factor, anchor) {
     const share = (anchor - this.start) / this.seconds;
     this.seconds = clamp(this.seconds / factor, Math.min(LEAST_SECONDS, this.total), this.total);
     this.moveTo(anchor - share * this.seconds);
   }
 
-  /** Bring a time into view, if it is not, with most of the room after it. @param {number} seconds */
+  /**
+   * Bring a time into view, if it is not, with most of the room after it.
+   * @param {number} seconds
+   */
   reveal(seconds) {
     if (seconds < this.start || seconds > this.end) this.moveTo(seconds - this.seconds / 4);
   }
 
-  /** The least round time that is at least this wide. @param {number} pixels */
+  /**
+   * The least round time that is at least this wide.
+   * @param {number} pixels
+   */
   tickSeconds(pixels) {
     const least = (pixels / this.width) * this.seconds;
     return TICK_SECONDS.find((seconds) => seconds >= least) ?? Math.ceil(least / 3600) * 3600;

@@ -59,7 +59,9 @@ export class ServerSaver {
     }
     setInterval(() => this.#inTurn(() => this.#watch()), WATCH_MILLISECONDS);
     addEventListener("beforeunload", (event) => {
-      if (!this.status.saved) event.preventDefault();
+      if (this.status.saved) return;
+      this.save();
+      event.preventDefault();
     });
   }
 
@@ -68,7 +70,9 @@ export class ServerSaver {
     return { text: this.conflict || this.problem ? "Not saved" : "Saving…", saved: false };
   }
 
-  /** @param {boolean} [overwrite] Replace a file that has changed. The server keeps a copy of it. */
+  /**
+   * @param {boolean} [overwrite] Replace a file that has changed. The server keeps a copy of it.
+   */
   save(overwrite = false) {
     clearTimeout(this.#timer);
     return this.#inTurn(async () => {

@@ -12,7 +12,9 @@ import { List } from "#page/view/list.js";
 
 const { byId, find, setText } = dom;
 
-/** While a card is dragged this near the list's edge, the list scrolls by this much at each move. */
+/**
+ * While a card is dragged this near the list's edge, the list scrolls by this much at each move.
+ */
 const SCROLL_PIXELS = 24;
 
 /** @param {App} app */
@@ -66,7 +68,8 @@ export function mountCards(app) {
 }
 
 /**
- * @param {App} app @param {(clip: Clip) => number | undefined} numberOf
+ * @param {App} app
+ * @param {(clip: Clip) => number | undefined} numberOf
  * @returns {import("#page/view/list.js").RowKind<Clip>}
  */
 function cardKind(app, numberOf) {
@@ -115,7 +118,12 @@ function cardKind(app, numberOf) {
   };
 }
 
-/** A finger drags by the number, as elsewhere it scrolls. @param {App} app @param {List<Clip>} list @param {PointerEvent} press */
+/**
+ * A finger drags by the number, as elsewhere it scrolls.
+ * @param {App} app
+ * @param {List<Clip>} list
+ * @param {PointerEvent} press
+ */
 function dragCard({ session, apply }, list, press) {
   const pressed = /** @type {Element} */ (press.target);
   const clip = list.entryOf(pressed);

@@ -68,7 +68,12 @@ export async function compare({ player, footage }, events) {
   run(sides, from, to);
 }
 
-/** Loop both until the dialog closes. @param {Side[]} sides @param {number} from @param {number} to */
+/**
+ * Loop both until the dialog closes.
+ * @param {Side[]} sides
+ * @param {number} from
+ * @param {number} to
+ */
 async function run(sides, from, to) {
   const dialog = byId("compare", HTMLDialogElement);
   const slider = byId("compare-time", HTMLInputElement);

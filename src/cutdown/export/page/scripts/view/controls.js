@@ -40,6 +40,7 @@ const KEYS = new Map(
     "Mod+Shift+z": "redo",
     "Mod+y": "redo",
     "Mod+s": "save",
+    f: "fullScreen",
     "?": "help",
   }),
 );

@@ -2,7 +2,9 @@
 
 /**
  * @template {HTMLElement} [T=HTMLElement]
- * @param {ParentNode} root @param {string} selector @param {new () => T} [type]
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @param {new () => T} [type]
  */
 export function find(root, selector, type) {
   const element = root.querySelector(selector);
@@ -21,26 +23,39 @@ export function fromTemplate(id) {
   return /** @type {HTMLElement} */ (document.importNode(content, true).firstElementChild);
 }
 
-/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {(Node | string)[]} children */
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {(Node | string)[]} children
+ */
 export function make(tag, ...children) {
   const element = document.createElement(tag);
   element.append(...children);
   return element;
 }
 
-/** Leaves the element alone if it already says this, which spares a layout. @param {Element} element @param {string} text */
+/**
+ * Leaves the element alone if it already says this, which spares a layout.
+ * @param {Element} element
+ * @param {string} text
+ */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** `1 clip`, `2,000 clips`. @param {number} count @param {string} noun */
+/**
+ * `1 clip`, `2,000 clips`.
+ * @param {number} count
+ * @param {string} noun
+ */
 export function counted(count, noun, plural = `${noun}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
 /**
  * Act on a click, but not on the second of a double-click, when something else has slid under it.
- * @param {HTMLElement} element @param {() => unknown} act
+ * @param {HTMLElement} element
+ * @param {() => unknown} act
  */
 export function onSingleClick(element, act) {
   element.addEventListener("click", (event) => event.detail < 2 && act());
@@ -84,7 +99,10 @@ const SCROLL_MARGIN_PIXELS = 8;
 /** The last row that each list was asked to show. @type {WeakMap<Element, Element>} */
 const wantedRows = new WeakMap();
 
-/** Scroll only the list that holds a row, never the window. @param {HTMLElement | undefined} row */
+/**
+ * Scroll only the list that holds a row, never the window.
+ * @param {HTMLElement | undefined} row
+ */
 export async function bringIntoView(row) {
   const list = row?.closest(".scroller");
   if (!row || !list) return;

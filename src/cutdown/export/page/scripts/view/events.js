@@ -75,7 +75,8 @@ export function mountEvents(app) {
 }
 
 /**
- * @param {App} app @param {(event: CutEvent) => void} pickToCompare
+ * @param {App} app
+ * @param {(event: CutEvent) => void} pickToCompare
  * @param {() => number | undefined} waiting
  * @returns {import("#page/view/list.js").RowKind<CutEvent>}
  */

@@ -20,7 +20,10 @@ export function mountExport(app) {
   };
 }
 
-/** As a shell must be given it. @param {string} name */
+/**
+ * As a shell must be given it.
+ * @param {string} name
+ */
 function quoted(name) {
   const path = name.startsWith("-") ? `./${name}` : name;
   if (/^[\p{L}\p{N}_./-]+$/u.test(path)) return path;

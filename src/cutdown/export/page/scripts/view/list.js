@@ -9,7 +9,8 @@ import { find, fromTemplate } from "#page/view/dom.js";
  * @property {string} template
  * @property {(element: HTMLElement, current: () => T) => void} connect Adds its listeners, once.
  * @property {(element: HTMLElement, entry: T) => void} draw
- * @property {(entry: T) => string} stamp Changes when the row must be drawn again though its entry has not.
+ * @property {(entry: T) => string} stamp Changes when the row must be drawn again though its entry
+ *   has not.
  * @property {(entry: T) => Promise<Picture | undefined>} picture
  */
 

@@ -7,7 +7,7 @@ import { byId, make } from "#page/view/dom.js";
 const MOST_FILTERS = 24;
 
 /** @param {string} name */
-export function openTab(name) {
+function openTab(name) {
   for (const tab of byId("tabs").querySelectorAll("button")) {
     tab.ariaSelected = `${tab.id === `${name}-tab`}`;
     byId(tab.id.replace("-tab", "-panel")).hidden = tab.ariaSelected === "false";
@@ -16,7 +16,7 @@ export function openTab(name) {
 }
 
 /** @param {App} app */
-export function mountPanel({ session }) {
+export function mountPanel({ session, player }) {
   const { events, droppedEvents, transcript } = session.edit;
   const everyEvent = [...events, ...droppedEvents];
   for (const tab of byId("tabs").querySelectorAll("button")) {
@@ -31,20 +31,23 @@ export function mountPanel({ session }) {
   session.changed.follow(() => {
     const counts = [...labelCounts(session.edit)];
     const state = JSON.stringify([counts, session.filter]);
-    if (state !== drawn) drawFilters(session, counts);
+    if (state !== drawn) drawFilters({ session, player }, counts);
     drawn = state;
   });
 }
 
-/** @param {App["session"]} session @param {[string, number][]} counts */
-function drawFilters(session, counts) {
+/** @param {Pick<App, "session" | "player">} app @param {[string, number][]} counts */
+function drawFilters({ session, player }, counts) {
   const holder = byId("filters");
   const hadFocus = holder.contains(document.activeElement);
   /** @param {string | undefined} label @param {(Node | string)[]} content */
   function chip(label, ...content) {
     const button = make("button", ...content);
     button.ariaPressed = `${label === session.filter}`;
-    button.onclick = () => session.narrowTo(label);
+    button.onclick = () => {
+      session.narrowTo(label);
+      if (label !== undefined && session.playlist.length) player.goToClip(session.playlist[0]);
+    };
     return button;
   }
   const chips = counts

@@ -14,7 +14,7 @@ export function mountStage(app) {
   const { session, player, footage } = app;
   const speed = byId("speed", HTMLSelectElement);
   speed.onchange = () => {
-    player.setSpeed(Number(speed.value));
+    player.speed = Number(speed.value);
     speed.blur();
   };
   if (!session.edit.sources.size) return setText(byId("now"), "This cut is empty");
@@ -69,7 +69,10 @@ function troubleWith({ footage }, source) {
   return `This browser cannot play ${source.name}, or it is missing. ${instead} “cutdown edit” plays any format.`;
 }
 
-/** A clip's still stands in where no file plays. @param {App} app */
+/**
+ * A clip's still stands in where no file plays.
+ * @param {App} app
+ */
 async function drawPoster({ player, footage, pictures }) {
   const poster = byId("poster", HTMLCanvasElement);
   const { clip } = player;
@@ -81,14 +84,20 @@ async function drawPoster({ player, footage, pictures }) {
   else poster.hidden = true;
 }
 
-/** Sound alone has its words in place of a picture. @param {App} app */
+/**
+ * Sound alone has its words in place of a picture.
+ * @param {App} app
+ */
 function drawWords({ session, player }) {
   if (sourceOf(session.edit, player.position).size) return;
   const sentence = session.edit.transcript.findLast((other) => holds(other, player.position));
   setText(byId("words"), sentence?.text ?? "");
 }
 
-/** The bar runs through the cut, as the rendered video's would. @param {App} app */
+/**
+ * The bar runs through the cut, as the rendered video's would.
+ * @param {App} app
+ */
 function mountProgress({ session, player }) {
   const bar = byId("progress");
   /** When each clip begins in the cut. @type {Map<Clip, number>} */

@@ -1,14 +1,12 @@
-// Mouse and touch on the timeline. A click seeks. What a drag does depends on where it begins:
+// What a drag on the timeline does depends on where it begins:
 //   a clip's end: trim it        a clip's title: move it in the order of play
 //   between clips: add one       the ruler, or inside a clip: scrub
-// The wheel and two fingers zoom and pan.
 import { addClip, clipAt, isReplay, moveClip, roomAround, trimClip } from "#page/model/clips.js";
 import { fromTimeline, lastFrameOf, sourceOf, startOf, toTimeline } from "#page/model/sources.js";
 import { clamp } from "#page/model/times.js";
-import { followDrag, hasMoved } from "#page/view/dom.js";
-import { FILM_TOP, TITLES_TOP, extentOf } from "#page/view/timeline-paint.js";
+import { FILM_TOP, TITLES_TOP, extentOf } from "#page/timeline/surface.js";
 
-/** @typedef {import("#page/view/timeline.js").Timeline} Timeline */
+/** @typedef {import("#page/timeline/timeline.js").Timeline} Timeline */
 /**
  * @typedef {object} Gesture
  * @property {string} cursor
@@ -17,17 +15,19 @@ import { FILM_TOP, TITLES_TOP, extentOf } from "#page/view/timeline-paint.js";
 
 /** How near to a clip's end a press takes hold of it. */
 const REACH_PIXELS = { mouse: 8, touch: 16 };
-/** This much of the wheel doubles the zoom. */
-const WHEEL_PIXELS = 200;
-const WHEEL_LINE_PIXELS = 30;
 
 /** @param {Timeline} timeline @param {MouseEvent} event */
-function pointOf({ canvas, view }, { clientX, clientY }) {
+export function pointOf({ canvas, view }, { clientX, clientY }) {
   const { left, top } = canvas.getBoundingClientRect();
   return { x: clientX - left, y: clientY - top, seconds: view.secondsAt(clientX - left) };
 }
 
-/** The nearest end within reach; of two, the selected clip's. @param {Timeline} timeline @param {number} x @param {number} reach */
+/**
+ * The nearest end within reach; of two, the selected clip's.
+ * @param {Timeline} timeline
+ * @param {number} x
+ * @param {number} reach
+ */
 function edgeNear(timeline, x, reach) {
   const { session, player } = timeline.app;
   /** @type {{clip: Clip, edge: Edge} | undefined} */
@@ -52,7 +52,13 @@ function edgeNear(timeline, x, reach) {
   return nearest;
 }
 
-/** @param {Timeline} timeline @param {Clip} clip @param {Edge} edge @param {number} from @returns {Gesture} */
+/**
+ * @param {Timeline} timeline
+ * @param {Clip} clip
+ * @param {Edge} edge
+ * @param {number} from
+ * @returns {Gesture}
+ */
 function trimming({ app: { session, player } }, clip, edge, from) {
   return {
     cursor: "ew-resize",
@@ -129,7 +135,7 @@ function scrubbing({ app: { session, player } }) {
 }
 
 /** @param {Timeline} timeline @param {PointerEvent} event @returns {Gesture} */
-function gestureAt(timeline, event) {
+export function gestureAt(timeline, event) {
   const { session } = timeline.app;
   const { x, y, seconds } = pointOf(timeline, event);
   if (y < TITLES_TOP) return scrubbing(timeline);
@@ -143,84 +149,4 @@ function gestureAt(timeline, event) {
   if (clip && y < FILM_TOP) return reordering(timeline, clip);
   if (near) return trimming(timeline, near.clip, near.edge, seconds);
   return clipAt(session.edit.clips, position) ? scrubbing(timeline) : adding(timeline, position);
-}
-
-/** @param {Timeline} timeline @param {PointerEvent} press */
-function beginGesture(timeline, press) {
-  const { app, redraw } = timeline;
-  const gesture = gestureAt(timeline, press);
-  let dragged = false;
-  /** @type {Outcome | undefined} */
-  let outcome;
-  timeline.held = true;
-  return followDrag(press, {
-    move(now) {
-      dragged ||= hasMoved(press, now);
-      if (!dragged) return;
-      app.player.pause();
-      outcome = gesture.drag(pointOf(timeline, now).seconds);
-      timeline.proposed = timeline.marker ? undefined : outcome?.edit;
-      redraw();
-    },
-    end(completed) {
-      timeline.proposed = timeline.marker = undefined;
-      if (completed && outcome) app.apply(outcome);
-      else if (dragged) app.player.seek(app.player.position);
-      else if (completed) scrubbing(timeline).drag(pointOf(timeline, press).seconds);
-      timeline.held = false;
-      redraw();
-    },
-  });
-}
-
-/** Keep the same times under both fingers. @param {Timeline} timeline @param {PointerEvent[]} presses */
-function beginPinch(timeline, presses) {
-  const { view, redraw } = timeline;
-  const points = presses.map((press) => pointOf(timeline, press));
-  const [first, second] = points;
-  const stops = presses.map((press, index) =>
-    followDrag(press, {
-      move(now) {
-        points[index].x = pointOf(timeline, now).x;
-        const seconds = Math.abs(
-          ((second.seconds - first.seconds) / (second.x - first.x)) * view.width,
-        );
-        if (!Number.isFinite(seconds) || !seconds) return;
-        view.zoom(view.seconds / seconds, first.seconds);
-        view.moveTo(first.seconds - (first.x / view.width) * view.seconds);
-        redraw();
-      },
-      end: () => stops.forEach((stop) => stop()),
-    }),
-  );
-}
-
-/** @param {Timeline} timeline */
-export function connectPointer(timeline) {
-  const { canvas, view, redraw } = timeline;
-  /** @type {{press: PointerEvent, cancel: () => void} | undefined} */
-  let first;
-  canvas.addEventListener("pointerdown", (press) => {
-    if (press.button) return;
-    // A field that is being typed in commits first, so that the gesture sees its edit.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    if (first && timeline.held && !press.isPrimary) {
-      first.cancel();
-      beginPinch(timeline, [first.press, press]);
-    } else {
-      first = { press, cancel: beginGesture(timeline, press) };
-    }
-  });
-  canvas.addEventListener("pointermove", (event) => {
-    if (!event.buttons) canvas.style.cursor = gestureAt(timeline, event).cursor;
-  });
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const unit = event.deltaMode ? WHEEL_LINE_PIXELS : 1;
-    const [across, down] = [event.deltaX * unit, event.deltaY * unit];
-    if (event.shiftKey || Math.abs(across) > Math.abs(down))
-      view.moveTo(view.secondsAt(across || down));
-    else view.zoom(2 ** (-down / WHEEL_PIXELS), pointOf(timeline, event).seconds);
-    redraw();
-  });
 }

@@ -3,11 +3,13 @@ import { startOf, toTimeline, totalSeconds } from "#page/model/sources.js";
 import { clock } from "#page/model/times.js";
 import { Viewport } from "#page/model/viewport.js";
 import { byId, followDrag, setText } from "#page/view/dom.js";
-import { paintOverview, paintTimeline } from "#page/view/timeline-paint.js";
-import { connectPointer } from "#page/view/timeline-pointer.js";
+import { paintOverview, paintTimeline } from "#page/timeline/paint.js";
+import { connectPointer } from "#page/timeline/pointer.js";
 
 const ZOOM_STEP = 2;
-/** A clip narrower than this cannot be trimmed, so choosing it zooms in until it has the next width. */
+/**
+ * A clip narrower than this cannot be trimmed, so choosing it zooms in until it has the next width.
+ */
 const LEAST_CLIP_PIXELS = 6;
 const ZOOMED_CLIP_PIXELS = 60;
 
@@ -94,7 +96,10 @@ export function mountTimeline(app) {
   return { zoomIn: zoom(ZOOM_STEP), zoomOut: zoom(1 / ZOOM_STEP), zoomToFit: zoom(0) };
 }
 
-/** The thin strip below shows the whole, and is dragged to move the view. @param {Timeline} timeline */
+/**
+ * The thin strip below shows the whole, and is dragged to move the view.
+ * @param {Timeline} timeline
+ */
 function connectOverview({ view, redraw }) {
   const strip = byId("overview");
   /** @param {PointerEvent} event */
