@@ -17,7 +17,7 @@ from cutdown.measure.speech.text import (
     is_lower,
     speaking_seconds,
 )
-from cutdown.measure.speech.voice import Voice
+from cutdown.measure.speech.voice import LEAST_HEARD_SHARE, Voice
 from cutdown.measure.speech.wording import Wording, wording_of
 from cutdown.measure.speech.words import Opening, Word
 from cutdown.models.voice import FRAME_SECONDS
@@ -43,8 +43,6 @@ _HINT_SECONDS = 0.15
 _FULL_PAUSE_SECONDS = 0.8
 """A longer pause is no likelier to be the one between two sentences."""
 _QUIETEST_WITHIN_FRAMES = 4
-_LEAST_SNAPPED_SHARE = 0.35
-"""Of the time that the words need. With less left, the voice detector has missed them."""
 
 
 def to_sentences(
@@ -150,8 +148,11 @@ def _pauses_before(words: Sequence[Word], voice: Voice) -> Array:
     ends = np.array([word.end_seconds for word in words])
     pauses = np.concatenate([[0], np.maximum(starts[1:] - ends[:-1], 0)])
     if len(words) and len(voice.spans):
-        owners = nearest(np.maximum.accumulate(starts), voice.pauses[:, 1])
-        np.maximum.at(pauses, owners, np.diff(voice.pauses)[:, 0])
+        owners = nearest(np.maximum.accumulate(starts), voice.pauses.mean(axis=1))
+        owned = starts[owners, None] - voice.pauses
+        slacks = np.array([word.start_slack_seconds for word in words])[owners]
+        is_near = (owned[:, 0] >= -slacks) & (owned[:, 1] <= slacks)
+        np.maximum.at(pauses, owners[is_near], np.diff(voice.pauses)[is_near, 0])
     return pauses
 
 
@@ -161,7 +162,7 @@ def _place(source: Path, words: Sequence[Word], voice: Voice, earliest: float) -
     start = max(earliest, _pause_near(voice, first.start_seconds, first.start_slack_seconds)[1])
     end = _pause_near(voice, last.end_seconds, last.end_slack_seconds)[0]
     stated_seconds = last.end_seconds - first.start_seconds
-    if end - start <= _LEAST_SNAPPED_SHARE * min(speaking_seconds(text), stated_seconds):
+    if end - start <= LEAST_HEARD_SHARE * min(speaking_seconds(text), stated_seconds):
         start, end = first.start_seconds, max(last.end_seconds, first.start_seconds + FRAME_SECONDS)
     return Sentence(source, round(start, 3), round(end, 3), text)
 

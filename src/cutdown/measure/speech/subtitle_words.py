@@ -11,9 +11,8 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.measure.speech.subtitle_files import Cue
 from cutdown.measure.speech.text import UNSPACED, speaking_seconds, split_words
-from cutdown.measure.speech.voice import Voice
+from cutdown.measure.speech.voice import LEAST_HEARD_SHARE, Voice
 from cutdown.measure.speech.words import Opening, Word
-from cutdown.models.voice import FRAME_SECONDS
 
 # Only the tags that subtitles use: a lecture may well speak of "<div>" or "a < b".
 _TAG = re.compile(
@@ -37,12 +36,10 @@ _LEAST_ROLLED_WORDS = 3
 _MOST_ROLLED_WORDS = 60
 _OVERLAP_SECONDS = 0.3
 """Cues that overlap by less are merely timed loosely."""
-_MOST_NUMBERS_PER_WORD = 0.4
+_MOST_NUMBERS_PER_WORD = 0.3
 _CUE_SLACK_SECONDS = 0.9
 _INNER_SLACK_SECONDS = 1.5
 """Within a cue, a word's time is a guess from its place in the text."""
-_PAUSE_PACE = 0.05
-"""The rate at which a cue's text is taken to pass during a pause, against 1 during speech."""
 
 
 @dataclass(frozen=True)
@@ -58,9 +55,12 @@ class Speech:
 
 def is_telemetry(cues: Sequence[Cue]) -> bool:
     """Drones, dashboard cameras and camcorders write their readings, or the time, as subtitles."""
-    text = " ".join(_TAG.sub(" ", cue.text) for cue in cues)
-    words = split_words(re.sub(r"[\W\d_]+", " ", text))
-    return len(_NUMBER.findall(text)) > _MOST_NUMBERS_PER_WORD * len(words)
+    texts = [_TAG.sub(" ", cue.text) for cue in cues]
+    numbers = sum(len(_NUMBER.findall(text)) for text in texts)
+    forms = [re.sub(r"[\W\d_]+", " ", text) for text in texts]
+    words = sum(len(split_words(form)) for form in forms)
+    is_one_form = len(set(forms)) <= max(1, _HABIT_SHARE * len(forms))
+    return is_one_form and numbers > _MOST_NUMBERS_PER_WORD * words
 
 
 def spoken(cues: Sequence[Cue]) -> list[Speech]:
@@ -75,26 +75,40 @@ def spoken(cues: Sequence[Cue]) -> list[Speech]:
     return list(_with_speakers(_without_lingering(speeches)))
 
 
-def timed_words(speeches: Sequence[Speech], voice: Voice, duration_seconds: float) -> list[Word]:
+def timed_words(speeches: Sequence[Speech], voice: Voice) -> list[Word]:
     """Each cue's words are spread over the part of it in which someone speaks."""
-    pace = np.full(int(duration_seconds / FRAME_SECONDS) + 1, _PAUSE_PACE)
-    pace[np.flatnonzero(voice.speaking)] = 1
-    spoken_so_far = np.concatenate([[0], np.cumsum(pace)])
-    seconds = np.arange(len(spoken_so_far)) * FRAME_SECONDS
     words = []
     for speech in speeches:
         texts = split_words(speech.text)
-        first, last = np.interp([speech.start_seconds, speech.end_seconds], seconds, spoken_so_far)
-        edges = np.interp(first + _shares(texts) * (last - first), spoken_so_far, seconds).tolist()
+        starts, ends = _spread_over_speech(speech, _shares(texts), voice)
         slacks = [_CUE_SLACK_SECONDS, *[_INNER_SLACK_SECONDS] * len(texts[1:]), _CUE_SLACK_SECONDS]
         own = [
             Word(text, start, end, start_slack, end_slack, speaker=speech.speaker)
-            for text, (start, end), (start_slack, end_slack) in zip(
-                texts, pairwise(edges), pairwise(slacks), strict=True
+            for text, start, end, (start_slack, end_slack) in zip(
+                texts, starts, ends, pairwise(slacks), strict=True
             )
         ]
         words += [replace(own[0], opens=Opening.TURN if speech.new_turn else Opening.CUE), *own[1:]]
     return words
+
+
+def _spread_over_speech(
+    speech: Speech, shares: Array, voice: Voice
+) -> tuple[list[float], list[float]]:
+    """The starts and the ends of the words that divide a cue's text at these shares."""
+    cue = (speech.start_seconds, speech.end_seconds)
+    first, stop = voice.spans[:, 1].searchsorted(cue[0]), voice.spans[:, 0].searchsorted(cue[1])
+    spans = voice.spans[first:stop].clip(*cue)
+    # A loosely timed cue catches the edge of its neighbour's speech.
+    shares_inside = np.diff(spans)[:, 0] / np.diff(voice.spans[first:stop])[:, 0]
+    spans = spans[(np.diff(spans)[:, 0] > _CUE_SLACK_SECONDS) | (shares_inside > 0.5)]
+    if np.diff(spans).sum() <= LEAST_HEARD_SHARE * min(
+        speaking_seconds(speech.text), cue[1] - cue[0]
+    ):
+        spans = np.array([cue])
+    passed = np.append(0, np.cumsum(np.diff(spans)))
+    inner = np.interp(shares[1:-1] * passed[-1], np.repeat(passed, 2)[1:-1], spans.ravel()).tolist()
+    return [float(spans[0, 0]), *inner], [*inner, float(spans[-1, 1])]
 
 
 def _shares(texts: Sequence[str]) -> Array:

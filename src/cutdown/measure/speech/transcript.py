@@ -35,7 +35,7 @@ def read_transcript(
     """Whisper, of the size `model`, is loaded only if there is speech and no subtitles."""
     voice = read_voice(analysis.video, cache=analysis.resources.cache)
     if subtitles:
-        words = timed_words(subtitles, voice, analysis.duration_seconds)
+        words = timed_words(subtitles, voice)
         return Transcript(to_sentences(analysis.path, words, voice), "subtitles", voice)
     try:
         words = recognise(analysis, voice, model, language)

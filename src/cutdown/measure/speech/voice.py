@@ -21,6 +21,9 @@ from cutdown.threads import map_with_tool
 from cutdown.video.opening import Video
 from cutdown.video.sound import SoundReader
 
+LEAST_HEARD_SHARE = 0.35
+"""Of the time that known words need. Where less speech is heard, the detector has missed them."""
+
 _CACHE_VERSION = 1
 _PART_FRAMES = 3750
 _RUN_UP_FRAMES = 32

@@ -1,8 +1,9 @@
 """The finder for lectures and meetings: passages of whole sentences, chosen by what they say."""
 
 import logging
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -18,11 +19,13 @@ from cutdown.measure.speech.subtitles import find_subtitles
 from cutdown.measure.speech.transcript import Transcript, read_transcript, words_in
 from cutdown.models.conversion import ModelUnavailable
 from cutdown.models.sentences import unload
+from cutdown.summary.editor.edges import nearest_between
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.talk.dead_air import without_dead_air
 from cutdown.summary.finders.talk.proposals import Talk, passage, propose, propose_wordless
 from cutdown.summary.moment import Moment
 from cutdown.summary.options import SummaryOptions
+from cutdown.video.edges import edges_of
 
 __all__ = ["find", "has_speech", "is_talk", "meanings", "passages", "transcript", "words_in"]
 
@@ -64,18 +67,34 @@ def meanings(analysis: Analysis, sentences: Sequence[Sentence]) -> Array:
 def passages(analysis: Analysis, options: SummaryOptions) -> list[Moment]:
     """For each sentence of the `transcript`, the passage that makes sense of it."""
     talk = _talk(analysis, transcript(analysis, options))
-    return [passage(talk, number) for number in range(len(talk.sentences))]
+    return _on_frames(analysis, [passage(talk, number) for number in range(len(talk.sentences))])
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
     heard = _transcript(analysis, request.options)
     if request.budget_seconds is None:
-        return without_dead_air(analysis.path, heard, analysis.duration_seconds)
-    if not heard.sentences:
-        return []
-    if heard.origin == "pauses":
-        return propose_wordless(Talk(heard.sentences, analysis.duration_seconds))
-    return propose(_talk(analysis, heard.sentences))
+        moments = without_dead_air(analysis.path, heard, analysis.duration_seconds)
+    elif not heard.sentences:
+        moments = []
+    elif heard.origin == "pauses":
+        moments = propose_wordless(Talk(heard.sentences, analysis.duration_seconds))
+    else:
+        moments = propose(_talk(analysis, heard.sentences))
+    return _on_frames(analysis, moments)
+
+
+def _on_frames(analysis: Analysis, moments: Sequence[Moment]) -> list[Moment]:
+    """Where a pause is too short to hold the edge of a frame, the nearest edge has to do."""
+    edges = edges_of(analysis.video, copy=False)
+    placed = []
+    for moment in moments:
+        (start, end), (core_start, core_end) = moment.whole, moment.core
+        if not start <= edges.start_before(core_start) <= core_start:
+            start = core_start = nearest_between(edges.starts, start, 0, math.inf) or 0.0
+        if not core_end <= edges.end_after(core_end) <= end:
+            end = core_end = nearest_between(edges.ends, end, 0, math.inf) or end
+        placed.append(replace(moment, whole=(start, end), core=(core_start, core_end)))
+    return placed
 
 
 def _words(analysis: Analysis, options: SummaryOptions) -> _Words:

@@ -1,0 +1,115 @@
+"""Which sentences go together, and which are chosen, given a transcript."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from cutdown.cut import Sentence
+from cutdown.evaluation.talk_benchmark import compare_methods
+from cutdown.evaluation.talk_data import load_meetings
+from cutdown.measure.speech.meaning import read_meanings
+from cutdown.measure.speech.text import speaking_seconds
+from cutdown.summary.editor.choose import choose
+from cutdown.summary.finders.talk.proposals import Talk, passage, propose
+from cutdown.summary.rules import Rules
+from cutdown.summary.similarity.speech import Passage, SpeechSimilarity
+
+
+def talk_of(*texts):
+    sentences, seconds = [], 1.0
+    for text in texts:
+        end = seconds + speaking_seconds(text)
+        sentences.append(Sentence(Path("v.mp4"), seconds, end, text))
+        seconds = end + 0.6
+    return Talk(sentences, seconds + 1)
+
+
+def chosen(moments, seconds):
+    return choose(moments, SpeechSimilarity.of(moments), seconds, Rules())
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        (
+            "Ice is lighter than water.",
+            "This is why a lake freezes from the top.",
+            "So fish survive.",
+        ),
+        ("Eis ist leichter als Wasser.", "Deshalb friert ein See von oben zu und nicht von unten."),
+        ("冰比水轻，会浮在水面上。", "所以湖水从上面开始结冰。"),
+    ],
+)
+def test_a_sentence_comes_with_all_that_it_leans_on(texts):
+    talk = talk_of(texts[0], *texts)
+    assert passage(talk, len(texts)).text == " ".join(texts)
+
+
+def test_a_new_subject_leans_on_nothing_and_a_question_needs_its_answer():
+    texts = (
+        "Ice is lighter than water.",
+        "So let's turn to steam.",
+        "Why does it rise?",
+        "Hot gas expands.",
+    )
+    talk = talk_of(*texts)
+    assert passage(talk, 1).text == texts[1]
+    assert passage(talk, 2).text == " ".join(texts[2:])
+
+
+def test_a_passage_takes_in_a_remark_that_it_would_cut_through():
+    rows = [(0, 5, "We should ship it on Friday."), (4, 8, "Monday would be much safer.")]
+    talk = Talk([Sentence(Path("v.mp4"), *row) for row in rows], 10)
+    assert passage(talk, 0).core[1] >= 8
+
+
+def test_greetings_and_fumbling_stay_out_in_any_language():
+    points = [
+        "Vulkane entstehen dort, wo Platten der Erdkruste aufeinandertreffen.",
+        "Magma steigt auf, weil es leichter ist als das Gestein ringsum.",
+    ]
+    talk = talk_of(
+        "Hallo zusammen und willkommen zur Vorlesung über Vulkane und Erdbeben.",
+        "Können Sie mich hinten hören?",
+        points[0],
+        "Entschuldigung, einen Moment bitte.",
+        points[1],
+        "Vielen Dank für Ihre Aufmerksamkeit.",
+    )
+    assert [moment.text for moment in propose(talk.with_meanings(read_meanings))] == points
+
+
+def test_a_point_made_twice_is_chosen_once():
+    twice = [
+        "The budget for next year is two million euros.",
+        "Next year's budget is two million euros.",
+    ]
+    others = ["The team will move to the new office in March.", "Two engineers join in the summer."]
+    moments = propose(talk_of(twice[0], *others, twice[1]).with_meanings(read_meanings))
+    texts = {moment.text for moment in chosen(moments, 60)}
+    assert len(texts & set(twice)) == 1
+    assert texts >= set(others)
+
+
+def test_each_topic_gets_a_passage_before_one_gets_a_second():
+    rows = [(0, 0.6, 0), (10, 0.58, 0), (20, 0.5, 1)]
+    moments = [
+        Passage(Path("v.mp4"), (at, at + 5), (at, at + 5), worth, "speech", topic=topic)
+        for at, worth, topic in rows
+    ]
+    assert [moment.topic for moment in chosen(moments, 10)] == [0, 1]
+
+
+def test_a_new_slide_opens_a_topic():
+    talk = talk_of(*["The same words are said again and again in this talk."] * 12)
+    change = talk.sentences[6].start_seconds - 0.3
+    talk.slides = np.array([[change - 1, change + 1]])
+    assert talk.topics.tolist() == [0] * 6 + [1] * 6
+
+
+def test_the_shipped_scorer_beats_the_baselines_on_meetings_that_it_never_saw(shared):
+    meetings = sorted(load_meetings(shared / "talk")["validation"], key=lambda own: len(own.marked))
+    rows = {row["method"]: row for row in compare_methods("AMI", meetings[:3]).rows}
+    for column in ("sentences", "cut"):
+        assert rows["talk"][column] > rows["longest first"][column] > rows["random"][column]

@@ -1,0 +1,152 @@
+"""From a video in which a synthetic voice speaks, to its summary."""
+
+import io
+import logging
+import shutil
+import subprocess
+import wave
+
+import numpy as np
+import pytest
+from footage import noise, overlap, scene, slide, write_scenes
+
+import cutdown
+from cutdown.measure.analysis import Analysis
+from cutdown.measure.speech.phrases import read_phrases
+from cutdown.measure.speech.slides import slide_changes
+from cutdown.models import downloads
+from cutdown.models.whisper import Whisper
+from cutdown.summary.finders import talk
+from cutdown.summary.options import SummaryOptions
+from cutdown.video.opening import open_video
+
+RATE = 22050
+SCRIPT = [
+    "Hello everyone, and welcome.",
+    "Water freezes at zero degrees and turns into ice, which is lighter than the liquid.",
+    "This is why a lake freezes from the top.",
+    "Salt lowers the temperature at which the water in the ocean can freeze.",
+    "Clouds form when warm air rises into the sky and cools down.",
+    "Heavy drops fall to the ground as rain and run back to the sea.",
+    "Thank you very much for your attention.",
+]
+PAUSES = [1, 1, 0.8, 0.8, 6, 0.8, 1]
+
+
+def speak(texts, pauses, voice="en-us"):
+    """The sound as a function of time, and the span of each text."""
+    if not shutil.which("espeak-ng"):
+        pytest.skip("needs espeak-ng")
+    parts, spans = [], []
+    for text, pause in zip(texts, pauses, strict=True):
+        command = ["espeak-ng", "-v", voice, "-s", "160", "--stdout", text]
+        with wave.open(io.BytesIO(subprocess.check_output(command))) as file:
+            samples = np.trim_zeros(np.frombuffer(file.readframes(-1), "<i2") / 32768)
+        start = sum(map(len, parts)) / RATE + pause
+        parts += [np.zeros(round(pause * RATE)), samples]
+        spans.append((start, start + len(samples) / RATE))
+    track = np.concatenate(parts)
+    seconds = np.arange(len(track)) / RATE
+    return lambda times: np.interp(times, seconds, track, right=0), spans
+
+
+@pytest.fixture(scope="module")
+def lecture(media):
+    sound, spans = speak(SCRIPT, PAUSES)
+    change = spans[4][0] - 2
+    scenes = [(slide(1), change), (slide(2), spans[-1][1] + 2 - change)]
+    return write_scenes(media / "lecture.mp4", scenes, sound), spans
+
+
+def assert_whole_sentences(cut, spans):
+    assert cut.clips
+    for start, end in spans:
+        assert min(overlap(cut, start, end), end - start - overlap(cut, start, end)) < 0.1
+
+
+def test_a_lecture_gives_its_points_in_whole_sentences(lecture):
+    video, spans = lecture
+    cut = cutdown.summarize(video, length="14s")
+    assert cut.sources[0].footage == "talk"
+    assert len(cut.transcript) == len(SCRIPT)
+    assert_whole_sentences(cut, spans)
+    assert overlap(cut, *spans[0]) == overlap(cut, *spans[-1]) == 0
+    assert overlap(cut, *spans[1]) > 0 or overlap(cut, *spans[2]) == 0
+    assert all(clip.text for clip in cut.clips)
+    assert "ocean" in cut.transcript[3].text
+
+
+def test_auto_removes_the_dead_air_and_nothing_else(lecture):
+    video, spans = lecture
+    cut = cutdown.summarize(video, length="auto")
+    assert len(cut.clips) == 2
+    assert all(overlap(cut, start, end) > end - start - 0.05 for start, end in spans)
+    assert overlap(cut, spans[3][1], spans[4][0]) < 1.2
+
+
+def test_the_new_slide_is_seen(lecture):
+    video, spans = lecture
+    ((earliest, latest),) = slide_changes(Analysis(open_video(video)))
+    assert earliest <= spans[4][0] - 2 <= latest
+
+
+def test_without_the_models_it_cuts_at_pauses_and_says_so(lecture, tmp_path, monkeypatch, caplog):
+    def offline(model):
+        raise cutdown.CutdownError(f"{model.name} could not be downloaded")
+
+    monkeypatch.setenv("CUTDOWN_HOME", str(tmp_path))
+    monkeypatch.setattr(downloads, "fetch", offline)
+    with caplog.at_level(logging.WARNING):
+        cut = cutdown.summarize(lecture[0], length="14s")
+    assert "cut at its pauses" in caplog.text
+    assert_whole_sentences(cut, lecture[1])
+
+
+def test_a_stopped_transcription_goes_on_where_it_was(lecture, tmp_path, monkeypatch):
+    sound, spans = speak(SCRIPT[1:6] * 2, [0.8] * 10)
+    video = write_scenes(tmp_path / "long.mp4", [(slide(1), spans[-1][1] + 1)], sound)
+    hear, calls = Whisper.hear, []
+
+    def hear_but_stop_once(whisper, windows, language):
+        calls.append(len(windows[0]))
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        return hear(whisper, windows, language)
+
+    monkeypatch.setattr(Whisper, "hear", hear_but_stop_once)
+    options = SummaryOptions.parse(language="en")
+    with pytest.raises(KeyboardInterrupt):
+        talk.transcript(Analysis(open_video(video)), options)
+    sentences = talk.transcript(Analysis(open_video(video)), options)
+    assert calls == [calls[0], calls[1], calls[1]]
+    assert np.allclose([(own.start_seconds, own.end_seconds) for own in sentences], spans, atol=0.3)
+
+
+def test_subtitles_alone_make_talk_even_where_no_pause_holds_a_frame(tmp_path):
+    video = write_scenes(tmp_path / "v.mp4", [(scene(1), 29)])
+    cues = [
+        f"00:00:{4 * n},013 --> 00:00:{4 * n + 4},013\n{text}\n" for n, text in enumerate(SCRIPT)
+    ]
+    video.with_suffix(".srt").write_text("\n".join(cues))
+    cut = cutdown.summarize(video, length="13s")
+    assert cut.duration_seconds > 11
+    assert_whole_sentences(cut, [(4 * n, 4 * n + 4) for n in range(len(SCRIPT))])
+
+
+def test_music_yields_no_words_and_loads_no_whisper(tmp_path, monkeypatch):
+    def tune(seconds):
+        pitch = 220 * 2 ** (seconds // 0.4 * 5 % 12 / 12)
+        return 0.3 * np.sin(2 * np.pi * pitch * seconds) * np.exp(-4 * (seconds % 0.4))
+
+    monkeypatch.delattr(Whisper, "hear")
+    analysis = Analysis(open_video(write_scenes(tmp_path / "v.mp4", [(slide(1), 24)], tune)))
+    assert not talk.is_talk(analysis, SummaryOptions.parse())
+    assert talk.transcript(analysis, SummaryOptions.parse()) == []
+
+
+def test_speech_over_noise_is_no_talk_but_is_not_cut_through(tmp_path):
+    sound, spans = speak([f"{SCRIPT[1][:-1]}, and {SCRIPT[3]}", SCRIPT[4]], [3, 2])
+    video = write_scenes(tmp_path / "v.mp4", [(scene(1), 22)], lambda t: sound(t) + noise(t) / 4)
+    analysis = Analysis(open_video(video))
+    assert not talk.is_talk(analysis, SummaryOptions.parse())
+    assert np.allclose(read_phrases(analysis.video, analysis.power), spans, atol=0.4)
