@@ -96,9 +96,8 @@ def _split(
         dangles, opens = wording.dangles(before.text), wording.opens(word.text)
         if not has_full_stop(before.text):  # subtitlers often leave it out at the end of a cue
             is_open = dangles or has_comma(before.text)
-            is_end = (
-                opens_cue and capitals_tell and is_capitalised(word.text) and opens and not is_open
-            )
+            looks_new = is_capitalised(word.text) and (opens or pause > _CLEAR_PAUSE_SECONDS)
+            is_end = opens_cue and capitals_tell and looks_new and not is_open
         elif before.text.endswith(("..", "…")):  # the sentence may go on in the next cue
             is_end = ends_sentence(before.text, word.text) and not dangles
         else:
@@ -143,17 +142,16 @@ def _split_long(
 
 
 def _pauses_before(words: Sequence[Word], voice: Voice) -> Array:
-    """The seconds of silence before each word. A pause counts for the word that starts nearest."""
-    starts = np.array([word.start_seconds for word in words])
-    ends = np.array([word.end_seconds for word in words])
-    pauses = np.concatenate([[0], np.maximum(starts[1:] - ends[:-1], 0)])
+    """The seconds of silence before each word. A pause belongs to the nearest gap between words."""
+    edges = np.array([(word.start_seconds, word.end_seconds) for word in words]).ravel()
+    edges = np.maximum.accumulate(edges)
+    pauses = np.concatenate([[0], np.diff(edges)[1::2], [0]])
     if len(words) and len(voice.spans):
-        owners = nearest(np.maximum.accumulate(starts), voice.pauses.mean(axis=1))
-        owned = starts[owners, None] - voice.pauses
-        slacks = np.array([word.start_slack_seconds for word in words])[owners]
-        is_near = (owned[:, 0] >= -slacks) & (owned[:, 1] <= slacks)
-        np.maximum.at(pauses, owners[is_near], np.diff(voice.pauses)[is_near, 0])
-    return pauses
+        closest = nearest(edges, voice.pauses.mean(axis=1))
+        distances = np.abs(edges[closest] - edges[closest].clip(*voice.pauses.T))
+        is_near = distances < _FULL_PAUSE_SECONDS
+        np.maximum.at(pauses, (closest[is_near] + 1) // 2, np.diff(voice.pauses)[is_near, 0])
+    return pauses[:-1]
 
 
 def _place(source: Path, words: Sequence[Word], voice: Voice, earliest: float) -> Sentence:

@@ -9,7 +9,7 @@ from itertools import islice
 from cutdown.measure.speech.text import UNSPACED
 
 _WORD = re.compile(r"[^\s.,;:!?'’\"“”„«»()¿¡…，。、！？।-]+")
-_MOST_OPENING_CHARACTERS = 80
+_MOST_OPENING_CHARACTERS = 60
 _MOST_SAMPLED_TEXTS = 5000
 
 
@@ -19,6 +19,8 @@ class Wording:
 
     leaning: str
     """A sentence that starts so refers back: "this", "so", "because"."""
+    pointing: str = ""
+    """These refer back from anywhere in a sentence's first words: "each of these"."""
     neutral: str = ""
     """These may come before a leaning word, and say nothing themselves: "and", "well"."""
     standing: str = ""
@@ -30,7 +32,7 @@ class Wording:
 
     def leans(self, text: str) -> bool:
         words = _words(text[:_MOST_OPENING_CHARACTERS])
-        leans = False
+        leans = any(_starts_with(words[at:], self.pointing) for at in range(len(words)))
         while words:
             if _starts_with(words, self.standing):
                 return False
@@ -67,6 +69,7 @@ _WORDINGS = {
         "then also "
         "as_a_result for_example for_instance for_this for_that in_other_words in_that_case "
         "in_this_case on_the_other_hand after_that the_latter the_same both cause here",
+        pointing="these those the_same the_latter such_a this_way this_means",
         neutral="and so but well now okay ok oh um uh yeah yes no right actually basically",
         standing="this_week this_year this_morning this_talk this_lecture this_tutorial this_video "
         "this_meeting this_course today let first next the_next the_first the_second the_third "
@@ -81,6 +84,7 @@ _WORDINGS = {
         leaning="dies diese dieser dieses diesen das_ist das_heißt das_bedeutet das_war das_liegt "
         "er es deshalb daher deswegen darum dadurch damit dabei dafür dazu also aber denn weil "
         "jedoch trotzdem außerdem dann sonst oder zum_beispiel",
+        pointing="diese dieser diesen deshalb daher deswegen dadurch",
         neutral="und also aber ja nun äh ähm okay",
         standing="es_gibt heute zuerst",
         dangling="der dem des eine einen einer und oder von für dass weil im zum zur",
@@ -89,6 +93,7 @@ _WORDINGS = {
     "es": Wording(
         leaning="esto eso este esta estos estas ese esa ellos ellas él ella por_eso por_lo_tanto "
         "por_ejemplo así entonces pero porque sin_embargo además es_decir o",
+        pointing="estos estas esos esas",
         neutral="y pues bueno entonces pero eh",
         standing="hoy vamos esta_semana",
         dangling="el la los las un una de del y con para por en que",
@@ -97,6 +102,7 @@ _WORDINGS = {
     "fr": Wording(
         leaning="ce ceci cela ça c_est cet cette ces ils elle elles donc mais car parce ainsi "
         "alors cependant pourtant par_exemple par_conséquent ensuite ou",
+        pointing="ces cela donc",
         neutral="et donc alors mais bon euh",
         standing="aujourd cette_semaine",
         dangling="le la les un une des du de et à pour dans que au",

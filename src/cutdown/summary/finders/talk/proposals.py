@@ -24,7 +24,7 @@ Embedder = Callable[[Sequence[str]], Array]
 
 _CORE_MARGIN_SECONDS = 0.12
 """The voice detector misses about this much of a soft first or last sound."""
-_WHOLE_MARGIN_SECONDS = 0.45
+_WHOLE_MARGIN_SECONDS = 0.6
 _LEAST_REMARK_SECONDS = 1.0
 """Anything shorter to say ("Okay.", "Yeah, right.") is neither proposed nor leaned on."""
 _MOST_LEANED_PAUSE_SECONDS = 8.0

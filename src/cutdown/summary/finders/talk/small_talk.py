@@ -39,6 +39,9 @@ _EXAMPLES = (
     "Thank you very much for your attention.",
     "Thanks for watching, and see you next time.",
     "Please like this video and subscribe to the channel.",
+    "This project is supported by the national research foundation.",
+    "This video is brought to you by our sponsor.",
+    "More information is available at the link below.",
     "Goodbye, have a nice day.",
 )
 """The sentence model puts their translations beside them, so they serve for every language."""
