@@ -57,7 +57,7 @@ def test_its_recognizer_classifies_and_can_be_extended(tmp_path):
     clips = [write_scenes(tmp_path / name, [(scene(seed), 3)]) for seed, name in enumerate(names)]
     old = RELEASED / "recognizer.onnx"
     assert [each.label for each in cutdown.classify(clips[:2], model=old)] == ["x", "y"]
-    new = cutdown.train(tmp_path / "more", tmp_path / "new.onnx", base=old, epochs=40).model
+    new = cutdown.train(tmp_path / "more", tmp_path / "new.onnx", base=old).model
     assert [each.label for each in cutdown.classify(clips, model=new)] == ["x", "y", "z"]
 
 

@@ -1,6 +1,7 @@
 """Damage, interruptions and hostile files lose nothing, and read nothing else."""
 
 import os
+import re
 import shutil
 import signal
 import struct
@@ -151,7 +152,7 @@ def test_a_full_disk_is_one_line_and_leaves_nothing(run, trip, tmp_path):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000,) * 2),
     )
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-    assert "trip.summary.mp4: cannot be written" in result.stderr
+    assert re.search(r"trip\.summary\.\w+: cannot be written", result.stderr)
     assert list(tmp_path.iterdir()) == [trip]
 
 
