@@ -9,8 +9,9 @@ from cutdown.measure.appearance import Samples
 from cutdown.measure.quality import BLACK_LEVEL, SAME_PICTURE_SHARE, changed_share
 
 _GROUND_LEVELS = 4
-"""How far a cell of a plain ground may lie from its median."""
+"""How far a cell of a plain ground may lie from its level."""
 _PLAIN_SHARE = 0.5
+_SHADED_LEVELS, _FAIRLY_PLAIN_SHARE, _MOST_FAIRLY_PLAIN_SHARE = 6, 0.3, 0.35
 _END_SHARE, _END_SECONDS = 0.1, 8.0
 """Titles and credits lie this near an end: whichever is more."""
 _LONGEST_HEADING_SECONDS = 5.0
@@ -33,6 +34,12 @@ def title_cards(samples: Samples) -> Array:
             cards[first:stop] = True
         elif end - start < _LONGEST_HEADING_SECONDS:
             cards[first:stop] = (plain & still)[first:stop]
+    # Logos and "subscribe" screens move, on a ground that is shaded or partly covered.
+    fairly_plain = _is_plain(samples.thumbnails, _SHADED_LEVELS, _FAIRLY_PLAIN_SHARE)
+    if fairly_plain.mean() <= _MOST_FAIRLY_PLAIN_SHARE:
+        cards |= fairly_plain & (
+            np.minimum(seconds, seconds[-1] - seconds) < _END_SHARE * seconds[-1]
+        )
     return cards
 
 
@@ -50,13 +57,16 @@ def unfinished_slides(samples: Samples) -> Array:
     return unfinished
 
 
-def _is_plain(thumbnails: Array) -> Array:
-    """Whether half of each picture is one level of grey, black bars aside."""
+def _is_plain(
+    thumbnails: Array, levels: int = _GROUND_LEVELS, least_share: float = _PLAIN_SHARE
+) -> Array:
+    """Whether enough of each picture is one level of grey, black bars aside."""
     lit = thumbnails.max(axis=0) > BLACK_LEVEL
     cells = thumbnails[:, lit] if lit.any() else thumbnails.reshape(len(thumbnails), -1)
-    ground = np.partition(cells, cells.shape[1] // 2, axis=1)[:, cells.shape[1] // 2, None]
-    on_ground = np.abs(cells.astype(np.int16) - ground) <= _GROUND_LEVELS
-    return np.asarray(on_ground.mean(axis=1) > _PLAIN_SHARE)
+    ordered = np.sort(cells, axis=1, kind="stable")  # a radix sort, for bytes
+    count = int(least_share * (ordered.shape[1] - 1))
+    ranges = ordered[:, count:] - ordered[:, : ordered.shape[1] - count]
+    return np.asarray(ranges.min(axis=1) <= 2 * levels)
 
 
 def _only_adds(before: Array, after: Array) -> bool:

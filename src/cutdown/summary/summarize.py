@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from cutdown.cut import Cut
@@ -10,7 +11,7 @@ from cutdown.files import PathLike
 from cutdown.measure.analysis import Analysis, Resources
 from cutdown.models.runtime import Device, providers
 from cutdown.progress import ProgressCallback, reporting
-from cutdown.spanset import EPSILON_SECONDS, SpanSet
+from cutdown.spanset import EPSILON_SECONDS, SpanSet, seconds_in
 from cutdown.summary.editor.edit import Edit, edit
 from cutdown.summary.editor.loop import Editor
 from cutdown.summary.finders.handheld import COVERAGE_SHARE
@@ -33,8 +34,11 @@ from cutdown.summary.similarity import ByKind, Similarity
 from cutdown.summary.similarity.pictures import PictureSimilarity, Views
 from cutdown.summary.similarity.speech import SpeechSimilarity
 from cutdown.summary.spans import TypedSpans, kept_and_skipped
+from cutdown.timespec import Length
 from cutdown.video.collection import as_paths, open_in_filmed_order
 from cutdown.video.opening import Video
+
+_BUSY_SHARE = 2 / 3
 
 
 def summarize(
@@ -116,8 +120,10 @@ def summarize_videos(
         video.source.path: Analysis(video, resources, total_seconds, method.backbone)
         for video in videos
     }
-    request = Request(options, budget if options.length else None, method)
     kinds = {path: footage_kind(analysis, options) for path, analysis in analyses.items()}
+    if _keeps_every_visit(options, kinds, analyses):
+        options, budget = replace(options, length=None), math.inf
+    request = Request(options, budget if options.length else None, method)
     moments = [
         moment
         for path, analysis in analyses.items()
@@ -143,6 +149,20 @@ def summarize_videos(
             Editor([*required, *moments], similarity, analyses, forbidden, budget, Rules())
         )
     return as_cut(chosen, moments, analyses, kinds, options, budget)
+
+
+def _keeps_every_visit(
+    options: SummaryOptions,
+    kinds: Mapping[Path, FootageKind | None],
+    analyses: Mapping[Path, Analysis],
+) -> bool:
+    """With no length stated, a fixed camera's visits are kept whole, unless it is always busy."""
+    if options.length != Length() or set(kinds.values()) != {"fixed"}:
+        return False
+    find, request = finder_for("fixed", options), Request(options)
+    visits = [moment for analysis in analyses.values() for moment in find(analysis, request)]
+    total_seconds = sum(analysis.duration_seconds for analysis in analyses.values())
+    return sum(seconds_in(visit.whole) for visit in visits) <= _BUSY_SHARE * total_seconds
 
 
 def _keeps_everything(
