@@ -92,7 +92,7 @@ def _library_call(call: str) -> tuple[float, dict[str, int]]:
     shutil.rmtree(store.features_folder(), ignore_errors=True)
     name = re.match(r"cutdown\.\w+", call)[0]
     program = (
-        f"import time, onnxruntime, cutdown.export.render; {name}; "
+        f"import time, onnxruntime, cutdown.export.video.movie; {name}; "
         f"t = time.perf_counter(); {call}; print(time.perf_counter() - t)"
     )
     profiler = PERF if shutil.which("perf") else ()

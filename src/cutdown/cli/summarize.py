@@ -34,7 +34,7 @@ def summarize(
         str | None, Option(metavar="X,Y,W,H", help="Fixed cameras: watch only these pixels.")
     ] = None,
     sensitivity: Annotated[
-        Literal["low", "normal", "high"], Option(help="Fixed cameras: how slight an event may be.")
+        Literal["low", "normal", "high"], Option(help="How slight an event, or a match, may be.")
     ] = "normal",
     subtitles: Annotated[
         Path | None, Option(help="Talk: an .srt or .vtt file with the words.")

@@ -12,7 +12,7 @@ from cutdown.measure.evidence import Evidence, first_evidence
 from cutdown.measure.inspection import CHEAP_PIXELS, Findings, Stretch, inspect
 from cutdown.measure.loudness import read_power
 from cutdown.measure.sampling import sample_frames
-from cutdown.measure.speech.phrases import find_phrases
+from cutdown.measure.speech.phrases import read_phrases
 from cutdown.measure.subject_motion import Motion, measure_motion, motion_frames
 from cutdown.models.backbone import MOBILENET
 from cutdown.models.runtime import Device
@@ -120,4 +120,4 @@ class Analysis:
     @cached_property
     def phrases(self) -> Array:
         """Rows of start and end, between which a cut would interrupt someone."""
-        return find_phrases(self.power)
+        return read_phrases(self.video, self.power, cache=self.resources.cache)

@@ -13,7 +13,6 @@ from cutdown.summary.spans import FileSpan, TypedSpans, parse_file_spans
 from cutdown.timespec import Length
 
 MethodName = Literal["auto", "rs-sum"]
-FootageKind = Literal["handheld", "edited", "fixed", "talk"]
 Footage = Literal["auto", "handheld", "edited", "fixed", "talk"]
 Sensitivity = Literal["low", "normal", "high"]
 SpeechModel = Literal["tiny", "base", "small"]

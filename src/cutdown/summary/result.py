@@ -12,7 +12,7 @@ from cutdown.spanset import SpanSet
 from cutdown.summary.editor.edit import Edit
 from cutdown.summary.finders import talk
 from cutdown.summary.moment import Moment
-from cutdown.summary.options import FootageKind, SummaryOptions
+from cutdown.summary.options import SummaryOptions
 from cutdown.video.edges import as_stored, within_budget
 from cutdown.video.opening import describe
 
@@ -24,7 +24,7 @@ def as_cut(
     chosen: Edit,
     moments: Sequence[Moment],
     analyses: Mapping[Path, Analysis],
-    kinds: Mapping[Path, FootageKind | None],
+    kinds: Mapping[Path, str | None],
     options: SummaryOptions,
     budget_seconds: float,
 ) -> Cut:

@@ -14,15 +14,14 @@ from cutdown.progress import ProgressCallback, reporting
 from cutdown.spanset import EPSILON_SECONDS, SpanSet, seconds_in
 from cutdown.summary.editor.edit import Edit, edit
 from cutdown.summary.editor.loop import Editor
-from cutdown.summary.finders.handheld import COVERAGE_SHARE
+from cutdown.summary.finders import about
 from cutdown.summary.finders.request import Request
-from cutdown.summary.finders.table import finder_for, footage_kind
+from cutdown.summary.finders.table import Finder, finder_for
 from cutdown.summary.finders.windows import clip_count
 from cutdown.summary.methods import Method, load_method
 from cutdown.summary.moment import Kind, Moment
 from cutdown.summary.options import (
     Footage,
-    FootageKind,
     MethodName,
     Sensitivity,
     SpeechModel,
@@ -73,7 +72,7 @@ def summarize(
         skip: Spans to leave out, in the same forms.
         footage: "handheld", "edited", "fixed" or "talk". By default it is found for each video.
         region: For a fixed camera, the part to watch: X, Y, width and height in displayed pixels.
-        sensitivity: For a fixed camera, how slight an event may be: "low", "normal" or "high".
+        sensitivity: How slight an event or a match may be: "low", "normal" or "high".
         subtitles: An .srt or .vtt file with the words, in place of recognising them.
         language: The code of the spoken language, such as "de". By default it is detected.
         speech_model: The size of Whisper: "tiny", "base" or "small".
@@ -110,83 +109,89 @@ def make_summary(sources: list[Path], options: SummaryOptions, resources: Resour
 def summarize_videos(
     videos: list[Video], options: SummaryOptions, resources: Resources, method: Method
 ) -> Cut:
+    """Finders propose moments, the editor turns some into clips, and those become the cut."""
     if options.subtitles and len(videos) > 1:
         raise UsageError("`subtitles` names one file; for several videos, put each one's beside it")
     durations = {video.source.path: video.index.duration_seconds for video in videos}
     total_seconds = sum(durations.values())
-    budget = options.length.of(total_seconds) if options.length else math.inf
-    kept, skipped = kept_and_skipped(options.keep, options.skip, durations, budget)
     analyses = {
         video.source.path: Analysis(video, resources, total_seconds, method.backbone)
         for video in videos
     }
-    kinds = {path: footage_kind(analysis, options) for path, analysis in analyses.items()}
-    if _keeps_every_visit(options, kinds, analyses):
+    budget = options.length.of(total_seconds) if options.length else math.inf
+    kept, skipped = kept_and_skipped(options.keep, options.skip, durations, budget)
+    finders = {path: finder_for(analysis, options) for path, analysis in analyses.items()}
+    if _keeps_every_visit(analyses, finders, options):
         options, budget = replace(options, length=None), math.inf
-    request = Request(options, budget if options.length else None, method)
-    moments = [
-        moment
-        for path, analysis in analyses.items()
-        for moment in finder_for(kinds[path], options)(analysis, request)
-    ]
-    skipped_seconds = sum(spans.total_seconds for spans in skipped.values())
-    if _keeps_everything(
-        options, kinds, total_seconds - skipped_seconds <= budget + EPSILON_SECONDS
-    ):
+    moments = _proposed(
+        analyses, finders, Request(options, budget if options.length else None, method)
+    )
+    unskipped_seconds = total_seconds - sum(spans.total_seconds for spans in skipped.values())
+    if unskipped_seconds <= budget + EPSILON_SECONDS and _may_keep_everything(finders, options):
         chosen = Edit(everything_but(skipped, analyses, moments), [])
     else:
-        required = [
-            Moment(path, span, span, 1.0, "highlight", required=True)
-            for path, spans in kept.items()
-            for span in spans
-        ]
         forbidden = {
             path: SpanSet([*skipped[path], *analysis.unreadable])
             for path, analysis in analyses.items()
         }
-        similarity = _similarity(moments, analyses, kinds, method, budget)
-        chosen = edit(
-            Editor([*required, *moments], similarity, analyses, forbidden, budget, Rules())
-        )
+        similarity = _similarity(moments, analyses, finders, method, budget)
+        offered = [*_required(kept), *moments]
+        chosen = edit(Editor(offered, similarity, analyses, forbidden, budget, Rules()))
+    kinds = {path: finder.footage for path, finder in finders.items()}
     return as_cut(chosen, moments, analyses, kinds, options, budget)
 
 
+def _proposed(
+    analyses: Mapping[Path, Analysis], finders: Mapping[Path, Finder], request: Request
+) -> list[Moment]:
+    moments = []
+    for path, analysis in analyses.items():
+        moments += finders[path].find(analysis, request)
+    if request.options.about:  # whether a subject is there at all is judged over all the footage
+        return about.convincing(moments, list(analyses.values()), request.options)
+    return moments
+
+
+def _required(kept: Mapping[Path, SpanSet]) -> list[Moment]:
+    return [
+        Moment(path, span, span, worth=1.0, kind="highlight", required=True)
+        for path, spans in kept.items()
+        for span in spans
+    ]
+
+
 def _keeps_every_visit(
-    options: SummaryOptions,
-    kinds: Mapping[Path, FootageKind | None],
-    analyses: Mapping[Path, Analysis],
+    analyses: Mapping[Path, Analysis], finders: Mapping[Path, Finder], options: SummaryOptions
 ) -> bool:
     """With no length stated, a fixed camera's visits are kept whole, unless it is always busy."""
-    if options.length != Length() or set(kinds.values()) != {"fixed"}:
+    if options.length != Length() or any(finder.name != "fixed" for finder in finders.values()):
         return False
-    find, request = finder_for("fixed", options), Request(options)
-    visits = [moment for analysis in analyses.values() for moment in find(analysis, request)]
+    visits = _proposed(analyses, finders, Request(options))
     total_seconds = sum(analysis.duration_seconds for analysis in analyses.values())
     return sum(seconds_in(visit.whole) for visit in visits) <= _BUSY_SHARE * total_seconds
 
 
-def _keeps_everything(
-    options: SummaryOptions, kinds: Mapping[Path, FootageKind | None], all_fits: bool
-) -> bool:
-    """An empty scene is never padding, and nor is another subject, unless 100% is asked for."""
-    if not options.length or options.about or not all_fits:
+def _may_keep_everything(finders: Mapping[Path, Finder], options: SummaryOptions) -> bool:
+    """An empty scene is never padding unless 100% is asked for, and another subject never is."""
+    if not options.length or options.about:
         return False
-    return options.length.share == 1 or "fixed" not in kinds.values()
+    return options.length.share == 1 or all(finder.name != "fixed" for finder in finders.values())
 
 
 def _similarity(
     moments: list[Moment],
     analyses: Mapping[Path, Analysis],
-    kinds: Mapping[Path, FootageKind | None],
+    finders: Mapping[Path, Finder],
     method: Method,
     budget_seconds: float,
 ) -> Similarity:
     by_kind: dict[Kind, Similarity] = {}
     with_highlights = {moment.source for moment in moments if moment.kind == "highlight"}
-    views = {}
-    for path in filter(with_highlights.__contains__, analyses):
-        share = COVERAGE_SHARE if kinds[path] == "handheld" else 1
-        views[path] = Views.of(analyses[path], share * method.coverage_weight)
+    views = {
+        path: Views.of(analysis, finders[path].coverage_share * method.coverage_weight)
+        for path, analysis in analyses.items()
+        if path in with_highlights
+    }
     if views:
         by_kind["highlight"] = PictureSimilarity.of(views, clip_count(budget_seconds))
     if speech := [moment for moment in moments if moment.kind == "speech"]:

@@ -18,8 +18,9 @@ def place(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment | None:
         return _on_edges(moment, moment.whole, edges.frames, moment.whole, least_seconds=0)
     if moment.kind == "highlight":
         return _place_highlight(moment, edges, rules)
-    room = edges.room_around(moment.core)
-    reach = _grown(moment.whole, rules.most_growth_seconds, room)
+    # An event is framed by the empty scene. A match may lie right beside another shot.
+    growth = rules.most_growth_seconds if moment.kind == "event" else 0
+    reach = _grown(moment.whole, growth, edges.room_around(moment.core))
     least_seconds = min(rules.least_clip_seconds, seconds_in(moment.whole))
     return _on_edges(moment, moment.whole, edges.frames, reach, least_seconds)
 

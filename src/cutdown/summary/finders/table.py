@@ -1,44 +1,63 @@
-"""The finders, and which of them a video gets."""
+"""The table of finders. To add one, write its `find` and give it a row here."""
 
 from collections.abc import Callable
+from typing import NamedTuple, get_args
 
 from cutdown.measure.analysis import Analysis
-from cutdown.summary.finders import events, handheld, highlights, rs_sum, talk
+from cutdown.summary.finders import about, events, handheld, highlights, rs_sum, talk
 from cutdown.summary.finders.request import Request
 from cutdown.summary.moment import Moment
-from cutdown.summary.options import FootageKind, SummaryOptions
-
-Finder = Callable[[Analysis, Request], list[Moment]]
-
-FINDERS: dict[str, Finder] = {
-    "handheld": handheld.find,
-    "edited": highlights.find,
-    "fixed": events.find,
-    "talk": talk.find,
-    "rs-sum": rs_sum.find,
-}
+from cutdown.summary.options import Footage, SummaryOptions
 
 
-def footage_kind(analysis: Analysis, options: SummaryOptions) -> FootageKind | None:
-    """None where the kind makes no difference, as the same finder serves all."""
-    if options.about:
-        return None
-    if not analysis.video.source.has_picture:
-        if options.method == "rs-sum" or options.footage not in ("auto", "talk"):
-            analysis.video.source.require_picture()
-        return "talk"
-    if options.method == "rs-sum":
-        return None
-    if options.footage != "auto":
-        return options.footage
-    if options.region:
-        return "fixed"
-    if talk.is_talk(analysis, options):
-        return "talk"
-    if events.is_fixed(analysis):
-        return "fixed"
-    return "handheld" if handheld.is_handheld(analysis) else "edited"
+class Finder(NamedTuple):
+    name: str
+    find: Callable[[Analysis, Request], list[Moment]]
+    asked_for: Callable[[SummaryOptions], object] = lambda options: False
+    """Whether an option calls for it. `footage` calls for the finder of that name."""
+    suits: Callable[[Analysis, SummaryOptions], bool] = lambda analysis, options: False
+    """Whether a video is its kind of footage."""
+    needs_picture: bool = True
+    coverage_share: float = 1.0
+    """How much of the method's weight on covering the video applies to its highlights."""
+
+    @property
+    def footage(self) -> str | None:
+        """None for a finder that treats all kinds of footage alike."""
+        return self.name if self.name in get_args(Footage) else None
 
 
-def finder_for(kind: FootageKind | None, options: SummaryOptions) -> Finder:
-    return FINDERS["about" if options.about else kind or options.method]
+FINDERS = (
+    Finder("about", about.find, asked_for=lambda options: options.about, needs_picture=False),
+    Finder("rs-sum", rs_sum.find, asked_for=lambda options: options.method == "rs-sum"),
+    Finder(
+        "talk",
+        talk.find,
+        suits=lambda analysis, options: (
+            not analysis.video.source.has_picture or talk.is_talk(analysis, options)
+        ),
+        needs_picture=False,
+    ),
+    Finder(
+        "fixed",
+        events.find,
+        asked_for=lambda options: options.region and options.footage == "auto",
+        suits=lambda analysis, options: events.is_fixed(analysis),
+    ),
+    Finder(
+        "handheld",
+        handheld.find,
+        suits=lambda analysis, options: handheld.is_handheld(analysis),
+        coverage_share=handheld.COVERAGE_SHARE,
+    ),
+    Finder("edited", highlights.find, suits=lambda analysis, options: True),
+)
+
+
+def finder_for(analysis: Analysis, options: SummaryOptions) -> Finder:
+    """The first that the options ask for, or else the first that suits the video."""
+    asked = (row for row in FINDERS if row.asked_for(options) or row.name == options.footage)
+    finder = next(asked, None) or next(row for row in FINDERS if row.suits(analysis, options))
+    if finder.needs_picture:
+        analysis.video.source.require_picture()
+    return finder
