@@ -1,26 +1,21 @@
-"""Training, classifying and spotting: on generated clips, and with the real pose models."""
+"""Training, classifying and spotting: on generated clips."""
 
-import csv
 import json
 import shutil
 from itertools import pairwise
-from pathlib import Path
 
-import av
 import numpy as np
 import pytest
-from footage import HEIGHT, WIDTH, flat, scene, steady, was_copied, write, write_scenes
+from footage import HEIGHT, WIDTH, was_copied, write_scenes
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 import cutdown
-from cutdown import Event
-from cutdown.action.body import joints_of, mirrored, network_inputs
-from cutdown.action.reel import Reel, into_rallies
-from cutdown.pose import liveliness
-from cutdown.pose.blazepose import OTHER_SIDE
-from cutdown.pose.facing import unflipped
+from cutdown import CutdownError, Event, UsageError
+from cutdown.action import parts
+from cutdown.action.reel import Reel
+from cutdown.rallies import find_rallies
 from cutdown.video.opening import open_video
 
 GROUNDS = ["#203050", "#305020", "#502030", "#505050"]
@@ -103,6 +98,42 @@ def test_spot_works_with_a_users_model(shapes, tmp_path):
         assert (len(cut.clips), 0 < cut.duration_seconds <= seconds) == (1, True)
 
 
+def test_a_video_in_parts_gives_each_action_once(shapes, tmp_path, monkeypatch):
+    script = [None, "ball", None, "box", None, "ball", None]
+    video = write_scenes(tmp_path / "long.mp4", [(action(label, "#402060"), 2) for label in script])
+    monkeypatch.setattr(parts, "PART_SECONDS", 4)  # the box falls on a border
+    events = cutdown.spot(video, model=shapes.model).events
+    assert [event.label for event in events] == ["ball", "box", "ball"]
+    assert {(event.player, event.box) for event in events} == {(None, None)}
+
+
+def test_what_a_model_cannot_do_is_refused(shapes, clock_video):
+    with pytest.raises(UsageError, match="needs a model that uses pose"):
+        cutdown.spot(clock_video, model=shapes.model, player="both")
+    with pytest.raises(UsageError, match="`only` 'tooth' is not a label; use ball, box"):
+        cutdown.spot(clock_video, model=shapes.model, only="tooth")
+
+
+def test_cancelling_is_not_one_clips_fault(shapes, media):
+    with pytest.raises(cutdown.Cancelled):
+        cutdown.classify(media / "shapes", model=shapes.model, progress=lambda report: False)
+
+
+def test_a_clip_with_two_labels_is_named(shapes, media, tmp_path):
+    folder = shutil.copytree(media / "shapes", tmp_path / "clips")
+    shutil.copy(folder / "ball" / "3.mp4", folder / "box" / "copy.mp4")
+    with pytest.raises(CutdownError, match=r"copy.mp4: is the same clip as .*3.mp4, but has two"):
+        cutdown.train(folder, tmp_path / "model.onnx", features="appearance")
+
+
+def test_training_replaces_none_of_its_inputs(shapes, media, clock_video):
+    for output in (shapes.model, clock_video):
+        with pytest.raises(UsageError, match="is an input"):
+            cutdown.train(
+                media / "shapes", output, base=shapes.model, background=clock_video, force=True
+            )
+
+
 def test_extending_a_model_keeps_what_it_knew(shapes, media, tmp_path):
     few = write_clips(tmp_path / "few", ["tooth"], takes=1)
     trained = cutdown.train(few, tmp_path / "more.onnx", base=shapes.model, epochs=1200)
@@ -126,122 +157,16 @@ def test_extending_a_model_keeps_what_it_knew(shapes, media, tmp_path):
 )
 def test_a_reel_plays_nothing_twice_and_keeps_its_budget(clock_video, peaks, budget, rallies, slow):
     peaks = sorted({round(peak * 2) / 2 for peak in peaks})
-    events = [Event(clock_video, "serve", 0.9, t, max(0, t - 1.1), min(20, t + 0.9)) for t in peaks]
-    passages = into_rallies(events) if rallies else [[event] for event in events]
+    events = [
+        Event(clock_video, "forehand", 0.9, t, max(0, t - 1.1), min(20, t + 0.9)) for t in peaks
+    ]
+    passages = (
+        [list(rally.events) for rally in find_rallies(events)]
+        if rallies
+        else [[event] for event in events]
+    )
     reel = Reel(open_video(clock_video), passages, rallies=rallies, slow=slow)
     clips = [clip for clip in reel.clips(passages) if clip.speed == 1]
     assert all(a.end_seconds <= b.start_seconds for a, b in pairwise(clips))
     assert all(any(c.start_seconds <= peak < c.end_seconds for c in clips) for peak in peaks)
     assert sum(clip.duration_seconds for clip in reel.clips(reel.best_within(budget))) <= budget
-
-
-@given(st.integers(0, 10**6), st.floats(0, 6.3))
-def test_body_features_ignore_where_the_camera_stands(seed, angle):
-    windows = np.random.default_rng(seed).normal(size=(2, 16, 90)).astype(np.float32)
-    turned, (cos, sin) = windows.copy(), (np.cos(angle), np.sin(angle))
-    joints_of(turned)[..., [0, 2]] = joints_of(windows)[..., [0, 2]] @ np.array(
-        [[cos, sin], [-sin, cos]]
-    )
-    assert network_inputs(turned, True) == pytest.approx(network_inputs(windows, True), abs=2e-3)
-    assert (mirrored(mirrored(windows)) == windows).all()
-
-
-def test_a_few_flipped_frames_are_turned_back():
-    joints = np.tile(np.random.default_rng(0).normal(0, 0.02, (15, 6)), (30, 1, 1))
-    joints[:, [1, 9], 0] += 0.3
-    seen = joints.copy()
-    seen[12:16] = joints[12:16, OTHER_SIDE] * [1, 1, -1, 1, 1, 1]
-    assert (unflipped(np.arange(30) / 10, seen) == joints).all()
-
-
-def test_dead_time_is_not_decoded(tmp_path, monkeypatch):
-    monkeypatch.setattr(liveliness, "_LARGE_PIXELS", 0)
-    video = open_video(
-        write_scenes(tmp_path / "v.mp4", [(scene(0), 4), (flat(90), 12), (scene(1), 4)])
-    )
-    seconds = video.index.seconds[liveliness.lively(video, np.arange(500))]
-    assert ((seconds < 4).sum(), (seconds >= 16).sum()) == (100, 100)
-    assert not ((seconds > 5) & (seconds < 13)).any()
-
-
-def test_no_player_is_said_not_guessed(run, pose, trip, tmp_path):
-    result = run("classify", "trip.mp4", "--json")
-    assert json.loads(result.stdout) == [{"source": "trip.mp4", "label": None, "confidence": 0.0}]
-    assert result.stderr == "trip.mp4: no player found\n"
-    result = run("spot", "trip.mp4", "--json")
-    assert (result.returncode, json.loads(result.stdout)["clips"]) == (0, [])
-    assert "No actions found" in result.stderr
-    assert not (tmp_path / "trip.reel.mp4").exists()
-
-
-def refilmed(source, path, change, speed=1):
-    with av.open(source) as container:
-        pictures = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
-    count = round(len(pictures) * speed)
-    return write(
-        path,
-        steady(count / (30 * speed), 30 * speed),
-        lambda n, t: change(pictures[n // speed]),
-        rate=30 * speed,
-    )
-
-
-@pytest.mark.parametrize("label", ["forehand", "backhand", "serve"])
-def test_strokes_for_either_hand_and_any_rate(shared, pose, tmp_path, label):
-    """These clips were trained on: this checks the machinery, not the accuracy."""
-    clip = shared / "tennis" / "clips" / label / "25.mp4"
-    other_hand = refilmed(
-        clip, tmp_path / "mirrored.mp4", lambda picture: picture[:, ::-1], speed=4
-    )
-    found = cutdown.classify(clip) + cutdown.classify(other_hand, left_handed=True)
-    assert [each.label for each in found] == [label] * 2
-
-
-def test_one_slow_motion_swing_among_onlookers_is_one_stroke(shared, pose):
-    (event,) = cutdown.spot(shared / "tennis" / "continuous" / "practice.mp4").events
-    assert (event.label, event.peak_seconds) == ("forehand", pytest.approx(3.6, abs=0.7))
-
-
-def test_a_small_player_is_followed_through_a_rally(shared, pose):
-    with (Path(__file__).parents[2] / "bench" / "marked_strokes.csv").open() as file:
-        marks = np.array(
-            [
-                float(row["contact_seconds"])
-                for row in csv.DictReader(file)
-                if "rally" in row["video"]
-            ]
-        )
-    cut = cutdown.spot(shared / "tennis" / "continuous" / "broadcast_rally.mp4", rallies=True)
-    peaks = np.array([event.peak_seconds for event in cut.events])
-    assert (
-        2 * (np.abs(peaks[:, None] - marks).min(axis=0) <= 0.5).sum() / (len(peaks) + len(marks))
-        >= 0.75
-    )
-    assert 60 < cut.duration_seconds < 82
-
-
-def test_the_player_can_be_picked_by_position(shared, pose, tmp_path):
-    with av.open(shared / "tennis" / "clips" / "serve" / "25.mp4") as container:
-        serves = iter([frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)] * 2)
-    forehand = shared / "tennis" / "clips" / "forehand" / "25.mp4"
-    both = refilmed(
-        forehand, tmp_path / "both.mp4", lambda picture: np.hstack([picture, next(serves)])
-    )
-    assert [cutdown.classify(both, player=side)[0].label for side in ("left", "right")] == [
-        "forehand",
-        "serve",
-    ]
-
-
-def test_extending_tennis_with_a_few_clips(shared, pose, tmp_path):
-    clips = shared / "tennis" / "clips"
-    (tmp_path / "own" / "Serve").mkdir(parents=True)
-    shutil.copy(clips / "serve" / "25.mp4", tmp_path / "own" / "Serve")
-    trained = cutdown.train(tmp_path / "own", tmp_path / "own.onnx", base="tennis")
-    assert (len(trained.labels), trained.accuracy) == (7, None)
-    known = [clips / label / "25.mp4" for label in ("forehand", "backhand", "serve")]
-    assert [found.label for found in cutdown.classify(known, model=trained.model)] == [
-        "forehand",
-        "backhand",
-        "serve",
-    ]

@@ -6,7 +6,7 @@ from footage import scene, write_scenes
 
 import cutdown
 from cutdown.evaluation.action_data import load_actions, read_hmdb_lists
-from cutdown.measure.appearance import read_samples
+from cutdown.measure.analysis import Analysis, Resources
 from cutdown.video.opening import open_video
 
 
@@ -25,7 +25,7 @@ def test_thetis_folders_hold_out_whole_players(tmp_path):
         for t in (1, 2)
     )
     (tmp_path / "VIDEO_RGB" / "flat_service" / "Thumbs.db").write_text("thumbnails")
-    _, protocols = load_actions("thetis", tmp_path, None, None, "cpu")
+    _, protocols = load_actions("thetis", tmp_path, None, None, Resources())
     players = np.tile([1, 1, 2, 2, 3, 3], 2)
     assert sorted(set(players[test]).pop() for _, test in protocols["players held out"]) == [
         1,
@@ -57,7 +57,7 @@ def test_hmdb51_with_the_official_lists(shared, tmp_path):
     ] == [3570, 1530]
     clips = sorted({(label, name) for _, label, name in roles if label in ("dive", "wave")})[::14]
     write_tiny_clips(tmp_path / label / name for label, name in clips)
-    _, protocols = load_actions("hmdb51", tmp_path, None, lists, "cpu")
+    _, protocols = load_actions("hmdb51", tmp_path, None, lists, Resources())
     for split, fold in zip("123", protocols["official splits"], strict=True):
         assert [len(part) for part in fold] == [
             sum(roles[split, *clip] == role for clip in clips) for role in "12"
@@ -68,9 +68,8 @@ def test_hmdb51_with_the_official_lists(shared, tmp_path):
 
 def test_inception_gives_the_stored_thetis_features_back(shared):
     video = open_video(shared / "thetis" / "p3_backhand_s3.avi")
-    ours = read_samples(
-        video, np.arange(16) * (len(video.index.seconds) // 16), "inception"
-    ).features.astype(float)
+    frames = np.arange(16) * (len(video.index.seconds) // 16)
+    ours = Analysis(video).samples_at(frames, "inception").features.astype(float)
     with h5py.File(shared / "thetis" / "inception_v3.h5") as file:
         theirs = file["features"][list(file["names"].asstr()).index("p3_backhand_s3")].astype(float)
     assert (

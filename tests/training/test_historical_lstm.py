@@ -1,14 +1,11 @@
 """The network against a direct transcription of the paper's equations."""
 
-import inspect
-
 import numpy as np
 import pytest
 import torch
 from scipy.special import expit, softmax
 
 from cutdown import HistoricalLSTM
-from cutdown.training.action.supervised import PRESETS
 
 
 def transcription(model, sequence):
@@ -76,13 +73,3 @@ def test_it_equals_the_equations(history, tau):
     assert set().union(*branches) == (
         {"blend", "reset"} if history in ("printed", "convex") else set()
     )
-
-
-def test_prediction_cannot_see_a_label():
-    assert list(inspect.signature(HistoricalLSTM.forward).parameters) == ["self", "sequence"]
-
-
-def test_the_paper_preset():
-    paper = PRESETS["paper"]
-    assert paper.shape.items() >= {"layers": 5, "hidden": 30, "dropout": 0.5}.items()
-    assert (paper.batch_size, paper.learning_rate) == (32, 1e-3)

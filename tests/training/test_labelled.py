@@ -2,8 +2,10 @@
 
 import pytest
 
-from cutdown import CutdownError
+from cutdown import Cut, CutdownError, Event
 from cutdown.training.action.labelled import LabelledClip, read_labelled
+from cutdown.training.action.marks import read_marks
+from cutdown.training.action.training_set import Mark
 
 CLEAN = "path,label,group\na/1.mp4,revés,x\na/2.mp4,revés,y\nb/1.mp4,serve,x\n"
 
@@ -38,14 +40,42 @@ def test_every_form_gives_the_same_clips(tmp_path, text):
     ("content", "message"),
     [
         (f"{CLEAN}c.mp4,,x\n".encode(), "line 5 has no label"),
-        (f"{CLEAN}a/1.mp4,serve,x\n".encode(), "line 5 gives a/1.mp4 a second label"),
+        (f"{CLEAN}a/1.mp4,serve,x\n".encode(), "line 5 gives .*1.mp4 a second label"),
         (b"path,kind\na.mp4,serve\n", 'no "label" column'),
         (b"serve,a.mp4\n", "add the header"),
         (b"path,label\n", "no rows"),
-        (CLEAN.encode("utf-16"), "save it as UTF-8"),
     ],
 )
 def test_what_is_ambiguous_is_named(tmp_path, content, message):
     (tmp_path / "clips.csv").write_bytes(content)
     with pytest.raises(CutdownError, match=f"clips.csv: .*{message}"):
         read_labelled(tmp_path / "clips.csv")
+
+
+def test_a_cuts_events_are_clips(tmp_path):
+    video = tmp_path / "match.mp4"
+    events = [Event(video, label, 0.9, 4, 3, 5, "far") for label in ("serve", "Serve", "serve")]
+    clips = read_labelled(Cut([], events=events).save(tmp_path / "match.reel.json"))
+    assert [(clip.label, clip.event) for clip in clips] == [("serve", event) for event in events]
+
+
+def test_marks_keep_a_match_together_and_a_far_stroke_to_its_side(tmp_path):
+    (tmp_path / "marks.csv").write_text(
+        "Video;Player;Hand;Contact seconds;Label\n"
+        "final1.mp4;Far;left;1,5;backhand\n"
+        "final2.mp4;;;1:02.5;backhand\n"
+    )
+    assert [(file.match, file.marks) for file in read_marks(tmp_path / "marks.csv")] == [
+        ("final", [Mark("far", 1.5, "backhand_side", left_handed=True)]),
+        ("final", [Mark("near", 62.5, "backhand", left_handed=False)]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("a.mp4,soon,serve", "'soon' is not a time"), ("a.mp4,1,serve,umpire", "neither near nor")],
+)
+def test_a_wrong_mark_is_named(tmp_path, row, message):
+    (tmp_path / "marks.csv").write_text(row)
+    with pytest.raises(CutdownError, match=f"marks.csv: line 1: .*{message}"):
+        read_marks(tmp_path / "marks.csv")

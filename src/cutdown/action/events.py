@@ -1,94 +1,146 @@
-"""From a model's windows along a track to events: one for each action."""
+"""From a video's candidates to its events: which are real, whose they are, and their names."""
 
-from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.action.body import hand_speed
-from cutdown.action.recognizer import Recognizer, Scan, either_hand
+from cutdown.action import tennis
+from cutdown.action.candidates import (
+    LEAST_TRACK_WINDOWS,
+    Candidate,
+    find_candidates,
+    one_at_a_time,
+)
+from cutdown.action.hands import for_one_player
+from cutdown.action.hits import hear, read_clicks
+from cutdown.action.options import Players
+from cutdown.action.parts import map_parts
+from cutdown.action.recognizer import Recognizer, logit
+from cutdown.action.sequence import choose_strokes
 from cutdown.action.tracks import Track
-from cutdown.arrays import Array, neighbourhoods, sigmoid
+from cutdown.arrays import Array, sigmoid
 from cutdown.cut import Event
+from cutdown.measure.analysis import Analysis
+from cutdown.timespec import Span
 
-LEAST_PRESENCE = 0.7
-_LEAST_SLOWED_PRESENCE = 0.85
-_APART_SPANS = 0.7
-"""Two peaks nearer than this share of a window are one action."""
-_SLOW_HAND = 1.4
-"""Metres a second. A player whose hands stay slower than this may have been filmed slowed."""
+_LEAST_PRESENCE = 0.7
+"""For actions that are not strokes, each of which stands alone."""
+_BORDER_WINDOWS = 0.25
+"""A peak on the border between two parts may fall a little differently in each."""
 
 
-class _Peak(NamedTuple):
-    seconds: float
-    span: float
-    presence: float
-    logits: Array
+class Found(NamedTuple):
+    events: list[Event]
+    """In order of time."""
+    unseen: list[str]
+    """The players who were asked for, and could not be followed at all."""
 
 
 def find_events(
-    recognizer: Recognizer, track: Track, source: Path, left_handed: bool
+    analysis: Analysis, recognizer: Recognizer, player: Players = "near", left_handed: bool = False
+) -> Found:
+    window = recognizer.window_seconds
+    assert window
+    width, height = analysis.video.source.size
+
+    def search(part: Span, tracks: list[Track]) -> tuple[list[Candidate], set[str | None]]:
+        start, end = part[0] - _BORDER_WINDOWS * window, part[1] + _BORDER_WINDOWS * window
+        found = find_candidates(recognizer, tracks, width / height)
+        followed = {t.player for t in tracks if t.duration_seconds >= LEAST_TRACK_WINDOWS * window}
+        return [each for each in found if start <= each.seconds < end], followed
+
+    followed_role = "far" if player == "both" else player
+    parts = map_parts(analysis, recognizer.features, followed_role, window, search)
+    candidates = one_at_a_time([each for found, _ in parts for each in found], window)
+    listens = candidates and tennis.is_tennis(recognizer.labels)
+    clicks = read_clicks(analysis) if listens else np.zeros(0)
+    wanted: list[str] = ["near", "far"] if player == "both" else [player]
+    left_hander = wanted[0] if left_handed else None
+    events = decode(recognizer, candidates, clicks, analysis.path, left_hander)
+    if not recognizer.features.pose:
+        return Found(events, [])
+    unseen = [role for role in wanted if not any(role in followed for _, followed in parts)]
+    return Found([event for event in events if event.player in wanted], unseen)
+
+
+def decode(
+    recognizer: Recognizer,
+    candidates: Sequence[Candidate],
+    clicks: Array,
+    source: Path,
+    left_hander: str | None = None,
+    *,
+    as_rally: bool = True,
 ) -> list[Event]:
-    peaks: list[_Peak] = []
-    for peak in _candidates(recognizer, track, left_handed):
-        at = bisect(peaks, peak.seconds, key=lambda other: other.seconds)
-        beside = peaks[max(0, at - 1) : at + 1]
-        if all(
-            abs(p.seconds - peak.seconds) > _APART_SPANS * max(p.span, peak.span) for p in beside
-        ):
-            peaks.insert(at, peak)
-    if not peaks:
-        return []
-    events = []
-    readings = recognizer.confidences(either_hand(np.array([peak.logits for peak in peaks])))
-    for (seconds, span, presence, _), reading in zip(peaks, readings, strict=True):
-        start, end = np.clip([seconds - 0.7 * span, seconds + 0.55 * span], *track.seconds[[0, -1]])
-        events.append(
-            Event(
-                source,
-                recognizer.labels[reading.argmax()],
-                confidence=round(float(presence * reading.max()), 3),
-                peak_seconds=round(seconds, 3),
-                start_seconds=round(float(start), 3),
-                end_seconds=round(float(end), 3),
-            )
-        )
+    """The events among a whole video's candidates.
+
+    Args:
+        recognizer: The model that found them.
+        candidates: Every player's, in order of time.
+        clicks: The times of sounds that may be hits.
+        source: The video.
+        left_hander: The player who is known to be left-handed. Others' hands are inferred.
+        as_rally: Whether the sound and the ways of tennis count, if the model is of tennis.
+    """
+    plays_tennis = as_rally and tennis.is_tennis(recognizer.labels)
+    if plays_tennis:
+        actions = _strokes(candidates, clicks)
+    else:
+        actions = [each for each in candidates if each.presence >= _LEAST_PRESENCE]
+    logits = np.zeros((len(actions), len(recognizer.labels)))
+    for player, rows in _rows_by_player(actions).items():
+        seconds = np.array([actions[row].seconds for row in rows])
+        by_hand = np.array([actions[row].logits for row in rows])
+        is_left = left_hander is not None and player == left_hander
+        logits[rows] = for_one_player(seconds, by_hand, is_left)
+
+    events, previous = [], None
+    for action, own in zip(actions, logits, strict=True):
+        chances = recognizer.calibration.label_chances(own)
+        label, chance = recognizer.labels[chances.argmax()], float(chances.max())
+        if plays_tennis:
+            chances *= np.exp(tennis.log_priors(recognizer.labels, action, previous))
+            label, chance = tennis.name_or_side(recognizer.labels, chances / chances.sum())
+        confidence = recognizer.calibration.event_confidence(action.presence * chance)
+        events.append(_event(source, action, label, confidence))
+        previous = (action, label)
     return events
 
 
-def _candidates(recognizer: Recognizer, track: Track, left_handed: bool) -> list[_Peak]:
-    """In the order in which they may claim their time.
-
-    Clear slow motion comes first, the slowest before the rest, as each part of its one swing can
-    pass for a swing.
-    """
-    window = recognizer.window_seconds
-    if not window or track.duration < 0.9 * window:  # a glimpse of someone is no action
-        return []
-    speed = hand_speed(track) if recognizer.senses.pose else None
-    ranked = []
-    for scan in recognizer.slide(track, left_handed):
-        slowdown = round(scan.span / window)
-        for peak in _peaks(scan, LEAST_PRESENCE if slowdown == 1 else _LEAST_SLOWED_PRESENCE):
-            rank = min(slowdown, 2)
-            if slowdown > 2 and speed is not None:
-                around = speed[np.abs(track.seconds - peak.seconds) <= peak.span / 2]
-                if not len(around) or np.percentile(around, 90) > _SLOW_HAND:
-                    continue
-                rank = -slowdown
-            ranked.append((rank, -peak.presence, peak))
-    return [peak for *_, peak in sorted(ranked, key=lambda entry: entry[:2])]
+def _strokes(candidates: Sequence[Candidate], clicks: Array) -> list[Candidate]:
+    """Those that the sound and the rally bear out, with the time and presence that sound gives."""
+    seconds = np.array([each.seconds for each in candidates])
+    presence = np.array([each.presence for each in candidates])
+    log_odds = logit(presence)
+    for rows in _rows_by_player(candidates).values():
+        hearing = hear(seconds[rows], presence[rows], clicks)
+        log_odds[rows] += hearing.evidence
+        seconds[rows] = hearing.seconds
+    strokes = []
+    for row in choose_strokes(candidates, log_odds):
+        stroke = candidates[row]
+        contact = min(max(float(seconds[row]), stroke.start_seconds), stroke.end_seconds)
+        strokes.append(stroke._replace(seconds=contact, presence=float(sigmoid(log_odds[row]))))
+    return strokes
 
 
-def _peaks(scan: Scan, least: float) -> Iterator[_Peak]:
-    """Each local best, with its time and logits taken over the windows beside it."""
-    own = sigmoid(scan.presence)
-    presence = np.convolve(np.pad(own, 1), [0.3, 0.4, 0.3], "valid")
-    tops = (presence >= least) & (presence == neighbourhoods(presence, 2).max(axis=1))
-    for top in np.flatnonzero(tops):
-        near = slice(max(0, top - 3), top + 4)
-        weights = own[near] / own[near].sum()
-        logits = np.tensordot(weights, scan.labels[near], 1)
-        yield _Peak(float(weights @ scan.centres[near]), scan.span, float(presence[top]), logits)
+def _rows_by_player(candidates: Sequence[Candidate]) -> dict[str | None, list[int]]:
+    rows: dict[str | None, list[int]] = {}
+    for row, candidate in enumerate(candidates):
+        rows.setdefault(candidate.player, []).append(row)
+    return rows
+
+
+def _event(source: Path, action: Candidate, label: str, confidence: float) -> Event:
+    return Event(
+        source,
+        label,
+        confidence=round(confidence, 3),
+        peak_seconds=round(action.seconds, 3),
+        start_seconds=round(action.start_seconds, 3),
+        end_seconds=round(action.end_seconds, 3),
+        player=action.player,
+        box=action.box,
+    )

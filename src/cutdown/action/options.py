@@ -10,7 +10,6 @@ from cutdown.errors import UsageError, check_choice
 from cutdown.files import PathLike, absolute
 from cutdown.timespec import Length
 
-Player = Literal["near", "far", "left", "right"]
 Players = Literal["near", "far", "left", "right", "both"]
 
 

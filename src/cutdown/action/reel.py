@@ -3,111 +3,108 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
-
-import numpy as np
+from statistics import fmean
 
 from cutdown.cut import Clip, Event
 from cutdown.greedy import best_first
-from cutdown.timespec import Span, merge, total_seconds
+from cutdown.spanset import SpanSet
+from cutdown.timespec import Span
 from cutdown.video.edges import Edges, as_stored, can_copy, edges_of
 from cutdown.video.opening import Video
 
-RALLY_GAP_SECONDS = 5.0
-"""The longest time between two of one player's strokes in one exchange."""
 _RALLY_LEAD_SECONDS = 1.0
 _MOST_PADDING_SECONDS = 2.1
+"""How far a clip may grow each way, to keyframes, so that its packets can be copied."""
 _REPLAY_SPEED = 0.5
+_REPEAT_WORTH, _MOST_REPEATS = 0.9, 50
+"""Each showing of a label makes the next worth this share, up to this many times."""
+_ROUNDING_SECONDS = 1e-5
+_LEAST_WORTH = 1e-6
 
 Passage = list[Event]
 """What is shown together or not at all: one action, or one rally."""
 
 
-def into_rallies(events: list[Event]) -> list[Passage]:
-    rallies: list[Passage] = []
-    for event in events:
-        if rallies and event.peak_seconds - rallies[-1][-1].peak_seconds <= RALLY_GAP_SECONDS:
-            rallies[-1].append(event)
-        else:
-            rallies.append([event])
-    return rallies
-
-
 class Reel:
     def __init__(self, video: Video, passages: list[Passage], *, rallies: bool, slow: bool) -> None:
-        self._video, self._passages, self._rallies, self._slow = video, passages, rallies, slow
-        self._free = edges_of(video, copy=False)
-        self._edges = self._free
+        self._video, self._passages, self._slow = video, passages, slow
+        self._lead_seconds = _RALLY_LEAD_SECONDS if rallies else 0.0
+        self._free = self._edges = edges_of(video, copy=False)
         if can_copy(video) and not slow:
             clean = edges_of(video, copy=True)
-            padding = [
-                (a - c, d - b)
-                for (a, b), (c, d) in (
-                    (self._span(p, self._free), self._span(p, clean)) for p in passages
-                )
-            ]
-            if all(0 <= seconds <= _MOST_PADDING_SECONDS for pair in padding for seconds in pair):
+            if all(self._pads_little(passage, clean) for passage in passages):
                 self._edges = clean
 
-    def best_within(self, budget: float) -> list[Passage]:
+    def best_within(self, budget_seconds: float) -> list[Passage]:
         """The surest passages that fit, with a turn for each label. They may be none."""
-        taken: dict[int, Span] = {}
-        shown: Counter[str] = Counter()
         spans = [self._span(passage, self._edges) for passage in self._passages]
-        room, covered = budget - 1e-5, list[Span]()
+        taken: set[int] = set()
+        shown: Counter[str] = Counter()
+        room_seconds, covered = budget_seconds - _ROUNDING_SECONDS, SpanSet()
 
         def cost(offer: int) -> float:
-            start, end = spans[offer]
-            shared = sum(max(0, min(end, high) - max(start, low)) for low, high in covered)
-            replays = total_seconds(map(self._action, self._passages[offer])) / _REPLAY_SPEED
-            return end - start - shared + self._slow * replays
+            replays = self._replays(self._passages[offer])
+            replay_seconds = sum(clip.duration_seconds for clip in replays)
+            return covered.seconds_outside(spans[offer]) + replay_seconds
 
         def appraise(offer: int) -> float:
-            if offer in taken or cost(offer) > room:
+            if offer in taken or cost(offer) > room_seconds:
                 return 0
-            return sum(e.confidence + 1e-6 for e in self._passages[offer]) * 0.9 ** min(
-                50, shown[self._passages[offer][0].label]
-            )
+            passage = self._passages[offer]
+            repeats = min(_MOST_REPEATS, shown[passage[0].label])
+            return sum(each.confidence + _LEAST_WORTH for each in passage) * _REPEAT_WORTH**repeats
 
         for offer in best_first(len(spans), appraise):
-            room -= cost(offer)
-            taken[offer] = spans[offer]
-            covered = merge(taken.values())
+            room_seconds -= cost(offer)
+            taken.add(offer)
+            covered.add(spans[offer])
             shown[self._passages[offer][0].label] += 1
         if not taken and self._edges is not self._free:  # the budget outranks copying
             self._edges = self._free
-            return self.best_within(budget)
+            return self.best_within(budget_seconds)
         return [self._passages[offer] for offer in sorted(taken)]
 
     def clips(self, passages: list[Passage]) -> list[Clip]:
-        """Passages that overlap play once: each hands over to the next half-way between peaks."""
-        spans = [list(self._span(passage, self._edges)) for passage in passages]
-        for (earlier, first), (later, second) in pairwise(zip(passages, spans, strict=True)):
-            if first[1] > second[0]:
-                between = (earlier[-1].peak_seconds + later[0].peak_seconds) / 2
-                second[1] = max(first[1], second[1])
-                first[1] = second[0] = max(
-                    first[0], self._free.start_before(min(max(between, second[0]), first[1]))
-                )
         clips = []
-        for passage, span in zip(passages, spans, strict=True):
-            clips += [self._clip(passage, span[0], span[1])] * (span[1] > span[0])
-            clips += [
-                replace(self._clip([e], *self._action(e)), speed=_REPLAY_SPEED)
-                for e in passage
-                if self._slow
-            ]
+        for passage, (start, end) in zip(passages, self._shared_out(passages), strict=True):
+            if end > start:
+                clips.append(self._clip(passage, start, end))
+            clips += self._replays(passage)
         return clips
 
     def around_peak(self, event: Event, seconds: float) -> Clip:
         """As much of one action as fits."""
         start = self._free.start_before(max(event.start_seconds, event.peak_seconds - seconds / 2))
-        ends = self._free.ends[
-            (self._free.ends > start) & (self._free.ends <= start + seconds - 1e-5)
-        ]
-        return self._clip([event], start, float(ends[-1]) if len(ends) else start + seconds)
+        ends = self._free.ends
+        fitting = ends[(ends > start) & (ends <= start + seconds - _ROUNDING_SECONDS)]
+        return self._clip([event], start, float(fitting[-1]) if len(fitting) else start + seconds)
+
+    def _shared_out(self, passages: list[Passage]) -> list[Span]:
+        """Passages that overlap play once: each hands over to the next half-way between peaks."""
+        spans = [self._span(passage, self._edges) for passage in passages]
+        for at, (earlier, later) in enumerate(pairwise(passages)):
+            (start, end), (next_start, next_end) = spans[at : at + 2]
+            if end > next_start:
+                half_way = (earlier[-1].peak_seconds + later[0].peak_seconds) / 2
+                in_overlap = min(max(half_way, next_start), end)
+                handover = max(start, self._free.start_before(in_overlap))
+                spans[at : at + 2] = (start, handover), (handover, max(end, next_end))
+        return spans
+
+    def _replays(self, passage: Passage) -> list[Clip]:
+        if not self._slow:
+            return []
+        clips = [self._clip([event], *self._action(event)) for event in passage]
+        return [replace(clip, speed=_REPLAY_SPEED) for clip in clips]
+
+    def _pads_little(self, passage: Passage, clean: Edges) -> bool:
+        start, end = self._span(passage, self._free)
+        clean_start, clean_end = self._span(passage, clean)
+        paddings = (start - clean_start, clean_end - end)
+        return all(0 <= seconds <= _MOST_PADDING_SECONDS for seconds in paddings)
 
     def _clip(self, passage: Passage, start: float, end: float) -> Clip:
-        score = round(float(np.mean([event.confidence for event in passage])), 3)
+        score = round(fmean(event.confidence for event in passage), 3)
         label = passage[0].label if len(passage) == 1 else None
         return Clip(self._video.source.path, as_stored(start), as_stored(end), score, label)
 
@@ -115,7 +112,6 @@ class Reel:
         return self._free.start_before(event.start_seconds), self._free.end_after(event.end_seconds)
 
     def _span(self, passage: Passage, edges: Edges) -> Span:
-        lead = _RALLY_LEAD_SECONDS * self._rallies
-        return edges.start_before(passage[0].start_seconds - lead), edges.end_after(
-            passage[-1].end_seconds + lead
-        )
+        start = min(event.start_seconds for event in passage) - self._lead_seconds
+        end = max(event.end_seconds for event in passage) + self._lead_seconds
+        return edges.start_before(start), edges.end_after(end)

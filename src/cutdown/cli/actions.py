@@ -51,11 +51,18 @@ def classify(
 
 def train(
     clips: Annotated[
-        Path, Argument(help="Class folders, or a CSV of path,label[,group].", show_default=False)
+        Path,
+        Argument(
+            help="Class folders, a CSV of path,label[,group], or a corrected cut.",
+            show_default=False,
+        ),
     ],
     output: o.ModelOutput,
     features: Features = None,
     base: Annotated[str | None, Option("--from", help="Extend a model: tennis, or a file.")] = None,
+    marked: Annotated[
+        Path | None, Option(help="A CSV that marks each action in continuous footage.")
+    ] = None,
     background: Annotated[
         list[Path] | None, Option(help="Footage with none of the actions, for spot.")
     ] = None,
@@ -73,14 +80,24 @@ def train(
 ) -> None:
     """Train a Historical LSTM on labelled clips."""
     trained = cutdown.train(
-        clips, output, features=features, base=base, background=background or (), preset=preset,
-        backbone=backbone, epochs=epochs, left_handed=left_handed, seed=seed, device=device,
-        cache=not no_cache, force=force,
-    )  # fmt: skip
+        clips,
+        output,
+        features=features,
+        base=base,
+        marked=marked,
+        background=background or (),
+        preset=preset,
+        backbone=backbone,
+        epochs=epochs,
+        left_handed=left_handed,
+        seed=seed,
+        device=device,
+        cache=not no_cache,
+        force=force,
+    )
     if as_json:
         o.print_json(asdict(trained))
     else:
         print(trained.report)
-    o.say(
-        f"Wrote {' and '.join(map(str, filter(None, (trained.model, trained.confusion_picture))))}"
-    )
+    written = [str(path) for path in (trained.model, trained.confusion_picture) if path]
+    o.say(f"Wrote {' and '.join(written)}")

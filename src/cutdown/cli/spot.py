@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 import cutdown
+from cutdown.action.options import Players
 from cutdown.cli import options as o
 from cutdown.cli.outcomes import report
 
@@ -13,8 +14,10 @@ def spot(
     videos: o.Videos,
     model: o.ActionModel = None,
     only: Annotated[list[str] | None, Option(metavar="LABEL", help="Keep only this label.")] = None,
-    left_handed: o.LeftHanded = False,
-    player: o.Player = "near",
+    left_handed: Annotated[
+        bool, Option("--left-handed", help="The player is left-handed; of both, the near one.")
+    ] = False,
+    player: Annotated[Players, Option(help="Whom to follow.")] = "near",
     rallies: Annotated[bool, Option("--rallies", help="Keep whole exchanges.")] = False,
     length: Annotated[str | None, Option(help="Fit the best into a share or a time.")] = None,
     slow: Annotated[bool, Option("--slow", help="Replay each action at half speed.")] = False,
@@ -23,6 +26,7 @@ def spot(
     out_dir: o.OutDir = None,
     no_video: o.NoVideo = False,
     height: o.Height = None,
+    aspect: o.Aspect = None,
     keep_location: o.KeepLocation = False,
     jobs: o.Jobs = None,
     ray: o.Ray = None,
@@ -33,9 +37,26 @@ def spot(
 ) -> None:
     """Find, name and count every action in a long video, and cut their reel."""
     outcomes = cutdown.process(
-        "spot", videos, model=model, only=only or (), left_handed=left_handed, player=player,
-        rallies=rallies, length=length, slow=slow, burn_labels=burn_labels, output=output,
-        out_dir=out_dir, video=not no_video, height=height, keep_location=keep_location,
-        jobs=jobs, ray=ray, device=device, cache=not no_cache, force=force,
-    )  # fmt: skip
+        "spot",
+        videos,
+        model=model,
+        only=only or (),
+        left_handed=left_handed,
+        player=player,
+        rallies=rallies,
+        length=length,
+        slow=slow,
+        burn_labels=burn_labels,
+        output=output,
+        out_dir=out_dir,
+        video=not no_video,
+        height=height,
+        aspect=aspect,
+        keep_location=keep_location,
+        jobs=jobs,
+        ray=ray,
+        device=device,
+        cache=not no_cache,
+        force=force,
+    )
     report(outcomes, as_json)

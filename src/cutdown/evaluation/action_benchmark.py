@@ -10,18 +10,24 @@ from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from cutdown import progress
 from cutdown.action.body import network_inputs
-from cutdown.action.tracks import Features, Track, window_times
+from cutdown.action.features import Features
+from cutdown.action.tracks import Track, window_times
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, UsageError
 from cutdown.evaluation.action_data import load_actions
 from cutdown.files import PathLike
+from cutdown.measure.analysis import Resources
 from cutdown.models.runtime import Device
+from cutdown.progress import stage
 from cutdown.report import Cell, Table
 from cutdown.training.action.historical_lstm import History
-from cutdown.training.action.supervised import PRESETS, Lessons, Recipe, fit_actions
-from cutdown.training.action.validation import Learner, held_out_logits
+from cutdown.training.action.supervised import PRESETS, Recipe, fit_actions
+from cutdown.training.action.training_set import TrainingSet
+from cutdown.training.action.validation import Fold
+
+Learner = Callable[[TrainingSet], Callable[[Track], Array]]
+"""Trains a model, which gives a logit for each label of a clip."""
 
 PAPER_FIGURES = {"thetis": "0.56, 0.70, 0.74, 0.71, 0.63", "hmdb51": "0.47, 0.73, 0.62, 0.63, 0.62"}
 
@@ -39,51 +45,22 @@ def benchmark_actions(
     device: Device = "auto",
 ) -> list[Table]:
     if splits and name != "hmdb51":
-        raise UsageError(f"--splits does not apply to {name}; give groups in a CSV instead")
-    paper = replace(PRESETS["paper"], spots=False)
-    # Users' clips get the model that `train` makes, which can also spot.
-    default = replace(PRESETS["default"], spots=name == "clips")
-
-    def varied(recipe: Recipe, **shape: object) -> Learner:
-        changed = replace(recipe, shape=recipe.shape | shape, epochs=epochs)
-        return lambda lessons: fit_actions(lessons, changed, device).recognizer.clip_logits
-
-    learners = {
-        "lstm": varied(paper, history="none"),
-        **{f"tau={tau}": varied(paper, tau=tau) for tau in range(2, 6)},
-        "default": varied(default),
-        "linear": _ridge,
-        "commonest": lambda lessons: (
-            lambda clip: np.bincount(lessons.answers, minlength=len(lessons.labels))
-        ),
-    }
-    # One network with no shortcut, so that only the reading differs.
-    readings = {
-        history: varied(default, history=history, members=1, shortcut=False)
-        for history in get_args(History)
-    }
-    readings["tau=3, printed"] = varied(paper, history="printed")
-    if unknown := set(methods) - (learners | readings).keys():
-        raise UsageError(
-            f"--method {min(unknown)!r} is not one of: {'; '.join(learners | readings)}"
-        )
-    chosen = methods or [*learners, *(readings if ablation else ())]
-    lessons, protocols = load_actions(
-        name, Path(data), features, Path(splits) if splits else None, device
+        raise UsageError(f"`splits` does not apply to {name}; give groups in a CSV instead")
+    usual, ablations = _learners(name, epochs, device)
+    learners = usual | ablations
+    if unknown := set(methods) - learners.keys():
+        raise UsageError(f"`methods` {min(unknown)!r} is not one of: {'; '.join(learners)}")
+    chosen = methods or list(learners if ablation else usual)
+    training, protocols = load_actions(
+        name, Path(data), features, Path(splits) if splits else None, Resources(device)
     )
     if not protocols:
         raise CutdownError(f"{data}: has too few clips to hold any out")
     rows: list[dict[str, Cell]] = [{"model": method} for method in chosen]
-    with progress.stage("Models", len(rows) * len(protocols)) as advance:
+    with stage("Models", len(rows) * len(protocols)) as advance:
         for row, method in zip(rows, chosen, strict=True):
             for title, all_folds in protocols.items():
-                scores = [
-                    np.mean(
-                        held_out_logits(lessons, fold, (learners | readings)[method]).argmax(axis=1)
-                        == lessons.answers[fold[1]]
-                    )
-                    for fold in all_folds[:folds]
-                ]
+                scores = [_accuracy(training, fold, learners[method]) for fold in all_folds[:folds]]
                 row |= {title: float(np.mean(scores)), f"sd, {title}": float(np.std(scores))}
                 advance(1)
     notes = [
@@ -94,17 +71,56 @@ def benchmark_actions(
         notes.append(
             f"The paper reports {PAPER_FIGURES[name]} for lstm and tau=2 to 5, on random folds."
         )
-    return [
-        Table(f"{name}: {len(lessons.clips)} clips, {lessons.senses.name} features", rows, notes)
-    ]
+    title = f"{name}: {len(training.clips)} clips, {training.features.name} features"
+    return [Table(title, rows, notes)]
 
 
-def _ridge(lessons: Lessons) -> Callable[[Track], Array]:
-    def pooled(clip: Track) -> Array:
-        window = clip.at(window_times(np.array([clip.middle]), clip.duration))
-        inputs = network_inputs(window, lessons.senses.pose)[0]
+def _learners(
+    name: str, epochs: int | None, device: Device
+) -> tuple[dict[str, Learner], dict[str, Learner]]:
+    """The usual rows, and those of the ablation."""
+    paper = replace(PRESETS["paper"], spots=False)
+    # Users' clips get the model that `train` makes, which can also spot.
+    default = replace(PRESETS["default"], spots=name == "clips")
+
+    def varied(recipe: Recipe, **shape: object) -> Learner:
+        changed = replace(recipe, shape=recipe.shape | shape, epochs=epochs)
+        return lambda training: fit_actions(training, changed, device).recognizer.clip_logits
+
+    usual = {
+        "lstm": varied(paper, history="none"),
+        **{f"tau={tau}": varied(paper, tau=tau) for tau in range(2, 6)},
+        "default": varied(default),
+        "linear": _ridge,
+        "commonest": _commonest,
+    }
+    # One network with no shortcut, so that only the reading differs.
+    ablations: dict[str, Learner] = {
+        history: varied(default, history=history, members=1, shortcut=False)
+        for history in get_args(History)
+    }
+    ablations["tau=3, printed"] = varied(paper, history="printed")
+    return usual, ablations
+
+
+def _accuracy(training: TrainingSet, fold: Fold, learner: Learner) -> float:
+    train, test = fold
+    predict = learner(training.only(train))
+    guesses = [predict(training.clips[number]).argmax() for number in test]
+    return float(np.mean(guesses == training.answers[test]))
+
+
+def _commonest(training: TrainingSet) -> Callable[[Track], Array]:
+    counts = np.bincount(training.answers, minlength=len(training.labels))
+    return lambda clip: counts
+
+
+def _ridge(training: TrainingSet) -> Callable[[Track], Array]:
+    def by_quarter(clip: Track) -> Array:
+        window = clip.at(window_times(np.array([clip.middle_seconds]), clip.duration_seconds))
+        inputs = network_inputs(window, outline=False)[0]
         return np.asarray(inputs.reshape(4, -1, inputs.shape[1]).mean(axis=1).ravel())
 
     model = make_pipeline(StandardScaler(), RidgeCV(np.logspace(0, 5, 11)))
-    model.fit([*map(pooled, lessons.clips)], np.eye(len(lessons.labels))[lessons.answers])
-    return lambda clip: np.asarray(model.predict([pooled(clip)])[0])
+    model.fit([*map(by_quarter, training.clips)], np.eye(len(training.labels))[training.answers])
+    return lambda clip: np.asarray(model.predict([by_quarter(clip)])[0])

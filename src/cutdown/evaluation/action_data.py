@@ -1,4 +1,4 @@
-"""THETIS, HMDB51 and any labelled clips, as lessons with their folds."""
+"""THETIS, HMDB51 and any labelled clips, as training sets with their folds."""
 
 import re
 import tarfile
@@ -8,14 +8,15 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from cutdown.action.tracks import Features, Senses, Track
+from cutdown.action.features import Features, FeatureSet
+from cutdown.action.tracks import Track
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError, cause
+from cutdown.measure.analysis import Resources
 from cutdown.models.backbone import INCEPTION, MOBILENET
-from cutdown.models.runtime import Device
+from cutdown.training.action.dataset import choose_features, gather, groups_of
 from cutdown.training.action.labelled import LabelledClip, read_labelled
-from cutdown.training.action.lessons import choose_senses, gather, groups_of
-from cutdown.training.action.supervised import Lessons
+from cutdown.training.action.training_set import TrainingSet
 from cutdown.training.action.validation import Fold, make_folds
 from cutdown.training.summary.feature_file import SUFFIXES, open_h5
 
@@ -25,56 +26,56 @@ _THETIS_NAME = re.compile(r"(p\d+)_(\w+?)_s\d+", re.IGNORECASE)
 _HMDB_LIST = re.compile(r"(.+)_test_split([123])\.txt")
 # An HMDB51 clip is named after its source video, then its action and five tags, then a number.
 _HMDB_TAGS = re.compile(r"(_[a-z]+_[cn]m_np\d+_[a-z]+_[a-z]+)?_\d+$")
+_GROUPS = {"thetis": "players", "hmdb51": "source videos", "clips": "groups"}
 
 
 def load_actions(
-    name: str, data: Path, features: Features | None, splits: Path | None, device: Device
-) -> tuple[Lessons, Protocols]:
-    stored = [
-        f for f in (sorted(data.iterdir()) if data.is_dir() else [data]) if f.suffix in SUFFIXES
-    ]
-    official: Protocols = {}
+    name: str, data: Path, features: Features | None, splits: Path | None, resources: Resources
+) -> tuple[TrainingSet, Protocols]:
+    files = sorted(data.iterdir()) if data.is_dir() else [data]
+    stored = [file for file in files if file.suffix in SUFFIXES]
     if name == "thetis" and stored:
-        lessons, groups = _thetis_features(stored[0])
+        training, groups = _thetis_features(stored[0])
     else:
-        clips = read_labelled(data / "VIDEO_RGB" if (data / "VIDEO_RGB").is_dir() else data)
-        if name == "thetis":
-            clips = [clip._replace(group=_thetis_parts(clip.path.stem, data)[0]) for clip in clips]
-        elif name == "hmdb51":
-            clips = [
-                clip._replace(
-                    group=_HMDB_TAGS.sub("", clip.path.stem).removesuffix(f"_{clip.label}")
-                )
-                for clip in clips
-            ]
-        own = name == "clips"
-        senses = choose_senses(
-            features or (None if own else "appearance"),
-            MOBILENET if own else INCEPTION,
-            clips,
-            True,
-        )
-        lessons, clips = gather(clips, senses, [], device, True)
-        groups = groups_of(clips)
+        clips = _listed(name, data)
+        if name == "clips":
+            feature_set = choose_features(features, MOBILENET, clips, resources)
+        else:
+            feature_set = choose_features(features or "appearance", INCEPTION, clips, resources)
+        training, clips = gather(clips, feature_set, resources)
         if name == "hmdb51" and splits:
-            official = {"official splits": _official_folds(splits, clips)}
-    twins = _twins(lessons.clips)
-    held_out = {"thetis": "players", "hmdb51": "source videos", "clips": "groups"}[name]
+            return training, {"official splits": _official_folds(splits, clips)}
+        groups = groups_of(clips)
+    twins = _twins(training.clips)
     protocols = {
-        "random folds": make_folds(lessons.answers, twins),
-        f"{held_out} held out": make_folds(lessons.answers, _either(groups, twins)),
+        "random folds": make_folds(training.answers, twins),
+        f"{_GROUPS[name]} held out": make_folds(training.answers, _either(groups, twins)),
     }
-    return lessons, {title: folds for title, folds in (official or protocols).items() if folds}
+    return training, {title: folds for title, folds in protocols.items() if folds}
 
 
-def _thetis_features(path: Path) -> tuple[Lessons, Array]:
+def _listed(name: str, data: Path) -> list[LabelledClip]:
+    """The two public datasets give each clip's group in its file's name."""
+    clips = read_labelled(data / "VIDEO_RGB" if (data / "VIDEO_RGB").is_dir() else data)
+    if name == "thetis":
+        return [clip._replace(group=_thetis_parts(clip.path.stem, data)[0]) for clip in clips]
+    if name == "hmdb51":
+        return [clip._replace(group=_hmdb_source(clip)) for clip in clips]
+    return clips
+
+
+def _hmdb_source(clip: LabelledClip) -> str:
+    return _HMDB_TAGS.sub("", clip.path.stem).removesuffix(f"_{clip.label}")
+
+
+def _thetis_features(path: Path) -> tuple[TrainingSet, Array]:
     with open_h5(path) as file:
         features, names = file["features"][:], file["names"].asstr()[:]
     players, strokes = zip(*(_thetis_parts(name, path) for name in names), strict=True)
     labels, answers = np.unique(strokes, return_inverse=True)
-    tracks = [Track(np.arange(len(values), dtype=float), values) for values in features]
-    lessons = Lessons(tracks, answers, labels.tolist(), Senses(False, INCEPTION))
-    return lessons, np.unique(players, return_inverse=True)[1]
+    tracks = [Track(np.arange(len(rows), dtype=float), appearance=rows) for rows in features]
+    training = TrainingSet(tracks, answers, labels.tolist(), FeatureSet(False, INCEPTION))
+    return training, np.unique(players, return_inverse=True)[1]
 
 
 def _thetis_parts(name: str, data: Path) -> tuple[str, str]:
@@ -86,9 +87,7 @@ def _thetis_parts(name: str, data: Path) -> tuple[str, str]:
 def _twins(clips: list[Track]) -> Array:
     """Identical clips share a number, so that no fold is tested on a copy of its training data."""
     numbers: dict[int, int] = {}
-    return np.array(
-        [numbers.setdefault(hash(clip.values.tobytes()), len(numbers)) for clip in clips]
-    )
+    return np.array([numbers.setdefault(clip.content_hash(), len(numbers)) for clip in clips])
 
 
 def _either(first: Array, second: Array) -> Array:
@@ -111,13 +110,14 @@ def read_hmdb_lists(splits: Path) -> dict[tuple[str, str, str], str]:
         raise CutdownError(
             f"{splits}: is not a folder or tar of HMDB51's lists: {cause(error)}"
         ) from error
-    return {
-        (match[2], match[1], clip.strip()): role
-        for name, text in texts.items()
-        if (match := _HMDB_LIST.fullmatch(name))
-        for line in text.decode(errors="replace").splitlines()
-        for clip, _, role in [line.strip().rpartition(" ")]
-    }
+    roles = {}
+    for name, text in texts.items():
+        if match := _HMDB_LIST.fullmatch(name):
+            label, split = match.groups()
+            for line in text.decode(errors="replace").splitlines():
+                clip, _, role = line.strip().rpartition(" ")
+                roles[split, label, clip.strip()] = role
+    return roles
 
 
 def _official_folds(splits: Path, clips: list[LabelledClip]) -> list[Fold]:

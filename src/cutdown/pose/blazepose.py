@@ -12,13 +12,30 @@ import numpy as np
 
 from cutdown.arrays import Array, sigmoid
 from cutdown.models import pose_models
-from cutdown.video.picture import Cropper
+from cutdown.pose.crops import Cropper
 
 # The nose, then left and right: shoulder, elbow, wrist, index finger, hip, knee, ankle.
 JOINTS = [0, 11, 12, 13, 14, 15, 16, 19, 20, 23, 24, 25, 26, 27, 28]
-SHOULDERS, WRISTS, HIPS, ANKLES = (slice(at, at + 2) for at in (1, 5, 9, 13))
-OTHER_SIDE = [0, *(j + 1 if j % 2 else j - 1 for j in range(1, len(JOINTS)))]
-_DETECTOR_SIDE, _LANDMARK_SIDE = 224, 256
+SHOULDERS, WRISTS, HIPS, ANKLES = slice(1, 3), slice(5, 7), slice(9, 11), slice(13, 15)
+OTHER_SIDE = [0, 2, 1, 4, 3, 6, 5, 8, 7, 10, 9, 12, 11, 14, 13]
+
+# What is known of each joint: x, y, z in metres from the hips; x, y in the picture; visibility.
+METRES, PLACE, VISIBILITY = slice(0, 3), slice(3, 5), 5
+JOINT_VALUES = 6
+
+_DETECTOR, _LANDMARKS = 0, 1
+_DETECTOR_SIDE, LANDMARK_SIDE = 224, 256
+_LANDMARK_COUNT = 39
+_CENTRE_LANDMARK, _TOP_LANDMARK = 33, 34
+"""The two extra points by which the model frames its own next crop."""
+_SIDES_PER_RADIUS = 2.5
+_LEAST_SIDE_PIXELS = 8
+_MOST_TURN_RADIANS = 0.5
+_ANCHOR_GRIDS = ((28, 2), (14, 2), (7, 6))
+"""The detector's grids: the cells along a side, and the anchors in a cell."""
+_MOST_ANCHORS_READ = 40
+_LEAST_DETECTION_LOGIT = -1
+_SAME_DETECTION_SIDES = 0.15
 
 _mine = threading.local()
 _starting = threading.Lock()
@@ -33,39 +50,53 @@ class Region(NamedTuple):
     angle: float = 0.0
 
     def distance(self, other: "Region") -> float:
+        """Between the centres, as a share of the larger side."""
         return math.hypot(self.x - other.x, self.y - other.y) / max(self.side, other.side)
+
+    def growth(self, other: "Region") -> float:
+        """The larger side divided by the smaller."""
+        return max(self.side, other.side) / min(self.side, other.side)
 
 
 class Body(NamedTuple):
     presence: float
     region: Region
     joints: Array
-    """For each of `JOINTS`: x, y, z in metres from the hips; x, y in pixels; visibility."""
+    """`JOINTS` × `JOINT_VALUES`, with places in pixels."""
 
 
 def find_joints(frame: Cropper, region: Region) -> Body:
-    pixels = frame.square(*region, _LANDMARK_SIDE)
-    points, presence, metres = _run(1, pixels, 1 / 255, 0)
-    points, metres = points.reshape(39, 5), metres.reshape(39, 3)[JOINTS]
+    return joints_in(frame.square(*region, LANDMARK_SIDE), region)
+
+
+def joints_in(pixels: Array, region: Region) -> Body:
+    """From the picture of a region, `LANDMARK_SIDE` pixels square."""
+    points, presence, metres = _run(_LANDMARKS, pixels * np.float32(1 / 255))
+    points = points.reshape(_LANDMARK_COUNT, -1)
+    metres = metres.reshape(_LANDMARK_COUNT, -1)[JOINTS]
     cos, sin = math.cos(region.angle), math.sin(region.angle)
-    turn = np.array([[cos, sin], [-sin, cos]], np.float32)
-    places = (points[:, :2] / _LANDMARK_SIDE - 0.5) @ turn * region.side + region[:2]
+    turn_back = np.array([[cos, sin], [-sin, cos]], np.float32)
+    places = (points[:, :2] / LANDMARK_SIDE - 0.5) @ turn_back * region.side + region[:2]
     visibility = sigmoid(points[JOINTS, 3])
-    joints = np.column_stack([metres[:, :2] @ turn, metres[:, 2], places[JOINTS], visibility])
-    return Body(float(presence.item()), _region(places[33], places[34]), joints)
+    joints = np.column_stack([metres[:, :2] @ turn_back, metres[:, 2], places[JOINTS], visibility])
+    next_region = _region(places[_CENTRE_LANDMARK], places[_TOP_LANDMARK])
+    return Body(float(presence.item()), next_region, joints)
 
 
 def detect_people(frame: Cropper, square: Region, most: int = 3) -> list[Region]:
     """People who are large within a square of the picture, the surest first."""
-    outputs = _run(0, frame.square(*square, _DETECTOR_SIDE), 2 / 255, -1)
+    pixels = frame.square(*square, _DETECTOR_SIDE)
+    outputs = _run(_DETECTOR, pixels * np.float32(2 / 255) - np.float32(1))
     logits, boxes = (output[0] for output in sorted(outputs, key=np.size))
     found: list[Region] = []
-    for anchor in np.argsort(-logits[:, 0])[:40]:
-        if logits[anchor, 0] < -1 or len(found) == most:
+    for anchor in np.argsort(-logits[:, 0])[:_MOST_ANCHORS_READ]:
+        if logits[anchor, 0] < _LEAST_DETECTION_LOGIT or len(found) == most:
             break
-        points = boxes[anchor, 4:8].reshape(2, 2) / _DETECTOR_SIDE + _anchors()[anchor]
-        region = _region(*((points - 0.5) * square.side + square[:2]))
-        if all(region.distance(other) > 0.15 for other in found):
+        # After the face's box come the hips, and a point above the head.
+        shares = boxes[anchor, 4:8].reshape(2, 2) / _DETECTOR_SIDE + _anchors()[anchor]
+        hips, top = (shares - 0.5) * square.side + square[:2]
+        region = _region(hips, top)
+        if all(region.distance(other) > _SAME_DETECTION_SIDES for other in found):
             found.append(region)
     return found
 
@@ -73,24 +104,26 @@ def detect_people(frame: Cropper, square: Region, most: int = 3) -> list[Region]
 def _region(hips: Array, top: Array) -> Region:
     right, down = (top - hips).tolist()
     # MediaPipe turns the square fully. Half of that keeps a small, blurred player from spinning.
-    angle = min(max(math.atan2(right, -down) / 2, -0.5), 0.5)
-    return Region(float(hips[0]), float(hips[1]), max(8, 2.5 * math.hypot(right, down)), angle)
+    angle = math.atan2(right, -down) / 2
+    angle = min(max(angle, -_MOST_TURN_RADIANS), _MOST_TURN_RADIANS)
+    side = max(_LEAST_SIDE_PIXELS, _SIDES_PER_RADIUS * math.hypot(right, down))
+    return Region(float(hips[0]), float(hips[1]), side, angle)
 
 
 @cache
 def _anchors() -> Array:
-    """The detector's 2,254 anchor centres: grids of 28, 14 and 7, with 2, 2 and 6 in a cell."""
-    grids = [
-        np.repeat((np.indices((n, n))[::-1].reshape(2, -1).T + 0.5) / n, copies, axis=0)
-        for n, copies in ((28, 2), (14, 2), (7, 6))
-    ]
+    """The x and y of the detector's 2,254 anchors, as shares of its square."""
+    grids = []
+    for cells, copies in _ANCHOR_GRIDS:
+        rows, columns = np.indices((cells, cells))
+        centres = (np.column_stack([columns.ravel(), rows.ravel()]) + 0.5) / cells
+        grids.append(np.repeat(centres, copies, axis=0))
     return np.concatenate(grids)
 
 
-def _run(model: int, pixels: Array, scale: float, offset: float) -> list[Array]:
+def _run(model: int, picture: Array) -> list[Array]:
     interpreter, given, outputs = _interpreter(model)
-    values = np.multiply(pixels[None], np.float32(scale), dtype=np.float32)
-    interpreter.set_tensor(given, values + np.float32(offset) if offset else values)
+    interpreter.set_tensor(given, picture[None])
     interpreter.invoke()
     return [interpreter.get_tensor(output) for output in outputs]
 
@@ -109,12 +142,14 @@ def _without_banner() -> Iterator[None]:
 
 
 def _interpreter(model: int) -> tuple[Any, int, list[int]]:
-    """An interpreter serves one thread only."""
-    interpreters: dict[int, tuple[Any, int, list[int]]] = vars(_mine).setdefault("models", {})
+    """This thread's own interpreter, with the numbers of its input and its outputs."""
+    if getattr(_mine, "models", None) is not pose_models.load():  # others were installed
+        _mine.models, _mine.interpreters = pose_models.load(), {}
+    interpreters: dict[int, tuple[Any, int, list[int]]] = _mine.interpreters
     if model not in interpreters:
         from ai_edge_litert.interpreter import Interpreter
 
-        interpreter = Interpreter(model_content=pose_models.load()[model], num_threads=1)
+        interpreter = Interpreter(model_content=_mine.models[model], num_threads=1)
         with _without_banner():
             interpreter.allocate_tensors()
         outputs = [output["index"] for output in interpreter.get_output_details()]

@@ -1,52 +1,107 @@
-"""One player's joints through a video, cached."""
+"""The players' joints through a video, cached, as one unbroken take after another."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import get_args
 
 import numpy as np
 
-from cutdown import progress
 from cutdown.arrays import Array
+from cutdown.measure.analysis import Analysis
 from cutdown.models import pose_models
-from cutdown.pose.blazepose import JOINTS
-from cutdown.pose.facing import unflipped
-from cutdown.pose.tracking import BLOCK_FRAMES, Look, Player, Tracker, look_at
-from cutdown.store import cached
+from cutdown.pose.blazepose import JOINT_VALUES, JOINTS, PLACE, Region
+from cutdown.pose.facing import towards_camera, unflipped
+from cutdown.pose.roles import Player, is_at_other_end
+from cutdown.pose.search import Look
+from cutdown.pose.tracking import BLOCK_FRAMES, LONGEST_GAP_SECONDS, follow, look_at
+from cutdown.progress import stage
 from cutdown.threads import ahead, cores
 from cutdown.video.opening import Video
 from cutdown.video.reader import Reader
 
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _MOST_WAITING_PIXELS = 4e7
+_PLAYERS = get_args(Player)
 
 
 @dataclass(frozen=True, eq=False)
-class Poses:
-    """A row for each frame in which the player was found."""
+class Take:
+    """One person, without a break: a row for each frame in which they were found."""
 
+    player: Player
+    shot: int
     seconds: Array
-    takes: Array
     joints: Array
-    """As `Body.joints`, but with places in the picture in units of its height."""
+    """As `Body.joints`, but with places in units of the picture's height."""
+    regions: Array
+    """The fields of each `Region`, in pixels."""
+
+    @property
+    def usual_region(self) -> Region:
+        return Region(*np.median(self.regions, axis=0).tolist())
+
+    @property
+    def faces_camera(self) -> bool:
+        return bool(towards_camera(self.joints).mean() > 0)
 
 
-def read_poses(
-    video: Video, frames: Array, player: Player = "near", *, cache: bool = True
-) -> Poses:
-    key = ("poses", _CACHE_VERSION, video.source.version, player, frames.tobytes())
-    poses = cached(key, lambda: _compute(video, frames, player), read=cache)
-    return Poses(poses["seconds"], poses["takes"], unflipped(poses["seconds"], poses["joints"]))
+def read_takes(analysis: Analysis, frames: Array, player: Player = "near") -> list[Take]:
+    """The takes in these frames. With "far" come the near player's too."""
+    key = ("poses", _CACHE_VERSION, pose_models.identity(), player, frames.tobytes())
+    found = analysis.stored(key, lambda: _compute(analysis.video, frames, player))
+    takes = []
+    for rows in _unbroken_runs(found["seconds"], found["people"]):
+        role, shot, _ = found["people"][rows[0]].tolist()
+        columns = (found[name][rows] for name in ("seconds", "joints", "regions"))
+        takes.append(Take(_PLAYERS[role], shot, *columns))
+    takes = [_with_true_role(take, takes) for take in takes]
+    return [
+        replace(take, joints=unflipped(take.seconds, take.joints, faces_camera=is_far))
+        for take in takes
+        if not (is_far := take.player == "far") or player == "far"
+    ]
+
+
+def in_picture_heights(joints: Array, height: int) -> Array:
+    scaled = joints.copy()
+    scaled[..., PLACE] /= height
+    return scaled.astype(np.float16)
+
+
+def _unbroken_runs(seconds: Array, people: Array) -> list[Array]:
+    if not len(seconds):
+        return []
+    rows = np.lexsort((seconds, people[:, 0]))
+    is_other = np.diff(people[rows], axis=0).any(axis=1)
+    is_late = np.diff(seconds[rows]) > LONGEST_GAP_SECONDS
+    return np.split(rows, np.flatnonzero(is_other | is_late) + 1)
+
+
+def _with_true_role(take: Take, takes: list[Take]) -> Take:
+    """While the near player is out of sight, the far one is the nearest person, but is still far.
+
+    It shows afterwards: they face someone who, in the same shot, has their back to the camera.
+    """
+    if take.player != "near" or not take.faces_camera:
+        return take
+    fronts = (
+        other
+        for other in takes
+        if (other.player, other.shot) == ("near", take.shot)
+        and len(other.seconds) >= max(BLOCK_FRAMES, len(take.seconds) / 4)
+        and not other.faces_camera
+    )
+    if any(is_at_other_end(take.usual_region, front.usual_region) for front in fronts):
+        return replace(take, player="far")
+    return take
 
 
 def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
-    pose_models.load()
     source = video.source
-    seconds, takes = np.zeros(len(frames)), np.zeros(len(frames), np.int32)
-    joints = np.zeros((len(frames), len(JOINTS), 6), np.float16)
-    units = np.array([1, 1, 1, source.size[1], source.size[1], 1])
+    seconds, people, joints, regions = [], [], [], []
     # The tracker takes a block of frames at a time, and the decoder should not wait meanwhile.
     depth = int(np.clip(_MOST_WAITING_PIXELS / video.pixels_per_frame, 4, 2 * BLOCK_FRAMES))
-    with progress.stage(f"Following the player in {source.path.name}", len(frames)) as advance:
+    with stage(f"Following the player in {source.path.name}", len(frames)) as advance:
 
         def looks() -> Generator[Look, None, None]:
             with Reader(video, rough=True) as reader:
@@ -54,11 +109,14 @@ def _compute(video: Video, frames: Array, player: Player) -> dict[str, Array]:
                     advance(1)
                     yield look_at(frame, source)
 
-        count = 0
-        for sighting in Tracker(source.size, player).follow(
-            ahead(looks(), depth) if cores() > 1 else looks()
-        ):
-            seconds[count], takes[count] = sighting.seconds, sighting.take
-            joints[count] = sighting.joints / units
-            count += 1
-    return {"seconds": seconds[:count], "takes": takes[:count], "joints": joints[:count]}
+        for seen in follow(ahead(looks(), depth) if cores() > 1 else looks(), source.size, player):
+            seconds.append(seen.seconds)
+            people.append((_PLAYERS.index(seen.player), seen.shot, seen.take))
+            joints.append(in_picture_heights(seen.body.joints, source.size[1]))
+            regions.append(seen.body.region)
+    return {
+        "seconds": np.array(seconds),
+        "people": np.array(people, np.int32).reshape(-1, 3),
+        "joints": np.array(joints, np.float16).reshape(-1, len(JOINTS), JOINT_VALUES),
+        "regions": np.array(regions, np.float32).reshape(-1, len(Region._fields)),
+    }

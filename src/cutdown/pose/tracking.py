@@ -1,186 +1,215 @@
-"""Follows one player through a video, a second at a time.
+"""Follows one player, or the near and the far one, through a video, a second at a time.
 
-While the player is held, each frame costs one run of the landmark model. When they are lost, or
-may be the wrong person, candidates come from the detector (large people) and from movement (small
-ones), and the winner is followed both ways from there.
+While a player is held, each frame costs one run of the landmark model. When they are lost, or may
+be the wrong person, one frame is searched, and the winner is followed both ways from there.
 """
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from cutdown.arrays import Array
-from cutdown.pose.blazepose import ANKLES, Body, Region, detect_people, find_joints
-from cutdown.pose.movement import moving_pixels, upright_blobs
-from cutdown.video.picture import Cropper, fit, to_grey
+from cutdown.measure.shots.from_frames import is_sparse_cut
+from cutdown.pose.blazepose import Body, Region, find_joints
+from cutdown.pose.crops import Cropper
+from cutdown.pose.roles import Player, is_behind
+from cutdown.pose.search import IDLE_ACTIVITY, Look, Search
+from cutdown.video.picture import fit, to_grey
 from cutdown.video.reader import Frame
 from cutdown.video.source import Source
 
-Player = Literal["near", "far", "left", "right"]
-
 BLOCK_FRAMES = 10
-_KEEP_PRESENCE, _ACCEPT_PRESENCE = 0.35, 0.8
-_REVIEW_SECONDS = 4.0
-_LOYALTY = 1.5
-"""How much better another person must seem before the camera's subject changes."""
-_BUSY_SHARE = 0.08
+LONGEST_GAP_SECONDS = 1.1
+"""Frames further apart than this are not compared, nor their joints connected."""
 
-
-class Look(NamedTuple):
-    seconds: float
-    frame: Cropper
-    grey: Array
+_GREY_BOX = (384, 384)
+"""Large enough that a far player, a twentieth of the picture's height, is ten pixels tall."""
+_MOVEMENT_FRAMES = 3
+"""Movement is what differs from the frames this far before and after."""
+_REVIEW_SECONDS = {"near": 4.0, "left": 4.0, "right": 4.0, "far": 2.0}
+"""How often an active subject is compared with everyone else. The far court is more crowded."""
+_SMALL_FOR_NEAR_HEIGHTS = 0.18
+"""A subject whose region is smaller may be the far player, so the near one is looked for often."""
+_MEMORY_SECONDS = 9.0
+"""For this long after the near player was seen to move, no one at the other end replaces them."""
+_KEPT_PRESENCE = 0.35
+_MOST_MISSES = 2
+"""A blurred or hidden player is looked for in this many more frames before they count as lost."""
+_WIDER = 1.3
+_OFF_CENTRE_SIDES = 0.15
+"""Joints found this far from the crop's centre are found again in a better crop."""
+_MOST_GROWTH = 1.7
+"""No one's size changes by more from frame to frame, so the model has seen something else."""
+_MOMENTUM = 0.6
+_SIZE_INERTIA = 0.65
+_SAME_TAKE_SIDES = 0.6
+"""Someone found this near to where the player was lost is taken to be that player."""
 
 
 class Sighting(NamedTuple):
     seconds: float
+    player: Player
+    shot: int
     take: int
-    """Changes at a camera cut or a change of person: joints of two takes do not connect."""
-    joints: Array
+    """Counts the people who have had this role in this shot: joints of two takes do not connect."""
+    body: Body
 
 
 def look_at(frame: Frame, source: Source) -> Look:
-    width, height = fit(source.size, (256, 256))
-    grey = to_grey(frame.picture, source, (max(8, width // 2 * 2), max(8, height)))
+    width, height = fit(source.size, _GREY_BOX)
+    even_width = width - width % 2
+    grey = to_grey(frame.picture, source, (max(8, even_width), max(8, height)))
     return Look(frame.seconds, Cropper(frame.picture, source), grey)
 
 
-class Tracker:
-    def __init__(self, size: tuple[int, int], player: Player = "near") -> None:
-        self._size, self._player = size, player
-        self._held: Body | None = None
-        self._last_seen: Region | None = None
-        self._reviewed = -math.inf
+def follow(looks: Iterable[Look], size: tuple[int, int], player: Player) -> Iterator[Sighting]:
+    """The far player is the one behind the near player, so "far" gives sightings of both."""
+    roles: list[Player] = ["near", "far"] if player == "far" else [player]
+    shot, followers = 0, list[_Follower]()
+    for block, new_shot in _blocks(looks):
+        if new_shot:
+            shot += 1
+            followers = [_Follower(size, role, shot) for role in roles]
+        first = followers[0]
+        yield from first.follow(block, first.lately_active(block[0].seconds))
+        if player == "far" and first.last_seen:
+            yield from followers[1].follow(block, first.last_seen)
+
+
+class _Follower:
+    """Holds one role from block to block, through one shot."""
+
+    def __init__(self, size: tuple[int, int], player: Player, shot: int) -> None:
+        self._size, self._player, self._shot = size, player, shot
         self._take = 0
+        self._held: Body | None = None
+        self.last_seen: Region | None = None
+        self._has_searched = False
+        self._review_due_seconds = self._active_seconds = -math.inf
 
-    def follow(self, looks: Iterable[Look]) -> Iterator[Sighting]:
-        for block, after_cut in _blocks(looks):
-            if after_cut:
-                self._held = self._last_seen = None
-                self._take += 1
-            yield from self._follow_block(block, after_cut)
+    def lately_active(self, seconds: float) -> Region | None:
+        """Where the subject was last, if they have lately moved as a player does."""
+        return self.last_seen if seconds - self._active_seconds < _MEMORY_SECONDS else None
 
-    def _follow_block(self, block: list[Look], after_cut: bool) -> Iterator[Sighting]:
-        bodies = self._trace(block, self._held) if self._held else []
-        whole = len(bodies) == len(block)
-        if not whole or block[0].seconds >= self._reviewed + _REVIEW_SECONDS:
-            first = 0 if whole else len(bodies)
-            middle = (first + len(block)) // 2
-            rival = self._search(block, middle, bodies[middle] if whole else None, after_cut)
-            if rival:
-                yield from self._sightings(block, bodies[:first])
-                known = bodies[first - 1].region if first else self._last_seen
-                self._take += whole or known is None or known.distance(rival.region) > 0.6
-                earlier = self._trace(block[first:middle][::-1], rival)[::-1]
-                bodies = [*earlier, rival, *self._trace(block[middle + 1 :], rival)]
-                block = block[middle - len(earlier) :]
-        yield from self._sightings(block, bodies)
-        self._held = bodies[-1] if len(bodies) == len(block) else None
-        self._last_seen = bodies[-1].region if bodies else self._last_seen
+    def follow(self, block: list[Look], near: Region | None) -> list[Sighting]:
+        if self._player == "far" and self._held and near and not is_behind(self._held.region, near):
+            self._held = self.last_seen = None
+        found = _trace(block, range(len(block)), self._held) if self._held else {}
+        sightings = self._sightings(block, found)
+        if found:
+            self.last_seen = found[max(found)].region
+        is_lost = not _reaches_end(found, block)
+        if is_lost or block[0].seconds >= self._review_due_seconds:
+            # Someone who is lost keeps the frames before that; someone who is replaced keeps none.
+            first = max(found, default=-1) + 1 if is_lost else 0
+            if rival := self._find_rival(block, {} if is_lost else found, first, near):
+                start = rival[min(rival)].region
+                is_same = self.last_seen and self.last_seen.distance(start) <= _SAME_TAKE_SIDES
+                if not (is_lost and is_same):
+                    self._take += 1
+                sightings = (sightings if is_lost else []) + self._sightings(block, rival)
+                found, self.last_seen = rival, rival[max(rival)].region
+        self._held = found[max(found)] if _reaches_end(found, block) else None
+        return sightings
 
-    def _sightings(self, block: list[Look], bodies: list[Body]) -> Iterator[Sighting]:
-        for look, body in zip(block, bodies, strict=False):
-            yield Sighting(look.seconds, self._take, body.joints)
-
-    def _trace(self, looks: list[Look], start: Body) -> list[Body]:
-        """Follow a body from frame to frame until it is lost."""
-        bodies: list[Body] = []
-        last, side, drift = start.region, start.region.side, (0.0, 0.0)
-        for look in looks:
-            guess = Region(last.x + drift[0], last.y + drift[1], side, last.angle)
-            body = find_joints(look.frame, guess)
-            if body.presence < _KEEP_PRESENCE:
-                body = find_joints(look.frame, guess._replace(side=side * 1.3, angle=0))
-            elif body.region.distance(guess) > 0.15:
-                body = find_joints(look.frame, body.region._replace(side=side))
-            look.frame.release()
-            if body.presence < _KEEP_PRESENCE:
-                break
-            bodies.append(body)
-            drift = (0.6 * (body.region.x - last.x), 0.6 * (body.region.y - last.y))
-            last, side = body.region, (side + body.region.side) / 2
-        return bodies
+    def _find_rival(
+        self, block: list[Look], held: dict[int, Body], first: int, near: Region | None
+    ) -> dict[int, Body]:
+        """The bodies of someone better than `held`, from frame `first` on; empty if no one is."""
+        middle = (first + len(block)) // 2
+        places = [min(held, key=lambda at: abs(at - middle))] if held else [middle]
+        if self._player == "far" and not held and middle + _MOVEMENT_FRAMES < len(block):
+            places.append(middle + _MOVEMENT_FRAMES)  # a small figure is missed in many frames
+        for at in places:
+            if rival := self._search(block, at, held.get(at), near):
+                earlier = _trace(block, range(at - 1, first - 1, -1), rival)
+                later = _trace(block, range(at + 1, len(block)), rival)
+                return earlier | {at: rival} | later
+        return {}
 
     def _search(
-        self, block: list[Look], at: int, held: Body | None, after_cut: bool
+        self, block: list[Look], at: int, held: Body | None, near: Region | None
     ) -> Body | None:
-        """The best person in one frame, unless that is the one already held."""
-        look, (width, height) = block[at], self._size
-        others = {max(0, at - 3), min(len(block) - 1, at + 3)} - {at}
-        moving = moving_pixels(look.grey, [block[other].grey for other in others])
-        scale = height / len(moving)
-        regions = [
-            Region(x * scale, y * scale, 1.6 * h * scale) for x, y, h in upright_blobs(moving, 4)
+        beside = {max(0, at - _MOVEMENT_FRAMES), min(len(block) - 1, at + _MOVEMENT_FRAMES)} - {at}
+        others = [block[place] for place in beside]
+        search = Search(block[at], others, self._size, self._player, near)
+        rival = search.best(held, self.last_seen, new_shot=not self._has_searched)
+        self._has_searched = True
+        self._review_due_seconds = block[0].seconds
+        subject = rival or held
+        if subject and search.activity(subject.region) >= IDLE_ACTIVITY:
+            self._active_seconds = block[0].seconds
+            may_be_far = subject.region.side < _SMALL_FOR_NEAR_HEIGHTS * self._size[1]
+            if self._player == "far" or not may_be_far:
+                self._review_due_seconds += _REVIEW_SECONDS[self._player]
+        return rival
+
+    def _sightings(self, block: list[Look], found: dict[int, Body]) -> list[Sighting]:
+        return [
+            Sighting(block[at].seconds, self._player, self._shot, self._take, found[at])
+            for at in sorted(found)
         ]
-        if regions or after_cut:
-            whole = Region(width / 2, height / 2, max(width, height))
-            regions = detect_people(look.frame, whole) + regions
-        best, bar = None, _LOYALTY * self._merit(held, moving) if held else 0.0
-        seen = [held.region] if held else []
-        for region in regions:
-            if any(region.distance(other) < 0.22 for other in seen):
-                continue
-            body = _settle(look.frame, region)
-            if body and not (held and body.region.distance(held.region) < 0.22):
-                seen.append(body.region)
-                if (merit := self._merit(body, moving)) > bar:
-                    best, bar = body, merit
-        look.frame.release()
-        # An idle subject may be an onlooker, so look again soon.
-        idle = (subject := best or held) is None or self._activity(subject, moving) < 0.3
-        self._reviewed = block[0].seconds - (_REVIEW_SECONDS if idle else 0)
-        return best
-
-    def _activity(self, body: Body, moving: Array) -> float:
-        x, y, side = np.array(body.region[:3]) * len(moving) / self._size[1]
-        rows = slice(max(0, int(y - 0.35 * side)), max(1, int(y + 0.35 * side) + 1))
-        columns = slice(max(0, int(x - 0.2 * side)), max(1, int(x + 0.2 * side) + 1))
-        box = moving[rows, columns]
-        return min(1.0, float(box.sum()) / max(1, box.size) / _BUSY_SHARE)
-
-    def _merit(self, body: Body, moving: Array) -> float:
-        width, height = self._size
-        x, y, side, _ = body.region
-        place = {
-            "near": min(side / height, 1.3) * math.exp(min(y / height, 1)),
-            "far": math.exp(-6 * y / height),
-            "left": math.exp(-6 * x / width),
-            "right": math.exp(6 * x / width),
-        }[self._player]
-        on_foot = 0.4 + 0.6 * float(body.joints[ANKLES, 5].max())
-        return place * on_foot * (0.1 + self._activity(body, moving))
 
 
-def _settle(frame: Cropper, region: Region) -> Body | None:
-    """Let the landmark model centre its own square. It settles on a person, and on little else."""
-    for _ in range(4):
-        body = find_joints(frame, region)
-        if body.presence < 0.15:
-            break
-        steady = body.region.distance(region) < 0.06 and 0.8 < body.region.side / region.side < 1.25
-        if steady and body.presence > _ACCEPT_PRESENCE:
-            return body
-        region = body.region
-    return None
+def _reaches_end(found: dict[int, Body], block: list[Look]) -> bool:
+    return bool(found) and max(found) >= len(block) - 1 - _MOST_MISSES
+
+
+def _trace(block: list[Look], order: Sequence[int], start: Body) -> dict[int, Body]:
+    """Follow a body through the frames at these places in the block, until it is lost."""
+    found = {}
+    last, side = start.region, start.region.side
+    drift_x = drift_y = 0.0
+    misses = 0
+    for at in order:
+        guess = Region(last.x + drift_x, last.y + drift_y, side, last.angle)
+        body = _find_near(block[at].frame, guess)
+        if body is None:
+            misses += 1
+            if misses > _MOST_MISSES:
+                break
+            continue
+        found[at], misses = body, 0
+        drift_x = _MOMENTUM * (body.region.x - last.x)
+        drift_y = _MOMENTUM * (body.region.y - last.y)
+        last = body.region
+        side = _SIZE_INERTIA * side + (1 - _SIZE_INERTIA) * last.side
+    return found
+
+
+def _find_near(frame: Cropper, guess: Region) -> Body | None:
+    def is_sound(body: Body) -> bool:
+        return body.presence >= _KEPT_PRESENCE and body.region.growth(guess) < _MOST_GROWTH
+
+    body = find_joints(frame, guess)
+    if not is_sound(body):
+        body = find_joints(frame, guess._replace(side=_WIDER * guess.side, angle=0))
+    elif body.region.distance(guess) > _OFF_CENTRE_SIDES:
+        body = find_joints(frame, body.region._replace(side=guess.side))
+    return body if is_sound(body) else None
 
 
 def _blocks(looks: Iterable[Look]) -> Iterator[tuple[list[Look], bool]]:
-    """Short runs of frames from one camera, and whether each follows a cut."""
+    """Short runs of frames from one shot, and whether each opens its shot."""
     block: list[Look] = []
-    after_cut, usual = True, 255.0
+    opens_shot, previous_change = True, math.inf
     for look in looks:
-        cut = False
+        is_cut = False
         if block:
-            change = float(
-                np.abs(look.grey[::3, ::3].astype(np.int16) - block[-1].grey[::3, ::3]).mean()
-            )
-            cut = change > max(22, 2.2 * usual) or look.seconds - block[-1].seconds > 1.1
-            usual = 255 if cut else change
-        if cut or len(block) == BLOCK_FRAMES:
-            yield block, after_cut
-            block, after_cut = [], cut
+            change = _change(block[-1].grey, look.grey)
+            is_late = look.seconds - block[-1].seconds > LONGEST_GAP_SECONDS
+            is_cut = is_late or is_sparse_cut(change, previous_change)
+            previous_change = math.inf if is_cut else change
+        if is_cut or len(block) == BLOCK_FRAMES:
+            yield block, opens_shot
+            block, opens_shot = [], is_cut
         block.append(look)
     if block:
-        yield block, after_cut
+        yield block, opens_shot
+
+
+def _change(earlier: Array, later: Array) -> float:
+    """The mean difference in grey levels. Every fourth pixel each way is enough to tell."""
+    return float(np.abs(later[::4, ::4].astype(np.int16) - earlier[::4, ::4]).mean())

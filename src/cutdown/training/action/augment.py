@@ -1,117 +1,169 @@
 """Draws training windows from a few clips: shifted, stretched, turned, mirrored and noisy."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
-from cutdown.action.body import hand_speed, joints_of, mirrored, network_inputs, quickest_moment
+from cutdown.action.body import network_inputs, quickest_moment
 from cutdown.action.recognizer import WINDOW_SHARE
-from cutdown.action.tracks import POSE_WIDTH, STEPS, Track, window_times
+from cutdown.action.tracks import Track, Windows, window_times
 from cutdown.arrays import Array
+from cutdown.pose.facing import mirrored
+from cutdown.training.action.disturbance import disturbed
+from cutdown.training.action.footage import Moments, examples_in
+from cutdown.training.action.training_set import TrainingSet
+
+# Stretches are ranges of the natural logarithm of a window's span; shifts are shares of the span.
+_SPOTTING_STRETCH, _WHOLE_CLIP_STRETCH = (-0.35, 0.45), (-0.25, 0.1)
+_MARKED_STRETCH, _EMPTY_STRETCH = (-0.25, 0.25), (-0.35, 0.3)
+_SLOWDOWN_OCTAVES = (-1.5, 3.2)
+"""Spotting also tries spans up to eight times longer. A draw below zero gives the normal span."""
+_MOST_SHIFT = 0.1
+_OFF_PEAK_SHIFT, _MOST_ODD_SHIFT = (0.27, 0.8), 0.45
+_MOST_SKEW = 0.25
+_MOST_FROZEN_SPAN = 0.15
+
+_DISTANT_CHANCE = 0.4
+_BOUNCE_CHANCE = 0.6
+_STILL_SHARE = 0.2
+"""A clip that moves less than this share of the mean must not teach that stillness is no action."""
+_EMPTY_KINDS = {"off peak": 3.5, "frozen": 1, "backwards": 1, "background": 4.5, "between": 5}
+"""How often each kind of window without an action is drawn, where there are any of that kind."""
+
+
+class Batch(NamedTuple):
+    inputs: Array
+    allowed: Array
+    """Windows × (labels × hands): which classes each may be. Mostly there is one."""
 
 
 class Sampler:
     def __init__(
         self,
-        clips: Sequence[Track],
-        background: Sequence[Track],
-        has_pose: bool,
+        data: TrainingSet,
         window_seconds: float | None,
         random: np.random.Generator,
+        *,
+        outline: bool,
     ) -> None:
-        self._clips, self._has_pose = clips, has_pose
-        # Quick hands are what gets mistaken for an action, so those moments are drawn most.
-        self._moments = [(track, time) for track in background for time in track.seconds.tolist()]
-        speeds = [hand_speed(t) if has_pose else np.ones(len(t.seconds)) for t in background]
-        self._liveliness = np.cumsum(np.concatenate([np.zeros(0), *speeds]).clip(0.15, 1.5) ** 2)
-        self._window_seconds, self._random = window_seconds, random
-        self._durations = np.array([clip.duration for clip in clips])
-        centred = has_pose and window_seconds
-        self._peaks = np.array([quickest_moment(c) if centred else c.middle for c in clips])
-        movement = np.array([clip.values.astype(np.float32).std(axis=0).mean() for clip in clips])
-        # A clip that is still anyway must not also teach that stillness is no action.
-        self._moving = np.flatnonzero(movement >= 0.2 * movement.mean())
+        """`window_seconds` is None for a model that sees each clip whole, and cannot spot."""
+        self._data, self._window_seconds, self._random = data, window_seconds, random
+        self._outline = outline
+        self._spans = np.array([clip.duration_seconds for clip in data.clips])
+        self._peaks = np.array([clip.middle_seconds for clip in data.clips])
+        if window_seconds:
+            self._spans *= WINDOW_SHARE
+        if window_seconds and data.features.pose:
+            self._peaks = np.array([quickest_moment(clip) for clip in data.clips])
+        movement = np.array([_movement(clip) for clip in data.clips])
+        self._moving = np.flatnonzero(movement >= _STILL_SHARE * movement.mean())
+        self._background = Moments([(t, np.ones(len(t.seconds), bool)) for t in data.background])
+        self._marked, self._between = examples_in(data.marked, data.labels, window_seconds or 0)
 
-    def actions(self, numbers: Array, hands: Array, *, plain: bool = False) -> Array:
+    @property
+    def has_marks(self) -> bool:
+        return bool(self._marked)
+
+    def clips(self, numbers: Array, hands: Array, *, plain: bool = False) -> Batch:
         """One window of each clip, centred on its action; mirrored where its hand is 1."""
-        draw, count = self._random.uniform, len(numbers)
-        spans = self._durations[numbers] * (WINDOW_SHARE if self._window_seconds else 1)
-        times = window_times(self._peaks[numbers], spans)
-        if not plain:
-            stretch = np.exp(
-                draw(-0.35, 0.45, count) if self._window_seconds else draw(-0.25, 0.1, count)
-            )
-            centres = self._peaks[numbers] + spans * stretch * draw(-0.1, 0.1, count)
-            times = self._warped(window_times(centres, spans * stretch))
-        return self._inputs([self._clips[n] for n in numbers], times, hands, plain)
+        peaks, spans = self._peaks[numbers], self._spans[numbers]
+        if plain:
+            tracks, times = [self._data.clips[n] for n in numbers], window_times(peaks, spans)
+        else:
+            stretch = _SPOTTING_STRETCH if self._window_seconds else _WHOLE_CLIP_STRETCH
+            tracks, times = self._views(numbers), self._varied(peaks, spans, stretch)
+        allowed = np.eye(len(self._data.labels), dtype=bool)[self._data.answers[numbers]]
+        return Batch(self._inputs(tracks, times, hands, plain), self._by_hand(allowed, hands))
 
-    def others(self, count: int) -> Array:
-        """Windows with no action at their centre: off the peak, frozen, reversed or elsewhere."""
-        draw, numbers = self._random.uniform, self._random.choice(self._moving, count)
-        tracks, spans = [self._clips[n] for n in numbers], self._durations[numbers] * WINDOW_SHARE
-        away = self._random.choice([-1, 1], count) * draw(0.27, 0.8, count) * spans
-        kinds = draw(size=count)
-        frozen, backwards = kinds < 0.1, (kinds > 0.1) & (kinds < 0.2) & self._has_pose
-        away = np.where(frozen | backwards, away * draw(0, 0.6, count), away)
-        spans = (
-            spans
-            * np.exp(draw(-0.35, 0.3, count))
-            * np.where(frozen, draw(0, 0.15, count), 1 - 2 * backwards)
-        )
-        times = window_times(self._peaks[numbers] + away, spans)
-        if self._moments:
-            assert self._window_seconds
-            rows = np.flatnonzero(kinds > 0.55)
-            for row, pick in zip(
-                rows,
-                self._liveliness.searchsorted(draw(0, self._liveliness[-1], len(rows))),
-                strict=True,
-            ):
-                tracks[row], centre = self._moments[pick]
-                span = self._window_seconds * 2 ** max(0, draw(-1.5, 3.2))
-                times[row] = window_times(centre + span * draw(-0.1, 0.1, 1), span)[0]
-        return self._inputs(
-            tracks, self._warped(times), self._random.integers(2, size=count), plain=False
-        )
+    def marks(self, count: int) -> Batch:
+        """Windows of the marked footage, centred on its actions."""
+        chosen = [self._marked[n] for n in self._random.integers(len(self._marked), size=count)]
+        peaks = np.array([example.peak_seconds for example in chosen])
+        times = self._varied(peaks, np.full(count, self._window_seconds), _MARKED_STRETCH)
+        hands = self._hands(count)
+        inputs = self._inputs([example.track for example in chosen], times, hands, plain=False)
+        return Batch(inputs, self._by_hand(np.array([each.allowed for each in chosen]), hands))
 
-    def _warped(self, times: Array) -> Array:
+    def empties(self, count: int) -> Array:
+        """Windows with no action at their centre."""
+        odds = dict(_EMPTY_KINDS)
+        odds["backwards"] *= self._data.features.pose
+        odds["background"] *= bool(self._background)
+        odds["between"] *= bool(self._between)
+        chances = np.array(list(odds.values())) / sum(odds.values())
+        kinds = self._random.choice(list(odds), count, p=chances)
+        tracks, centres, spans = zip(*map(self._empty, kinds), strict=True)
+        times = self._skewed(window_times(np.array(centres), np.array(spans)))
+        return self._inputs(list(tracks), times, self._hands(count), plain=False)
+
+    def _empty(self, kind: str) -> tuple[Track, float, float]:
+        """A track, a centre and a span."""
+        assert self._window_seconds
+        draw = self._random.uniform
+        if kind in ("background", "between"):
+            moments = self._background if kind == "background" else self._between
+            track, centre = moments.draw(self._random)
+            is_slowed = kind == "background" or draw() < 0.3
+            octaves = max(0, draw(*_SLOWDOWN_OCTAVES)) if is_slowed else 0
+            return track, centre, self._window_seconds * 2**octaves * np.exp(draw(-0.15, 0.15))
+        number = self._moving[self._random.integers(len(self._moving))]
+        (track,) = self._views(np.array([number]))
+        shift = draw(*_OFF_PEAK_SHIFT) if kind == "off peak" else draw(0, _MOST_ODD_SHIFT)
+        centre = self._peaks[number] + np.copysign(shift, draw(-1, 1)) * self._spans[number]
+        span = self._spans[number] * np.exp(draw(*_EMPTY_STRETCH))
+        if kind == "frozen":
+            span *= draw(0, _MOST_FROZEN_SPAN)
+        return track, centre, -span if kind == "backwards" else span
+
+    def _views(self, numbers: Array) -> list[Track]:
+        near, distant = self._data.clips, self._data.distant_clips
+        if not distant:
+            return [near[number] for number in numbers]
+        return [(distant if self._random.random() < _DISTANT_CHANCE else near)[n] for n in numbers]
+
+    def _varied(self, peaks: Array, spans: Array, stretch: tuple[float, float]) -> Array:
+        """The times of windows that are a little longer or shorter, and a little off centre."""
+        spans = spans * np.exp(self._random.uniform(*stretch, len(peaks)))
+        centres = peaks + spans * self._random.uniform(-_MOST_SHIFT, _MOST_SHIFT, len(peaks))
+        return self._skewed(window_times(centres, spans))
+
+    def _skewed(self, times: Array) -> Array:
         """Quicker before the centre and slower after it, or the reverse."""
-        skew = self._random.uniform(-0.25, 0.25, (len(times), 1))
+        skew = self._random.uniform(-_MOST_SKEW, _MOST_SKEW, (len(times), 1))
         return np.asarray(times + skew * np.abs(times - times.mean(axis=1, keepdims=True)))
+
+    def _hands(self, count: int) -> Array:
+        return self._random.integers(self._data.features.hands, size=count)
+
+    def _by_hand(self, allowed: Array, hands: Array) -> Array:
+        is_hand = hands[:, None] == np.arange(self._data.features.hands)
+        return np.asarray(allowed[:, :, None] & is_hand[:, None, :]).reshape(len(allowed), -1)
 
     def _inputs(self, tracks: list[Track], times: Array, hands: Array, plain: bool) -> Array:
         # Past its ends a clip is held or bounced, so that neither hints at where the action is.
-        bounce = (self._random.random(len(tracks)) < 0.6) & bool(self._window_seconds) & (not plain)
-        windows = np.stack(
-            [
-                t.at(_bounced(own, t) if b else own)
-                for t, own, b in zip(tracks, times, bounce, strict=True)
-            ]
+        bounces = self._random.random(len(tracks)) < _BOUNCE_CHANCE
+        bounces &= bool(self._window_seconds) and not plain
+        windows = [
+            track.at(_bounced(own, track) if bounce else own)
+            for track, own, bounce in zip(tracks, times, bounces, strict=True)
+        ]
+        joints, appearance = (
+            None if channel[0] is None else np.stack(channel)
+            for channel in zip(*windows, strict=True)
         )
-        if self._has_pose and not plain:
-            windows[..., :POSE_WIDTH] = self._disturbed(joints_of(windows)).reshape(
-                len(windows), STEPS, -1
-            )
-        if self._has_pose:
-            windows[hands > 0] = mirrored(windows[hands > 0])
-        return network_inputs(windows, self._has_pose)
+        if joints is not None:
+            joints = joints if plain else disturbed(joints, self._random)
+            joints[hands > 0] = mirrored(joints[hands > 0])
+        return network_inputs(Windows(joints, appearance), outline=self._outline)
 
-    def _disturbed(self, joints: Array) -> Array:
-        """Another camera angle, another build, and the pose model's own errors."""
-        count, normal = len(joints), self._random.standard_normal
-        turns = Rotation.from_rotvec(normal((count, 3)) * [0.15, 0.15, 0.07]).as_matrix()
-        sizes = np.exp(normal((count, 1, 3)) * [0.07, 0.07, 0.15])
-        points = joints[..., :3].reshape(count, -1, 3) @ (turns * sizes).astype(np.float32)
-        points = points.reshape(*joints.shape[:3], 3) + 0.02 * normal(
-            (count, 1, joints.shape[2], 3), np.float32
-        )
-        jitter = self._random.uniform(0, 0.03, (count, 1, 1, 1)) * np.array([1, 1, 1.7])
-        return np.concatenate(
-            [points + jitter * normal(points.shape, np.float32), joints[..., 3:]], axis=-1
-        )
+
+def _movement(clip: Track) -> float:
+    channel = clip.appearance if clip.joints is None else clip.joints
+    assert channel is not None
+    return float(channel.astype(np.float32).std(axis=0).mean())
 
 
 def _bounced(times: Array, track: Track) -> Array:
-    phase = (times - track.seconds[0]) % (2 * track.duration)
-    return np.asarray(track.seconds[0] + track.duration - np.abs(phase - track.duration))
+    length = track.duration_seconds
+    phase = (times - track.seconds[0]) % (2 * length)
+    return np.asarray(track.seconds[0] + length - np.abs(phase - length))

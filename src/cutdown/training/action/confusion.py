@@ -1,35 +1,51 @@
 """A confusion matrix as a picture."""
 
-from pathlib import Path
+import io
 
 from PIL import Image, ImageDraw, ImageFont
 
 from cutdown.arrays import Array
-from cutdown.files import atomic
+
+_MOST_ROOMY_LABELS = 16
+_ROOMY, _TIGHT = (52, 16), (24, 11)
+"""The side of a cell and the size of the type, in pixels."""
+_MOST_LABEL_CHARACTERS = 30
+_TITLE_PIXELS, _PADDING_PIXELS = 40, 20
+_EMPTY_COLOUR, _FULL_COLOUR = (250, 250, 250), (20, 80, 150)
 
 
-def draw_confusion(path: Path, labels: list[str], confusion: Array) -> None:
-    cell, font = (
-        (52, ImageFont.load_default(16)) if len(labels) <= 16 else (24, ImageFont.load_default(11))
-    )
-    names = [label[:30] for label in labels]
-    margin, grid = 44 + int(max(map(font.getlength, names))), cell * len(labels)
-    edge = Image.new("RGB", (margin, max(grid, 80)), "white")
-    pen = ImageDraw.Draw(edge)
+def confusion_png(labels: list[str], confusion: Array) -> bytes:
+    cell, type_size = _ROOMY if len(labels) <= _MOST_ROOMY_LABELS else _TIGHT
+    font = ImageFont.load_default(type_size)
+    names = [label[:_MOST_LABEL_CHARACTERS] for label in labels]
+    margin = 2 * _PADDING_PIXELS + int(max(map(font.getlength, names)))
+    grid = cell * len(labels)
+
+    axis = Image.new("RGB", (margin, grid), "white")
+    pen = ImageDraw.Draw(axis)
     for number, name in enumerate(names):
-        pen.text((margin - 8, (number + 0.5) * cell), name, "black", font, anchor="rm")
-    picture = Image.new("RGB", (margin + grid + 20, margin + grid + 40), "white")
-    picture.paste(edge, (0, 40))
-    picture.paste(edge.rotate(90, expand=True), (margin, 40 + grid))
+        place = (margin - _PADDING_PIXELS / 2, (number + 0.5) * cell)
+        pen.text(place, name, "black", font, anchor="rm")
+    title = "Rows: true. Columns: predicted."
+    width = max(margin + grid, int(font.getlength(title)) + _PADDING_PIXELS) + _PADDING_PIXELS
+    picture = Image.new("RGB", (width, _TITLE_PIXELS + grid + margin), "white")
+    picture.paste(axis, (0, _TITLE_PIXELS))
+    picture.paste(axis.rotate(90, expand=True), (margin, _TITLE_PIXELS + grid))
+
     pen = ImageDraw.Draw(picture)
-    pen.text((10, 12), "Rows: true. Columns: predicted.", "black", font)
+    pen.text((_PADDING_PIXELS, _TITLE_PIXELS / 2), title, "black", font, anchor="lm")
     for row, counts in enumerate(confusion.tolist()):
         for column, count in enumerate(counts):
             share = count / max(1, sum(counts))
-            left, top = margin + column * cell, 40 + row * cell
-            shade = tuple(round(250 - share * drop) for drop in (230, 170, 100))
-            pen.rectangle((left, top, left + cell, top + cell), shade, "#d5d9e0")
+            left, top = margin + column * cell, _TITLE_PIXELS + row * cell
+            pen.rectangle((left, top, left + cell, top + cell), _shade(share), "#d5d9e0")
             ink = "white" if share > 0.5 else "black"
             pen.text((left + cell / 2, top + cell / 2), str(count or ""), ink, font, anchor="mm")
-    with atomic(path) as draft:
-        picture.save(draft, "PNG")
+    file = io.BytesIO()
+    picture.save(file, "PNG")
+    return file.getvalue()
+
+
+def _shade(share: float) -> tuple[int, ...]:
+    ends = zip(_EMPTY_COLOUR, _FULL_COLOUR, strict=True)
+    return tuple(round(empty + share * (full - empty)) for empty, full in ends)

@@ -1,7 +1,6 @@
-"""Saving an action model, and reading one back to train it further."""
+"""An action model as a file's bytes, and reading one back to train it further."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,25 +8,29 @@ import onnx
 import torch
 from onnx.numpy_helper import from_array, to_array
 
+from cutdown.action.recognizer import Calibration
 from cutdown.action.tracks import STEPS
 from cutdown.models.runtime import Model
 from cutdown.training.action.network import ActionNetwork, Shape
-from cutdown.training.action.recall import Memory
-from cutdown.training.action.supervised import Learned
-from cutdown.training.export import model_card, save, to_onnx
+from cutdown.training.action.rehearsal import Base
+from cutdown.training.action.supervised import Fitted
+from cutdown.training.export import model_card, sealed, to_onnx
 
 _SKETCHES = "sketches"
 
 
-def save_actions(
-    learned: Learned, path: Path, temperature: float, provenance: dict[str, Any]
-) -> None:
-    network, recognizer = learned.network, learned.recognizer
+def model_bytes(fitted: Fitted, calibration: Calibration, provenance: dict[str, Any]) -> bytes:
+    network, recognizer = fitted.network, fitted.recognizer
     card = model_card(
-        "recognizer", recognizer.senses.name, provenance, labels=recognizer.labels,
-        window_seconds=recognizer.window_seconds, temperature=temperature,
+        "recognizer",
+        recognizer.features.name,
+        provenance,
+        labels=recognizer.labels,
+        window_seconds=recognizer.window_seconds,
+        temperature=calibration.temperature,
+        platt_scaling=[calibration.slope, calibration.intercept],
         shape=asdict(network.shape),
-    )  # fmt: skip
+    )
     example = torch.zeros(3, STEPS, network.body_width + network.shape.appearance_width)
     # Unoptimised, the graph keeps each weight under its own name.
     model = to_onnx(network, {"windows": example}, {"windows": (0,)}, card, optimize=False)
@@ -35,18 +38,17 @@ def save_actions(
     extra = {
         name: value.numpy() for name, value in network.state_dict().items() if name not in stored
     }
-    extra[_SKETCHES] = learned.memory().sketches.astype(np.float16)
+    extra[_SKETCHES] = fitted.sketches().astype(np.float16)
     model.graph.initializer.extend(from_array(value, name) for name, value in extra.items())
-    save(model, path)
+    return sealed(model)
 
 
-def load_memory(model: Model) -> Memory:
+def load_base(model: Model) -> Base:
     graph = onnx.load_model_from_string(model.path.read_bytes()).graph
     weights = {weight.name: weight for weight in graph.initializer}
     network = ActionNetwork(Shape(**model.card["shape"]))
     network.load_state_dict(
         {name: torch.tensor(to_array(weights[name])) for name in network.state_dict()}
     )
-    return Memory(
-        network, model.card["window_seconds"], to_array(weights[_SKETCHES]).astype(np.float32)
-    )
+    sketches = to_array(weights[_SKETCHES]).astype(np.float32)
+    return Base(network, model.card["window_seconds"], sketches)

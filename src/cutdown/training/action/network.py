@@ -6,13 +6,20 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cutdown.action.body import BODY_WIDTH
+from cutdown.action.body import BODY_WIDTH, OUTLINE_WIDTH
 from cutdown.arrays import Array, spread
 from cutdown.training.action.historical_lstm import HistoricalLSTM, History
 from cutdown.training.action.shortcut import Shortcut
 
 _MOVING, _STANDING = 256, 64
 """Components kept of how appearance changes within a clip, and of its mean."""
+_STANDING_WEIGHT = 0.5
+"""A clip's mean appearance says more about its place than its action."""
+_MOST_COMPONENT_ROWS = 8000
+# A feature that hardly varies is not magnified: these shares of the mean spread are added to each.
+_APPEARANCE_FLOOR, _INPUT_FLOOR = 0.02, 0.05
+_SMALL_CHANGE = 0.05
+"""Changes with a smaller mean square stay small; larger ones are all made about equal."""
 
 
 @dataclass(frozen=True)
@@ -32,15 +39,28 @@ class Shape:
     """Whether appearance is split into change and mean, each cut to its main components."""
     shortcut: bool = True
     """Whether a model of reduced appearance alone also has a `Shortcut`."""
+    outline: bool = False
+    """Whether the joints' places in the picture are among the inputs."""
+
+    @property
+    def body_width(self) -> int:
+        if not self.has_pose:
+            return 0
+        return BODY_WIDTH + OUTLINE_WIDTH if self.outline else BODY_WIDTH
 
 
 class Member(nn.Module):
     def __init__(self, width: int, shape: Shape) -> None:
         super().__init__()
         self.lstm = HistoricalLSTM(
-            width, shape.classes, hidden=shape.hidden, layers=shape.layers, history=shape.history,
-            tau=shape.tau, dropout=shape.dropout,
-        )  # fmt: skip
+            width,
+            shape.classes,
+            hidden=shape.hidden,
+            layers=shape.layers,
+            history=shape.history,
+            tau=shape.tau,
+            dropout=shape.dropout,
+        )
         self.presence = nn.Linear(2 * shape.hidden, 1)
 
     def forward(self, normalised: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -54,7 +74,7 @@ class Member(nn.Module):
 class ActionNetwork(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.shape, self.body_width = shape, BODY_WIDTH * shape.has_pose
+        self.shape, self.body_width = shape, shape.body_width
         self.reduces = shape.reduces and shape.appearance_width > 0
         width = self.body_width + (_MOVING + _STANDING if self.reduces else shape.appearance_width)
         if self.reduces:
@@ -70,7 +90,8 @@ class ActionNetwork(nn.Module):
         _, states, presences = zip(*(member(values) for member in self.members), strict=True)
         labels = torch.stack(states).mean(dim=0)[:, -1]
         presence = torch.stack(presences).mean(dim=0)
-        labels = labels + self.shortcut(_softened(windows), values) if self.shortcut else labels
+        if self.shortcut:
+            labels = labels + self.shortcut(_softened(windows), values)
         return torch.cat([labels, presence], dim=1)
 
     def normalised(self, windows: Tensor) -> Tensor:
@@ -90,9 +111,9 @@ class ActionNetwork(nn.Module):
             (slice(_MOVING, None), means - means.mean(axis=0)),
         ):
             target = self.components[:, columns]
-            sample = torch.from_numpy(rows[spread(len(rows), 8000)]).float()
+            sample = torch.from_numpy(rows[spread(len(rows), _MOST_COMPONENT_ROWS)]).float()
             sizes = sample.square().mean(dim=0).sqrt()
-            sizes += 0.02 * sizes.mean() + 1e-6
+            sizes += _APPEARANCE_FLOOR * sizes.mean() + 1e-6
             _, _, axes = torch.svd_lowrank(sample / sizes, min(target.shape[1], *sample.shape))
             target[:, : axes.shape[1]] = axes / sizes[:, None]
 
@@ -104,17 +125,14 @@ class ActionNetwork(nn.Module):
         values = self._split(windows).flatten(0, 1)
         self.centre.copy_(values.mean(dim=0))
         spreads = values.std(dim=0).nan_to_num()
-        self.scale.copy_(1 / (spreads + 0.05 * spreads.mean() + 1e-6))
+        self.scale.copy_(1 / (spreads + _INPUT_FLOOR * spreads.mean() + 1e-6))
         if self.reduces:
-            # Half-way to whitening: weak components are heard, but do not shout.
-            for part, weight in (
-                (slice(-_MOVING - _STANDING, -_STANDING), 1.0),
-                (slice(-_STANDING, None), 0.5),
-            ):
-                floor = 0.05 * spreads[self.body_width :].mean() + 1e-6
-                self.scale[part] = (
-                    weight / ((spreads[part] + floor) * (spreads[part].mean() + floor)).sqrt()
-                )
+            # Partial whitening: divide by the square root of each spread.
+            floor = _INPUT_FLOOR * spreads[self.body_width :].mean() + 1e-6
+            moving, standing = slice(self.body_width, -_STANDING), slice(-_STANDING, None)
+            for part, weight in ((moving, 1.0), (standing, _STANDING_WEIGHT)):
+                own = spreads[part]
+                self.scale[part] = weight / ((own + floor) * (own.mean() + floor)).sqrt()
 
     def _reduced(self, windows: Tensor) -> Tensor:
         if not self.reduces:
@@ -127,15 +145,11 @@ class ActionNetwork(nn.Module):
             return windows
         body, moving, standing = windows.split([self.body_width, _MOVING, _STANDING], dim=-1)
         change = moving - moving.mean(dim=1, keepdim=True)
-        # How things change says more than how much, so a large change is only somewhat larger.
-        change = change / (change.square().mean(dim=-1, keepdim=True) + 0.05).sqrt()
-        parts = [body] * bool(self.body_width) + [
-            change,
-            standing.mean(dim=1, keepdim=True).expand_as(standing),
-        ]
-        return torch.cat(parts, dim=-1)
+        change = change / (change.square().mean(dim=-1, keepdim=True) + _SMALL_CHANGE).sqrt()
+        mean = standing.mean(dim=1, keepdim=True).expand_as(standing)
+        return torch.cat([body, change, mean] if self.body_width else [change, mean], dim=-1)
 
 
 def _softened(appearance: Tensor) -> Tensor:
-    """A square root keeps a few strong features from drowning the rest."""
+    """A signed square root, so that a few large features do not dominate."""
     return appearance.sign() * appearance.abs().sqrt()

@@ -4,26 +4,31 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from cutdown.arrays import Array, spread, unit_rows
-from cutdown.video.opening import Video
+from cutdown.measure.analysis import Analysis
 from cutdown.video.picture import to_rgb
 from cutdown.video.reader import Reader
 
-_SAME_SCENE = 0.35
+_SAME_SCENE_DISTANCE = 0.35
+"""A cosine distance. Merging two scenes only makes the test harder, so it leans that way."""
 _LEVELS = 6
+"""Of each of red, green and blue."""
+_BANDS, _SIDE_PIXELS = 3, 48
 
 
-def scene_signature(video: Video) -> Array:
+def scene_signature(analysis: Analysis) -> Array:
     """The colours of the picture's top, middle and bottom, which a player hardly changes."""
+    video, size = analysis.video, (_SIDE_PIXELS, _SIDE_PIXELS)
+    start_and_middle = spread(len(video.index.seconds), 3)[:2]
     with Reader(video, rough=True) as reader:
-        frames = reader.frames(spread(len(video.index.seconds), 3)[:2])
-        pictures = np.array([to_rgb(frame.picture, video.source, (48, 48)) for frame in frames])
-    cells = (pictures.astype(int) * _LEVELS // 256).reshape(
-        -1, 3, 16 * 48, 3
-    ) @ _LEVELS ** np.arange(3)
-    counts = [np.bincount(cells[:, band].ravel(), minlength=_LEVELS**3) for band in range(3)]
+        frames = reader.frames(start_and_middle)
+        pictures = np.array([to_rgb(frame.picture, video.source, size) for frame in frames])
+    levels = pictures.astype(int) * _LEVELS // 256
+    colours = levels @ _LEVELS ** np.arange(3)
+    bands = np.split(colours, _BANDS, axis=1)
+    counts = [np.bincount(band.ravel(), minlength=_LEVELS**3) for band in bands]
     return unit_rows(np.sqrt(np.concatenate(counts) + 1e-6))
 
 
 def scene_groups(signatures: Array) -> Array:
-    """Merging two scenes only makes the test harder, so the threshold leans that way."""
-    return np.asarray(fcluster(linkage(signatures, "average", "cosine"), _SAME_SCENE, "distance"))
+    tree = linkage(signatures, "average", "cosine")
+    return np.asarray(fcluster(tree, _SAME_SCENE_DISTANCE, "distance"))

@@ -11,6 +11,8 @@ from torch.nn import functional
 _PAIRED = 96
 """The leading components whose products, at one step and at those just after, are pooled too."""
 _PENALTY = 0.5
+_SPREAD_FLOOR = 0.02
+"""This share of the mean spread is added to each, so a constant feature is not magnified."""
 _GAIN = 12.0
 """Turns ridge's 0-to-1 outputs into logits."""
 
@@ -28,18 +30,17 @@ class Shortcut(nn.Module):
         return self._balanced(self._pooled(appearance, components)) @ self.weights
 
     def fit(self, appearance: Tensor, components: Tensor, answers: Tensor) -> None:
-        for scale, spread in zip(
-            self.scales, (appearance.mean(1).std(0), appearance.var(1).mean(0).sqrt()), strict=True
-        ):
+        between_clips = appearance.mean(dim=1).std(dim=0)
+        within_clips = appearance.var(dim=1).mean(dim=0).sqrt()
+        for scale, spread in zip(self.scales, (between_clips, within_clips), strict=True):
             spread = spread.nan_to_num()
-            scale.copy_(1 / (spread + 0.02 * spread.mean() + 1e-6))
+            scale.copy_(1 / (spread + _SPREAD_FLOOR * spread.mean() + 1e-6))
         pooled = self._pooled(appearance, components)
         self.centre.copy_(pooled.mean(dim=0))
         inputs, classes = self._balanced(pooled), self.weights.shape[1]
         kernel = inputs @ inputs.T + _PENALTY * torch.eye(len(inputs))
-        duals = torch.linalg.solve(
-            kernel, functional.one_hot(answers, classes).float() - 1 / classes
-        )
+        targets = functional.one_hot(answers, classes).float() - 1 / classes
+        duals = torch.linalg.solve(kernel, targets)
         self.weights.copy_(_GAIN * inputs.T @ duals)
 
     def _pooled(self, appearance: Tensor, components: Tensor) -> Tensor:
@@ -48,8 +49,9 @@ class Shortcut(nn.Module):
         leading = functional.normalize(components[..., :_PAIRED], dim=-1)
         parts = (
             mean * self.scales[0],
-            change.square().mean(dim=1).sqrt(),
-            change.unflatten(1, (4, -1)).mean(dim=2),
+            change.square().mean(dim=1).sqrt(),  # how much each feature varies
+            change.unflatten(1, (4, -1)).mean(dim=2),  # its mean in each quarter of the clip
+            # Products of components at one step, one step apart, and two to four steps apart.
             leading.mT @ leading,
             leading[:, 1:].mT @ leading[:, :-1],
             leading[:, 4:].mT @ (leading[:, :-4] + leading[:, 1:-3] + leading[:, 2:-2]),

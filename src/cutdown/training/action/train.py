@@ -3,29 +3,36 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from sklearn.metrics import confusion_matrix
 
-from cutdown.action.body import mirrored
-from cutdown.action.tracks import Features, Senses, Track
+from cutdown.action.features import Features, FeatureSet
+from cutdown.action.recognizer import Calibration, Recognizer
 from cutdown.arrays import Array
-from cutdown.errors import UsageError
-from cutdown.files import PathLike, check_outputs
+from cutdown.errors import UsageError, check_choice
+from cutdown.files import PathLike, as_path
+from cutdown.guard import Guard
+from cutdown.measure.analysis import Resources
 from cutdown.models.backbone import INCEPTION, MOBILENET
-from cutdown.models.runtime import Device, load_model
+from cutdown.models.runtime import Device, Model, load_model
+from cutdown.progress import ProgressCallback, reporting
 from cutdown.report import Table
-from cutdown.training.action.confusion import draw_confusion
-from cutdown.training.action.labelled import read_labelled
-from cutdown.training.action.lessons import background_tracks, choose_senses, gather, groups_of
-from cutdown.training.action.model_file import load_memory, save_actions
-from cutdown.training.action.supervised import PRESETS, Lessons, fit_actions
+from cutdown.training.action import dataset
+from cutdown.training.action.confusion import confusion_png
+from cutdown.training.action.labelled import LabelledClip, read_labelled
+from cutdown.training.action.marks import read_marks
+from cutdown.training.action.model_file import load_base, model_bytes
+from cutdown.training.action.supervised import PRESETS, Fitted, Recipe, fit_actions
+from cutdown.training.action.training_set import TrainingSet
 from cutdown.training.action.validation import (
-    Learner,
+    Fold,
+    HeldOut,
     accuracy_table,
-    confusion_matrix,
-    fit_temperature,
-    held_out_logits,
+    calibrate,
+    cross_validate,
+    held_out_verdicts,
     make_folds,
 )
 from cutdown.training.export import torch_device
@@ -48,6 +55,7 @@ def train(
     *,
     features: Features | None = None,
     base: PathLike | None = None,
+    marked: PathLike | None = None,
     background: PathLike | Iterable[PathLike] = (),
     preset: Literal["default", "paper"] = "default",
     backbone: str | None = None,
@@ -57,68 +65,108 @@ def train(
     device: Device = "auto",
     cache: bool = True,
     force: bool = False,
+    progress: ProgressCallback | None = None,
 ) -> Trained:
-    """Train on class folders or a CSV. `base` extends a model: "tennis", or a file."""
-    if preset not in PRESETS or (epochs is not None and epochs < 1):
-        raise UsageError(f"--preset must be one of {', '.join(PRESETS)}, and --epochs at least 1")
+    """Train an action model for `spot` and `classify`, and measure it on held-out clips.
+
+    Args:
+        clips: A folder with one folder for each label; a CSV of path, label and perhaps group; or
+            a cut file from `spot`, whose events are the clips.
+        output: The model file to write. Its confusion matrix is drawn beside it.
+        features: What the model sees. By default, pose if the clips show people.
+        base: A model to extend: "tennis", or a file.
+        marked: A CSV that marks every action in some continuous footage.
+        background: Footage with none of the actions, which cuts false alarms.
+        preset: "paper" for the paper's own network and settings.
+        backbone: For appearance: "mobilenet", "inception" or a timm name.
+        epochs: Passes over the clips. By default, enough for their number.
+        left_handed: Whether the clips show a left-hander.
+        seed: For the initial weights and the order of the examples.
+        device: Where networks run.
+        cache: Whether features from earlier runs are read.
+        force: Whether files that exist may be replaced.
+        progress: Told of each stage's progress. It cancels by returning False.
+
+    Returns:
+        The files written, the labels, and the accuracy.
+    """
+    check_choice("`preset`", preset, PRESETS)
+    if epochs is not None and epochs < 1:
+        raise UsageError("`epochs` must be at least 1")
     recipe = replace(PRESETS[preset], epochs=epochs, seed=seed)
     torch_device(device)
-    listed, output = read_labelled(Path(clips)), Path(output)
+    resources, output = Resources(device, cache), as_path(output)
     picture = output.with_name(f"{output.stem}.confusion.png")
+    listed = read_labelled(as_path(clips))
+    marked_files = read_marks(as_path(marked)) if marked else []
+    idle = find_videos(given) if (given := as_paths(background)) else []
     extended = load_model(base, "recognizer") if base else None
-    inputs = [Path(clips), *(clip.path for clip in listed), *([extended.path] if extended else [])]
-    check_outputs([output, picture], sources=inputs, force=force)
+    videos = [*idle, *(each.path for each in (*listed, *marked_files))]
+    lists = [clips, as_path(clips) / "labels.csv", marked]
+    guard = Guard([*lists, *videos, extended.path if extended else None], force=force)
+    guard.check(output, picture)
+
+    with reporting(progress):
+        feature_set = _feature_set(features, backbone, extended, recipe, listed, resources)
+        known = Recognizer.of(extended) if extended else None
+        data, used = dataset.gather(
+            listed, feature_set, resources, base=known, left_handed=left_handed
+        )
+        dataset.check_one_label_each(data, used)
+        data = dataset.with_footage(data, marked_files, idle, resources)
+        start = load_base(extended) if extended else None
+
+        def fit(part: TrainingSet) -> Fitted:
+            return fit_actions(part, recipe, device, start)
+
+        title, folds = _folds(data.answers, dataset.groups_of(used))
+        results = cross_validate(data, folds, lambda part: fit(part).recognizer)
+        calibration = _calibration(results, known)
+        confusion = _confusion(results, len(data.labels))
+        accuracy = float(confusion.trace() / confusion.sum()) if results else None
+        provenance: dict[str, Any] = {
+            "clips": len(used),
+            "marks": sum(len(file.marks) for file in marked_files),
+            "accuracy": accuracy,
+            "measured": title,
+            "preset": preset,
+            "seed": seed,
+        }
+        if extended:
+            provenance["extends"] = extended.path.name
+        guard.write_bytes(output, model_bytes(fit(data), calibration, provenance))
+    if not results:
+        return Trained(output, data.labels, None, Table(title, []), None)
+    guard.write_bytes(picture, confusion_png(data.labels, confusion))
+    report = accuracy_table(title, data.labels, confusion)
+    if marked_files:
+        report.notes.append(_footage_note(results, calibration, provenance["marks"]))
+    return Trained(output, data.labels, accuracy, report, picture)
+
+
+def _feature_set(
+    features: Features | None,
+    backbone: str | None,
+    extended: Model | None,
+    recipe: Recipe,
+    clips: list[LabelledClip],
+    resources: Resources,
+) -> FeatureSet:
     if extended:
-        senses = Senses.named(extended.card["features"])
-        if backbone or features not in (None, senses.features):
+        own = FeatureSet.named(extended.card["features"])
+        if backbone or features not in (None, own.kind):
             raise UsageError(
-                f"{extended.path} uses {senses.name} features, and so must what extends it"
+                f"{extended.path} uses {own.name} features, and so must what extends it"
             )
-    else:
-        features = features or ("appearance" if recipe.as_paper or backbone else None)
-        senses = choose_senses(
-            features, backbone or (INCEPTION if recipe.as_paper else MOBILENET), listed, cache
-        )
-    lessons, used = gather(
-        listed, senses, extended.card["labels"] if extended else [], device, cache
-    )
-    if left_handed and senses.pose:
-        lessons = replace(
-            lessons, clips=[Track(t.seconds, mirrored(t.values)) for t in lessons.clips]
-        )
-    if idle := as_paths(background):
-        lessons = replace(
-            lessons, background=background_tracks(find_videos(idle), senses, device, cache)
-        )
-    memory = load_memory(extended) if extended else None
-    title, tested, logits = _validate(
-        lessons,
-        groups_of(used),
-        lambda part: fit_actions(part, recipe, device, memory).recognizer.clip_logits,
-    )
-    answers = lessons.answers[tested]
-    accuracy = float(np.mean(logits.argmax(axis=1) == answers)) if len(tested) else None
-    provenance = {
-        "clips": len(used),
-        "accuracy": accuracy,
-        "measured": title,
-        "preset": preset,
-        "seed": seed,
-    }
-    provenance |= {"extends": extended.path.name} if extended else {}
-    temperature = fit_temperature(logits, answers) if len(tested) else 1.0
-    save_actions(fit_actions(lessons, recipe, device, memory), output, temperature, provenance)
-    if not len(tested):
-        return Trained(output, lessons.labels, None, Table(title, []), None)
-    confusion = confusion_matrix(answers, logits.argmax(axis=1), len(lessons.labels))
-    draw_confusion(picture, lessons.labels, confusion)
-    return Trained(
-        output, lessons.labels, accuracy, accuracy_table(title, lessons.labels, confusion), picture
-    )
+        return own
+    if features is None and (recipe.as_paper or backbone):
+        features = "appearance"
+    usual_backbone = INCEPTION if recipe.as_paper else MOBILENET
+    return dataset.choose_features(features, backbone or usual_backbone, clips, resources)
 
 
-def _validate(lessons: Lessons, groups: Array, learner: Learner) -> tuple[str, Array, Array]:
-    """What was measured, on which clips, and their logits.
+def _folds(answers: Array, groups: Array) -> tuple[str, list[Fold]]:
+    """The most honest folds that the clips allow, and what they measure.
 
     A clip counts only if its label was among those trained on, which takes a second group.
     """
@@ -127,22 +175,38 @@ def _validate(lessons: Lessons, groups: Array, learner: Learner) -> tuple[str, A
         "Accuracy on held-out clips of the SAME scenes, as too few labels were filmed in two; "
         "expect less elsewhere",
     )
-    answers = lessons.answers
     for title, grouping in zip(titles, (groups, None), strict=True):
         folds = [
             (train, test[np.isin(answers[test], answers[train])])
             for train, test in make_folds(answers, grouping)
         ]
-        folds = [fold for fold in folds if len(fold[1])]
-        tested = np.concatenate([np.zeros(0, int), *(test for _, test in folds)])
-        if len(tested) >= len(answers) / 2:
-            return (
-                title,
-                tested,
-                np.concatenate([held_out_logits(lessons, fold, learner) for fold in folds]),
-            )
+        if sum(len(test) for _, test in folds) >= len(answers) / 2:
+            return title, [(train, test) for train, test in folds if len(test)]
+    return "Too few clips to hold any out, so there is no accuracy to report", []
+
+
+def _calibration(results: list[HeldOut], base: Recognizer | None) -> Calibration:
+    """What cannot be measured anew is kept from the model that is extended."""
+    kept = base.calibration if base else Calibration()
+    if not results:
+        return kept
+    measured = calibrate(results)
+    has_matches = any(fold.videos for fold in results)
+    return measured if has_matches else kept._replace(temperature=measured.temperature)
+
+
+def _confusion(results: list[HeldOut], labels: int) -> Array:
+    total = np.zeros((labels, labels), int)
+    for fold in results:
+        total += confusion_matrix(fold.answers, fold.logits.argmax(axis=1), labels=range(labels))
+    return total
+
+
+def _footage_note(results: list[HeldOut], calibration: Calibration, marks: int) -> str:
+    verdicts = [verdict for fold in results for verdict in held_out_verdicts(fold, calibration)]
+    found = sum(verdict.mark is not None for verdict in verdicts)
     return (
-        "Too few clips to hold any out, so there is no accuracy to report",
-        np.zeros(0, int),
-        np.zeros(0),
+        f"With whole matches held out, {found} of {marks} marked actions were found, "
+        f"{sum(verdict.is_named for verdict in verdicts)} of them rightly named, "
+        f"with {len(verdicts) - found} false."
     )

@@ -1,0 +1,137 @@
+"""The shipped model and the real pose models, on real tennis.
+
+Most of this footage was trained on, so these check the machinery and not the accuracy.
+"""
+
+import csv
+import json
+import logging
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from footage import steady, write
+
+import cutdown
+from cutdown.action import parts
+from cutdown.training.action.marks import read_marks
+from cutdown.training.action.matching import judge
+
+
+@pytest.fixture(scope="module")
+def rallies(shared, pose):
+    return shared / "tennis" / "rallies"
+
+
+def marks_of(video):
+    (marked,) = [file for file in read_marks(video.with_name("strokes.csv")) if file.path == video]
+    return marked.marks
+
+
+def test_no_player_is_said_not_guessed(run, pose, trip, tmp_path):
+    result = run("classify", "trip.mp4", "--json")
+    assert json.loads(result.stdout) == [{"source": "trip.mp4", "label": None, "confidence": 0.0}]
+    assert result.stderr == "trip.mp4: no player found\n"
+    result = run("spot", "trip.mp4", "--json")
+    assert (result.returncode, json.loads(result.stdout)["clips"]) == (0, [])
+    assert "no near player could be followed" in result.stderr
+    assert not (tmp_path / "trip.reel.mp4").exists()
+
+
+def refilmed(source, path, change, speed=1):
+    with av.open(source) as container:
+        pictures = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
+    count = round(len(pictures) * speed)
+    return write(
+        path,
+        steady(count / (30 * speed), 30 * speed),
+        lambda n, t: change(pictures[n // speed]),
+        rate=30 * speed,
+    )
+
+
+@pytest.mark.parametrize("label", ["forehand", "backhand", "serve"])
+def test_strokes_for_either_hand_and_any_rate(shared, pose, tmp_path, label):
+    """These clips were trained on: this checks the machinery, not the accuracy."""
+    clip = shared / "tennis" / "clips" / label / "25.mp4"
+    other_hand = refilmed(
+        clip, tmp_path / "mirrored.mp4", lambda picture: picture[:, ::-1], speed=4
+    )
+    found = cutdown.classify(clip) + cutdown.classify(other_hand, left_handed=True)
+    assert [each.label for each in found] == [label] * 2
+
+
+def test_one_slow_motion_swing_among_onlookers_is_one_stroke(shared, pose):
+    (event,) = cutdown.spot(shared / "tennis" / "continuous" / "practice.mp4").events
+    assert (event.label, event.peak_seconds) == ("forehand", pytest.approx(3.6, abs=0.7))
+
+
+def test_a_small_player_is_followed_through_a_rally(shared, pose):
+    with (Path(__file__).parents[2] / "bench" / "marked_strokes.csv").open() as file:
+        marks = np.array(
+            [
+                float(row["contact_seconds"])
+                for row in csv.DictReader(file)
+                if "rally" in row["video"]
+            ]
+        )
+    cut = cutdown.spot(shared / "tennis" / "continuous" / "broadcast_rally.mp4", rallies=True)
+    peaks = np.array([event.peak_seconds for event in cut.events])
+    assert (
+        2 * (np.abs(peaks[:, None] - marks).min(axis=0) <= 0.5).sum() / (len(peaks) + len(marks))
+        >= 0.75
+    )
+    assert 60 < cut.duration_seconds < 82
+
+
+def test_the_player_can_be_picked_by_position(shared, pose, tmp_path):
+    with av.open(shared / "tennis" / "clips" / "serve" / "25.mp4") as container:
+        serves = iter([frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)] * 2)
+    forehand = shared / "tennis" / "clips" / "forehand" / "25.mp4"
+    both = refilmed(
+        forehand, tmp_path / "both.mp4", lambda picture: np.hstack([picture, next(serves)])
+    )
+    assert [cutdown.classify(both, player=side)[0].label for side in ("left", "right")] == [
+        "forehand",
+        "serve",
+    ]
+
+
+def test_both_players_and_a_left_hander_through_several_parts(rallies, monkeypatch):
+    video = rallies / "bc_ao2012_lefty.mp4"
+    monkeypatch.setattr(parts, "PART_SECONDS", 8)
+    events = cutdown.spot(video, player="both").events
+    verdicts = judge(events, marks_of(video))
+    assert not any(verdict.is_others for verdict in verdicts)
+    assert len(events) <= 11
+    for player in ("near", "far"):
+        assert sum(each.is_true for each in verdicts if each.event.player == player) >= 4
+    for event in events:
+        _, top, _, height = event.box
+        assert (top + height / 2 > 0.4) == (event.player == "near")
+
+
+def test_a_player_who_is_not_there_gets_a_message_and_no_strokes(rallies, caplog):
+    video = rallies / "am_wall_practice.mp4"
+    with caplog.at_level(logging.WARNING):
+        assert cutdown.spot(video, player="far").events == []
+    assert "no far player could be followed" in caplog.text
+    assert cutdown.spot(video, player="both").counts() == {"forehand": 8}
+
+
+def test_corrected_labels_come_back_as_training_clips(rallies, tmp_path):
+    video = rallies / "am_wall_practice.mp4"
+    cut = cutdown.spot(video, player="both")
+    cut.events = cut.events[3:4]
+    cut.events[0].label = "wall drive"
+    trained = cutdown.train(
+        cut.save(tmp_path / "cut.json"), tmp_path / "own.onnx", base="tennis", epochs=3000
+    )
+    assert (len(trained.labels), trained.accuracy) == (8, None)
+    assert cutdown.spot(video, model=trained.model, player="both").counts()["wall drive"] >= 4
+    clips = rallies.with_name("clips")
+    known = cutdown.classify(
+        [clips / label / "25.mp4" for label in ("backhand", "serve")], model=trained.model
+    )
+    assert [found.label for found in known] == ["backhand", "serve"]
