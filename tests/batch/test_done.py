@@ -92,6 +92,16 @@ def test_a_video_that_does_not_match_its_cut_is_never_done(batch, cut_file, capl
     assert batch().status == "failed"
 
 
+def test_a_slip_in_an_edit_is_named_and_another_page_is_left(batch, cut_file):
+    page = batch(video=False).written[1]
+    page.write_text("someone's own page")
+    assert "trip.summary.html: already exists" in batch(video=False).error
+    assert batch().status == "done"
+    assert page.read_text() == "someone's own page"
+    cut_file.write_text(cut_file.read_text().replace('"end_seconds": 2', '"end_seconds": 0'))
+    assert "clip 1: its end" in batch().error
+
+
 def test_force_keeps_a_copy_of_each_edit_and_of_nothing_else(batch, cut_file, tmp_path):
     batch(video=False)
     cut_file.write_text(json.dumps(json.loads(cut_file.read_text(), parse_int=float), indent=4))

@@ -29,10 +29,13 @@ def what_remains(job: Job, guard: Guard) -> Job | Cut:
         return job
     if job.recipe.subjects and not job.results.with_video:
         return _search(job, guard)
-    cut = Cut.load_if_valid(job.results.cut)
-    if cut is None:
+    if not os.path.lexists(job.results.cut) or any(map(guard.is_input, job.results.paths)):
         guard.check(*job.results.paths)
         return job
+    try:
+        cut = Cut.load(job.results.cut)
+    except CutdownError as error:  # most often, a slip in an edit
+        raise CutdownError(f"{error}; mend it, or use `force` to make it again") from error
     if difference := _difference(job, cut):
         if _is_spent_answer(cut, job):
             return replace(job, replaceable=(job.results.cut, job.results.page))
@@ -87,7 +90,10 @@ def _outputs_of(cut: Cut, job: Job, guard: Guard) -> Job | Cut:
         raise CutdownError(
             f"{results.cut}: does not record its options; use `force` to make it again"
         )
-    guard.check(results.video if lacks_video else None)
+    if lacks_video:
+        guard.check(results.video)
+    elif signature is None:  # the page is missing, or is someone else's
+        guard.check(results.page)
     return replace(job, from_cut_file=True)
 
 
@@ -104,7 +110,7 @@ def _check_video(video: Path, cut: Cut, job: Job) -> None:
     raise CutdownError(f"{video}: {fault}; delete it to have it rendered again, or use `force`")
 
 
-def _search(job: Job, guard: Guard) -> Job | Cut:
+def _search(job: Job, guard: Guard) -> Job:
     """A new question takes the place of the last one's answer, but never of a summary."""
     places = [job.results]
     if not job.results.is_named:
