@@ -6,7 +6,7 @@ from cutdown.cut import Cut
 from cutdown.errors import UsageError
 from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Rendering, Sources, resolve, with_handles
-from cutdown.export.writers import SUFFIXES, write, writer_for  # noqa: F401
+from cutdown.export.writers import write, writer_for
 from cutdown.files import PathLike, as_path
 from cutdown.guard import Guard
 

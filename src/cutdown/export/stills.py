@@ -125,9 +125,3 @@ def _jpeg(frame: Frame, source: Source, region: Region, box: Size, quality: int)
     data = io.BytesIO()
     image.save(data, "JPEG", quality=quality)
     return data.getvalue()
-
-
-def storyboard(pieces: list[Piece]) -> bytes:
-    from cutdown.export import storyboard
-
-    return storyboard.storyboard(pieces)

@@ -23,6 +23,8 @@ def losses_of(film: Film, *, copied: bool) -> list[str]:
     messages = [f"{_listed(names)}: {loss}" for loss, names in names_by_loss.items()]
     if film.speech and film.suffix in TEXTLESS_SUFFIXES:
         messages.append(f"{film.path}: cannot hold captions; render an .srt or an .m4a for them")
+    if film.options.captions == "burn" and not film.speech:
+        messages.append(f"{film.path}: has no spoken words, so no captions are burnt in")
     return messages
 
 

@@ -28,7 +28,7 @@ from cutdown.video.collection import capture_date
 
 log = logging.getLogger(__name__)
 
-CONTAINERS = {
+_CONTAINERS = {
     ".mp4": "mp4",
     ".mov": "mov",
     ".mkv": "matroska",
@@ -57,7 +57,7 @@ def write_film(film: Film, draft: Path) -> list[str]:
     copied = can_copy(film)
     try:
         with ExitStack() as stack:
-            output = stack.enter_context(_open(draft, CONTAINERS[film.suffix], tick))
+            output = stack.enter_context(_open(draft, _CONTAINERS[film.suffix], tick))
             tracks: list[Packets] = []
             if film.size is not None:
                 stamps = frame_stamps(film.pieces, tick.denominator)
