@@ -93,6 +93,25 @@ def test_a_clock_without_seconds_is_no_event(tmp_path):
     assert find(paint(tmp_path / "a.mp4", 16, picture)) == []
 
 
+def test_a_dip_in_the_light_that_crushes_the_shadows_is_no_event(tmp_path):
+    def picture(seconds):
+        return backdrop().point(
+            lambda level: max(0, level - 70 * np.exp(-((seconds - 9) ** 2) / 3))
+        )
+
+    assert find(paint(tmp_path / "a.mp4", 18, picture)) == []
+
+
+def test_a_visitor_who_fidgets_is_not_taken_for_a_clock(tmp_path):
+    def picture(seconds):
+        image = backdrop()
+        if 8 <= seconds < 20:
+            ImageDraw.Draw(image).circle((130 + int(seconds) % 2, 70), 7, "darkred")
+        return image
+
+    assert_exact(find(paint(tmp_path / "a.mp4", 30, picture)), Labels(((8, 20),)))
+
+
 def test_a_stay_is_followed_from_one_chapter_into_the_next(tmp_path, monkeypatch):
     monkeypatch.setattr(watching, "_CHAPTER_SECONDS", 14)
     path, labels = film(tmp_path / "a.mp4", "none", [("lingering", 9)], 40)
@@ -142,7 +161,7 @@ def test_a_region_is_in_pixels_as_displayed(stored, tmp_path):
     path = paint(tmp_path / "a.mp4", 16, picture, prepare=prepare)
     assert_exact(find(path, region="130,54,500,500"), Labels(((11, 13),)))
     assert find(path, region="0,0,1,1") == []
-    with pytest.raises(UsageError, match="outside the picture.*192×108"):
+    with pytest.raises(UsageError, match=r"outside the picture.*192×108"):
         find(path, region="192,0,10,10")
 
 

@@ -85,7 +85,7 @@ class Scene:
         if self.distraction == "tremble":
             shift = random.normal(0, 0.003 * self.size[0], 2) * _gust(seconds)
             margin = self.size[0] / 50
-            box = np.tile(shift, 2) + [margin, margin, self.size[0] - margin, self.size[1] - margin]
+            box = np.concatenate([shift + margin, shift + self.size - margin])
             image = image.resize(self.size, Image.Resampling.BILINEAR, tuple(box))
         pixels = self._light(np.asarray(image, np.float32), seconds, random)
         grain = np.roll(self._grain, random.integers(self._grain.size))

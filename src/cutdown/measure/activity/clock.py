@@ -12,6 +12,8 @@ _LEAST_TICK = 16
 """How much a pixel of the digit jumps, of 255."""
 _LEAST_TICKING_SHARE = 0.25
 """Such a pixel is not changed by every digit, but by a good share of them."""
+_LEAST_STEADY_SHARE = 0.75
+"""The digit as a whole ticks in nearly every second, which a fidgeting visitor does not."""
 _MOST_SECONDS = 40
 """How many are looked at."""
 _TALLEST_SHARE = 0.2
@@ -24,20 +26,26 @@ def find_clock(seconds: Array, pictures: Array) -> Array:
     """Whether each pixel is part of a line of print that ticks. One picture a second is too few."""
     clock = np.zeros(pictures.shape[1:3], bool)
     steps = round((len(seconds) - 1) / max(seconds[-1] - seconds[0], 1))
-    if steps < 2:
+    if steps < 2 or len(seconds) <= steps:
         return clock
     firsts = spread((len(seconds) - 1) // steps, _MOST_SECONDS) * steps
-    green = pictures[firsts[:, None] + np.arange(steps + 1), :, :, 1].astype(np.int16)
-    jumps = np.abs(np.diff(green, axis=1))
-    greatest = jumps.max(axis=1)
-    # A tick is one jump in a second. Leaves make many, and a raindrop makes two.
-    ticks = (greatest > _LEAST_TICK) & ((3 * jumps > greatest[:, None]).sum(axis=1) == 1)
+    ticks = np.array([_ticks(pictures[first : first + steps + 1]) for first in firsts])
     ticking = ticks.sum(axis=0) > max(2, _LEAST_TICKING_SHARE * len(firsts))
     for digit in islice(blobs(dilate(ticking), ticks.sum(axis=0)), _MOST_CLOCKS):
         rows, columns = np.nonzero(digit)
         height = np.ptp(rows) + 1
         digit_shaped = height <= _TALLEST_SHARE * len(clock) and np.ptp(columns) < 3 * height
-        if digit_shaped and ticking[digit].sum() > 1:
+        steady = ticks[:, digit].any(axis=1).mean() > _LEAST_STEADY_SHARE
+        if digit_shaped and steady and ticking[digit].sum() > 1:
             left = max(0, columns.min() - _DIGITS_LEFT * height)
             clock[rows.min() : rows.max() + 1, left : columns.max() + _DIGITS_RIGHT * height] = True
     return clock
+
+
+def _ticks(pictures: Array) -> Array:
+    """The pixels that jump once in a second. Leaves make many jumps, and a raindrop makes two."""
+    jumps = np.abs(np.diff(pictures[..., 1].astype(np.int16), axis=0))
+    greatest = jumps.max(axis=0)
+    is_jump = jumps > greatest / 3
+    ticks: Array = (greatest > _LEAST_TICK) & (is_jump.sum(axis=0) == 1)
+    return ticks

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutdown.arrays import Array, nearest
-from cutdown.measure.activity.bands import BAND_COUNT, dilate, halve, middle, to_bands
+from cutdown.measure.activity.bands import BAND_COUNT, dilate, halve, middle, tiled, to_bands
 from cutdown.measure.activity.clock import find_clock
 from cutdown.measure.activity.tolerance import Tolerance, learn_tolerances
 
@@ -31,6 +31,10 @@ _FINE_CHANGE_FACTOR = 1.6
 
 Such a change counts however usual it is, or a busy street would pass for a tree.
 """
+_HARMLESS_LIGHT, _LIGHT_DOUBT, _MOST_DOUBT = 0.05, 8.0, 3.0
+"""A greater change of light crushes shadows or burns highlights, and so changes detail too."""
+_LIT_QUANTILE = 0.2
+"""Of the tiles. A low one, as even a large visitor leaves some as they were."""
 _BATCH = 24
 """Pictures at a time: few enough to stay in the processor's cache."""
 
@@ -63,8 +67,11 @@ def learn_scene(seconds: Array, pictures: Array) -> Scene:
     _, rows = np.unique(np.floor(seconds - seconds[0] + 0.05), return_index=True)
     rows = np.union1d(rows, [len(seconds) - 1])
     anchors = pictures[rows]
-    batches = [to_bands(anchors[first : first + _BATCH]) for first in range(0, len(rows), _BATCH)]
-    bands = [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+    bands = [np.empty((len(rows), *band.shape[1:]), band.dtype) for band in to_bands(anchors[:1])]
+    for first in range(0, len(rows), _BATCH):
+        batch = slice(first, first + _BATCH)
+        for band, part in zip(bands, to_bands(anchors[batch]), strict=True):
+            band[batch] = part
     tolerances = learn_tolerances(bands, find_clock(seconds, pictures))
     return Scene(seconds[rows], anchors, bands, tolerances)
 
@@ -84,7 +91,18 @@ def measure_movement(scene: Scene, seconds: Array, pictures: Array) -> Movement:
             peaks = _peaks(excess, bands[number], changes[number], _LONE_SHARES[number])
             strength[first:stop] = np.maximum(strength[first:stop], peaks)
             area[first:stop] += (excess[1:-1] > 1).mean(axis=(1, 2)) / BAND_COUNT
-    return Movement(strength, area)
+    return Movement(strength / _doubt(scene, pictures, anchor_of), area)
+
+
+def _doubt(scene: Scene, pictures: Array, anchor_of: Array) -> Array:
+    """Over 1 while nearly every part of the picture is lit unlike its past and future."""
+    now, history = (
+        np.log1p(tiled(own[:, ::2, ::2, 1]).mean(axis=-1)) for own in (pictures, scene.pictures)
+    )
+    past, future = (np.abs(now - _context(history, anchor_of, way)) for way in (-1, 1))
+    passing = np.quantile(np.minimum(past, future), _LIT_QUANTILE, axis=1)
+    doubt: Array = np.clip(1 + _LIGHT_DOUBT * (passing - _HARMLESS_LIGHT), 1, _MOST_DOUBT)
+    return doubt
 
 
 def _excesses(changes: list[Array], tolerances: list[Tolerance]) -> Iterator[Array]:
@@ -117,10 +135,11 @@ def _changes(band: Array, history: Array, anchor_of: Array) -> Array:
     """How far each cell is outside the range between its past and its future."""
     anchors, which = np.unique(anchor_of, return_inverse=True)
     past, future = _context(history, anchors, -1), _context(history, anchors, 1)
-    changes = band - np.minimum(
+    changes: Array = band - np.minimum(
         np.maximum(band, np.minimum(past, future)[which]), np.maximum(past, future)[which]
     )
-    return np.abs(changes, out=changes)
+    np.abs(changes, out=changes)
+    return changes
 
 
 def _context(history: Array, anchors: Array, direction: int) -> Array:

@@ -26,12 +26,14 @@ from cutdown.video.reader import Reader
 
 STEP_SECONDS = 0.2
 """The time between the pictures that are looked at, and so the shortest visit that is sure."""
-_CACHE_VERSION = 5
+_CACHE_VERSION = 8
 _PIXELS = 160 * 90
-_CHAPTER_SECONDS = 150
+_CHAPTER_SECONDS = 120
 """What is usual is learned afresh this often, as weather and daylight change."""
 _MOST_WORKERS = 2
 """Each holds a chapter's pictures and a decoder."""
+_LARGE_PIXELS = 2560 * 1440
+"""With a larger picture, a second decoder takes too much memory."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +62,8 @@ def _watch(video: Video, view: View) -> dict[str, Array]:
     index = video.index
     frames = frames_every(index, STEP_SECONDS)
     frames = frames[outside(np.array(index.unreadable), index.seconds[frames])]
-    count = math.ceil(len(frames) * STEP_SECONDS / _CHAPTER_SECONDS)
-    if count > 1:
-        count += count % _MOST_WORKERS  # so that no worker is left to finish alone
+    count = _chapter_count(index.seconds[frames])
+    workers = 1 if video.pixels_per_frame > _LARGE_PIXELS else _MOST_WORKERS
     parts = np.array_split(np.arange(len(frames)), count) if count else []
     measured: list[Array] = []
 
@@ -71,7 +72,7 @@ def _watch(video: Video, view: View) -> dict[str, Array]:
             lambda: Reader(video, rough=True),
             lambda reader, rows: _watch_chapter(reader, view, frames, rows),
             parts,
-            min(_MOST_WORKERS, video.most_readers),
+            min(workers, video.most_readers),
         ):
             advance(1)
             if chapter:
@@ -85,6 +86,14 @@ def _watch(video: Video, view: View) -> dict[str, Array]:
     seconds, strength, area = np.concatenate(measured, axis=1)
     rows = np.array(stays, float).reshape(-1, 3)
     return {"seconds": seconds, "strength": strength, "area": area, "stays": rows}
+
+
+def _chapter_count(seconds: Array) -> int:
+    """Only seconds that have a picture count, so a time-lapse has long chapters."""
+    count = math.ceil(len(np.unique(seconds.astype(int))) / _CHAPTER_SECONDS)
+    if count > 1:
+        count += count % _MOST_WORKERS  # so that no worker is left to finish alone
+    return count
 
 
 def _watch_chapter(reader: Reader, view: View, frames: Array, rows: Array) -> _Chapter | None:
