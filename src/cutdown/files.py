@@ -6,7 +6,7 @@ import hashlib
 import itertools
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -70,13 +70,6 @@ def _shortened(name: str) -> str:
     while len(os.fsencode(name)) > _MOST_STEM_BYTES:
         name = name[:-1]
     return name
-
-
-def check_outputs(outputs: Iterable[Path], *, sources: Iterable[Path] = (), force: bool) -> None:
-    """The old name of `Guard.check`."""
-    from cutdown.guard import Guard
-
-    Guard(sources, force=force).check(*outputs)
 
 
 @contextmanager
