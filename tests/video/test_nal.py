@@ -5,7 +5,7 @@ import os
 import av
 import pytest
 from footage import write_clock
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cutdown.video.nal import SYNTAX, NalReader
@@ -21,6 +21,7 @@ readers = st.builds(NalReader, st.sampled_from(sorted(SYNTAX)), records | st.bin
 
 @fuzz
 @given(readers, packets)
+@example(NalReader("hevc", b""), b"\0\0\1\0\0\1\x26\1")  # an empty unit is no slice
 def test_any_bytes_give_units_that_survive_being_joined(nal, packet):
     units = [bytes(unit) for unit in nal.units(packet)]
     assert all(unit and unit in packet for unit in units)

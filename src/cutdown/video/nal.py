@@ -124,8 +124,8 @@ class NalReader:
         view = memoryview(packet)
         if not self.length_bytes:
             for code in _START_CODE.finditer(view):
-                header = view[code.end() : code.end() + 1]
-                if header and self.kind(header) in self._syntax.slices:
+                header = view[code.end() : code.end() + 2]
+                if any(header) and self.kind(header) in self._syntax.slices:
                     view = view[: code.end() + 2]
                     break
         for unit in self.units(view):
