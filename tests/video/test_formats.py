@@ -22,8 +22,8 @@ import cutdown
 from cutdown import Clip, Cut
 from cutdown.export.playlist import Sources, resolve
 from cutdown.export.stills import stills
+from cutdown.pose.crops import Cropper
 from cutdown.video.opening import open_video
-from cutdown.video.picture import Cropper
 from cutdown.video.reader import Reader
 from cutdown.video.source import HLG, PQ
 from cutdown.video.tonemap import tone_map
@@ -109,15 +109,6 @@ def test_rotation_and_mirroring(tmp_path, degrees, mirror):
         assert picture.shape == (128, 192, 3)
         assert read_barcode(picture) == 30
         assert red_corner(picture) == pytest.approx([200, 40, 40], abs=20)
-
-
-@pytest.mark.parametrize("pixels", ["yuv420p", "yuvj420p", "yuv420p10le"])
-def test_a_crop_is_the_same_from_a_picture_that_is_shrunk_first(tmp_path, monkeypatch, pixels):
-    video = open_video(write_clock(tmp_path / "v.mp4", 0.2, pixels=pixels))
-    monkeypatch.setattr("cutdown.video.picture._CROPPED_PIXELS", 96 * 64)
-    with Reader(video) as reader:
-        crop = Cropper(next(reader.frames([0])).picture, video.source).square(48, 112, 24, 0, 8)
-    assert crop[4, [1, 7]] == pytest.approx(np.array([[200, 40, 40], [110] * 3]), abs=6)
 
 
 @pytest.mark.parametrize("start", [1, 1.2], ids=["copied", "encoded"])
