@@ -11,7 +11,7 @@ from PIL import Image
 from cutdown.arrays import spread
 from cutdown.cut import Event
 from cutdown.export.lettering import draw_text, why_unreadable
-from cutdown.export.playlist import Piece, Rendering, plain, videos_of
+from cutdown.export.playlist import Piece, Rendering, events_in, plain, videos_of
 from cutdown.export.shape import main_size
 from cutdown.export.stills import stills
 from cutdown.timespec import clock
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _MOST_TILES = 2000
 _MOST_LARGE_TILES = 100
 _SHEET_ASPECT = 1.5
+_PLAYER_SHAPE = (4, 5)
 # In pixels:
 _LARGE_SIDE, _SMALL_SIDE, _LEAST_WIDTH = 400, 220, 150
 _GAP = 8
@@ -44,7 +45,8 @@ def storyboard(pieces: list[Piece], events: Sequence[Event] = ()) -> bytes:
         log.warning("The storyboard shows %d of the %d clips", _MOST_TILES, len(pieces))
         pieces = [pieces[at] for at in spread(len(pieces), _MOST_TILES)]
     side = _LARGE_SIDE if len(pieces) <= _MOST_LARGE_TILES else _SMALL_SIDE
-    width, height = fit(main_size(pieces), (side, side))
+    shows_players = all(len(own) == 1 and own[0].box for own in events_in(pieces, list(events)))
+    width, height = fit(_PLAYER_SHAPE if shows_players else main_size(pieces), (side, side))
     width = max(width, _LEAST_WIDTH)
     names = [_name(piece)[: width // _LETTER_WIDTH] for piece in pieces]
     if fault := why_unreadable(" ".join(names)):
@@ -63,9 +65,10 @@ def storyboard(pieces: list[Piece], events: Sequence[Event] = ()) -> bytes:
             centred = (left + (width - still.width) // 2, top + (height - still.height) // 2)
             sheet.paste(still, centred)
         times = f"{clock(piece.start)} - {clock(piece.end)}"
-        sheet.paste(_TIME_COLOUR, (left, top + height), draw_text(times, _FONT_SIZE, width))
-        below = (left, top + height + _LINE_HEIGHT)
-        sheet.paste(_NAME_COLOUR, below, draw_text(name, _FONT_SIZE, width))
+        for line, (text, colour) in enumerate([(times, _TIME_COLOUR), (name, _NAME_COLOUR)]):
+            ink = draw_text(text, _FONT_SIZE, width)
+            corner = (left + (width - ink.width) // 2, top + height + line * _LINE_HEIGHT)
+            sheet.paste(colour, corner, ink)
     data = io.BytesIO()
     sheet.save(data, "JPEG", quality=_SHEET_QUALITY)
     return data.getvalue()
