@@ -122,7 +122,8 @@ def _best_windows(seconds: float, best_share: float, talk: SearchableTalk, subje
 
 
 def _grouped_sentences(talk: SearchableTalk, subject: str) -> Array:
-    return talk.discussions(bm25(talk.texts, subject))
+    scores = bm25(talk.texts, subject)
+    return talk.discussions(scores, is_related=scores > 0, is_mention=scores > 0)
 
 
 def bm25(texts: Sequence[str], query: str) -> Array:

@@ -42,7 +42,7 @@ def convincing(
         own = [moment for moment in moments if moment.label == subject]
         sightings = [moment for moment in own if isinstance(moment, Sighting)]
         found = [moment for moment in own if not isinstance(moment, Sighting)]
-        found += beyond_chance(sightings, footage_seconds)
+        found += beyond_chance(sightings, footage_seconds, options.sensitivity)
         if not found:
             log.info("%s", _not_found(subject, analyses, options))
         kept += found

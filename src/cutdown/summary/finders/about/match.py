@@ -11,16 +11,18 @@ from cutdown.summary.options import Sensitivity
 # logits. All of these were chosen on the tuning part of `cutdown benchmark search`.
 LEAST_MARGIN = 3.5
 """A moment with no better picture than this is never a match."""
-_PRESENT_MARGIN, _PRESENT_SECONDS = 4.0, 600.0
+_PRESENT_MARGIN, _PRESENT_SECONDS = 4.2, 600.0
 """In this much footage, a subject that is absent seldom reaches this margin by chance."""
 _CHANCE_SLOPE = 0.5
 """What chance adds to the best margin, each time the footage grows by a factor of e."""
 _MOST_PRESENT_MARGIN = 5.5
 """A plain subject such as "a dog" gets little more than this, however large the library is."""
-_MOST_BELOW_BEST = 4.0
-"""A moment this far below the subject's best shows something that is only like it."""
+_MOST_BELOW_BEST = 2.5
+"""A moment this far below the subject's best shows something that is only like it..."""
+_SURE_MARGIN = 8.0
+"""...unless it reaches this."""
 LENIENCE: dict[Sensitivity, float] = {"low": -1.0, "normal": 0.0, "high": 1.0}
-"""What is added to every margin."""
+"""What is added to every margin, and to how far one may be below the best."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,13 @@ class Sighting(Moment):
     """That of its best picture."""
 
 
-def beyond_chance(sightings: Sequence[Sighting], footage_seconds: float) -> list[Sighting]:
+def beyond_chance(
+    sightings: Sequence[Sighting], footage_seconds: float, sensitivity: Sensitivity = "normal"
+) -> list[Sighting]:
     """Those of one subject's sightings, in all the footage, that are no chance likeness."""
     best = max((sighting.margin for sighting in sightings), default=-math.inf)
     by_chance = _PRESENT_MARGIN + _CHANCE_SLOPE * math.log(footage_seconds / _PRESENT_SECONDS)
     if best < min(by_chance, _MOST_PRESENT_MARGIN):
         return []
-    return [sighting for sighting in sightings if sighting.margin >= best - _MOST_BELOW_BEST]
+    least = min(best - _MOST_BELOW_BEST - LENIENCE[sensitivity], _SURE_MARGIN)
+    return [sighting for sighting in sightings if sighting.margin >= least]

@@ -23,7 +23,7 @@ from cutdown.video.edges import can_copy, edges_of
 
 _CONTINUING_MARGIN = 2.5
 """A moment goes on for as long as its pictures keep this margin..."""
-_MOST_BELOW_PEAK = 5.0
+_MOST_BELOW_PEAK = 4.0
 """...and stay this near the best in their video."""
 _DISTANCE_COST = 4.0
 """What a sample loses of its exemplar's margin, for each unit of distance between them."""

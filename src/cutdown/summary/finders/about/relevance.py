@@ -26,6 +26,8 @@ _FULL_TERM_LETTERS = 6
 _MENTION_COSINE = 0.47
 _MENTION_COVERAGE = 0.75
 """A sentence that holds this much of the subject's words is a mention, whatever its vector."""
+_RELATED_COSINE, _RELATED_COVERAGE = 0.2, 0.25
+"""A sentence with less of both has nothing to do with the subject, though it may be the nearest."""
 _MOST_BELOW_BEST_COSINE = 0.1
 """Outside a discussion, a mention by meaning alone must be nearly as good as the best."""
 _RADIUS_SHARE, _MOST_RADIUS_SECONDS = 0.06, 300.0
@@ -64,21 +66,22 @@ class SearchableTalk:
         is_named = coverage >= _MENTION_COVERAGE
         is_mention = is_named | (cosines >= _MENTION_COSINE)
         about = is_named | (is_mention & (cosines >= cosines.max() - _MOST_BELOW_BEST_COSINE))
-        if is_mention.any():
-            about |= self.discussions(self._evidence(meaning, coverage))
+        is_related = (cosines >= _RELATED_COSINE) | (coverage >= _RELATED_COVERAGE)
+        about |= self.discussions(self._evidence(meaning, coverage), is_related, is_mention)
         own = (np.maximum(cosines, 0) + _COVERAGE_WORTH * coverage) / (1 + _COVERAGE_WORTH)
         return Relevance(about, (own + self._averaged(own, _NEIGHBOURS_SECONDS)) / 2)
 
-    def discussions(self, evidence: Array) -> Array:
-        """Which sentences lie in a stretch where the evidence stays high."""
+    def discussions(self, evidence: Array, is_related: Array, is_mention: Array) -> Array:
+        """Which sentences lie in a stretch that holds a mention, and whose evidence stays high."""
         evidence = self._standardized(evidence)
         radius = min(_RADIUS_SHARE * self.lengths.sum(), _MOST_RADIUS_SECONDS)
         level = self._averaged(self._averaged(evidence, radius), radius)
-        is_related = (evidence > _LEAST_END_EVIDENCE) & self._is_remark
+        can_end = is_related & (evidence > _LEAST_END_EVIDENCE) & self._is_remark
+        least_peak = max(_LEAST_PEAK, _LEAST_PEAK_SHARE * level.max())
         inside = np.zeros(len(evidence), bool)
         for first, stop in runs(level > _CONTINUING_SHARE * level.max()).tolist():
-            if level[first:stop].max() >= max(_LEAST_PEAK, _LEAST_PEAK_SHARE * level.max()):
-                related = first + np.flatnonzero(is_related[first:stop])
+            if level[first:stop].max() >= least_peak and is_mention[first:stop].any():
+                related = first + np.flatnonzero(can_end[first:stop])
                 inside[related] = True
                 for earlier, later in pairwise(related):
                     if self._clock[later] - self._clock[earlier] < _MOST_DIGRESSION_SECONDS:

@@ -41,9 +41,9 @@ class Framing:
         joined: list[slice] = []
         for first, stop in runs(matching).tolist():
             if joined:
-                last = joined[-1].stop - 1
-                is_dip = seconds[first] - seconds[last] <= _MOST_DIP_SECONDS
-                if is_dip and shot_of[first] == shot_of[last]:
+                lost = joined[-1].stop
+                is_dip = seconds[first] - seconds[lost] <= _MOST_DIP_SECONDS
+                if is_dip and shot_of[first] == shot_of[lost - 1]:
                     first = joined.pop().start
             joined.append(slice(first, stop))
         return joined

@@ -1,0 +1,150 @@
+"""The steps of a search, with no model: exemplars, ends, chance, and what a talk is about."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import footage
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cutdown.arrays import unit_rows
+from cutdown.measure.shots import Shots
+from cutdown.measure.subjects import choose_exemplars
+from cutdown.spanset import SpanSet
+from cutdown.summary.finders.about.match import Sighting, beyond_chance
+from cutdown.summary.finders.about.relevance import SearchableTalk
+from cutdown.summary.finders.about.spans import Framing
+from cutdown.video.edges import Edges
+from cutdown.video.opening import open_video
+
+
+def test_a_brief_shot_gets_an_exemplar_and_a_still_one_needs_no_more():
+    random = np.random.default_rng(0)
+    shot_of = np.repeat([0, 1, 2, 0], [200, 1, 98, 1000])
+    features = random.normal(size=(3, 64))[shot_of] + random.normal(0, 0.02, (len(shot_of), 64))
+    exemplars, exemplar_of, distances = choose_exemplars(features, most=60)
+    assert len(exemplars) == 5  # three in the first block of samples, and one in each other
+    assert (shot_of[exemplars][exemplar_of] == shot_of).all()
+    assert not distances[exemplars].any()
+
+
+def test_exemplars_keep_to_their_number():
+    exemplars, *_ = choose_exemplars(np.random.default_rng(0).normal(size=(100, 64)), most=9)
+    assert len(exemplars) == 9
+
+
+@pytest.fixture(scope="module")
+def framing_of(media):
+    """For 40 s of video, sampled every two seconds."""
+    video = open_video(footage.write_scenes(media / "forty.mp4", [(footage.flat(90), 40)]))
+
+    def make(cuts=(), phrases=(), abrupt=(), keyframes=None):
+        seconds = np.arange(0.0, 40, 2)
+        changes = np.column_stack([cuts, cuts]).astype(float)
+        shots = Shots(video.index, seconds, np.zeros(20), np.isin(seconds, abrupt), changes)
+        edges = keyframes and Edges(np.array(keyframes, float), video.index.edges[1:])
+        return Framing(shots, SpanSet(phrases), edges)
+
+    return make
+
+
+TEN_TO_SIXTEEN = slice(5, 9)
+
+
+def test_a_match_takes_its_whole_shot_and_no_other(framing_of):
+    assert framing_of(cuts=[8.6, 17.4]).whole(TEN_TO_SIXTEEN) == (8.6, 17.4)
+
+
+def test_in_a_long_take_a_match_has_a_lead_in_and_an_aftermath(framing_of):
+    assert framing_of().whole(TEN_TO_SIXTEEN) == (8, 18)
+
+
+def test_a_match_stops_short_of_a_change_that_cannot_be_placed(framing_of):
+    start, end = framing_of(abrupt=[8, 16]).whole(TEN_TO_SIXTEEN)
+    assert start == 10
+    assert 16 < end < 16.1
+
+
+def test_a_phrase_is_taken_whole_or_else_left_out(framing_of):
+    assert framing_of(phrases=[(6.5, 9), (17, 21)]).whole(TEN_TO_SIXTEEN) == (6.5, 21)
+    assert framing_of(cuts=[17.4], phrases=[(16.5, 21)]).whole(TEN_TO_SIXTEEN) == (8, 16.5)
+
+
+def test_a_start_moves_to_a_keyframe_only_within_its_shot(framing_of):
+    assert framing_of(keyframes=[0, 7, 14]).whole(TEN_TO_SIXTEEN)[0] == 7
+    assert framing_of(cuts=[8.6], keyframes=[0, 8, 9]).whole(TEN_TO_SIXTEEN)[0] == 9
+    assert framing_of(cuts=[8.6], keyframes=[0, 8, 12]).whole(TEN_TO_SIXTEEN)[0] == 8.6
+
+
+def test_a_dip_is_bridged_within_a_shot_but_not_across_one(framing_of):
+    matching = np.isin(np.arange(20), [3, 4, 6, 7])
+    assert framing_of().stretches(matching) == [slice(3, 8)]
+    assert framing_of(cuts=[9, 11]).stretches(matching) == [slice(3, 5), slice(6, 8)]
+
+
+TIMES = st.integers(1, 199).map(lambda fifths: fifths / 5)
+
+
+@given(
+    st.lists(TIMES, max_size=12, unique=True),
+    st.lists(st.tuples(TIMES, TIMES), max_size=4),
+    st.lists(st.integers(0, 19), min_size=3, max_size=3),
+    st.sampled_from([None, [*range(0, 40, 1)], [*range(0, 40, 3)]]),
+)
+def test_no_match_has_a_sliver_and_each_holds_its_core(framing_of, cuts, phrases, rows, keyframes):
+    (first, peak, last), cuts = sorted(rows), sorted(cuts)
+    phrases = [(start, start + length / 8) for start, length in phrases]
+    framing = framing_of(cuts, phrases, keyframes=keyframes)
+    if whole := framing.whole(slice(first, last + 1)):
+        core = framing.core(whole, 2.0 * peak)
+        assert 0 <= whole[0] <= core[0] < core[1] <= whole[1] <= 40
+        for start, end in (whole, core):
+            inside = [cut for cut in cuts if start + 1e-3 < cut < end - 1e-3]
+            if inside:
+                assert inside[0] - start > 0.999 or np.isclose([0, *cuts], start).any()
+                assert end - inside[-1] > 0.999 or np.isclose([*cuts, 40], end).any()
+
+
+def test_long_footage_needs_a_better_match_and_a_good_one_displaces_likenesses():
+    faint = Sighting(Path("a.mp4"), (0, 4), (1, 3), 0.3, "match", margin=4.5)
+    clear, best = replace(faint, margin=9), replace(faint, margin=14)
+    assert beyond_chance([faint], footage_seconds=60) == [faint]
+    assert beyond_chance([faint], footage_seconds=7200) == []
+    assert beyond_chance([faint, clear, best], footage_seconds=60) == [clear, best]
+
+
+@pytest.fixture
+def meeting():
+    """Four topics of fifty sentences, each with a direction of its own."""
+    random = np.random.default_rng(0)
+    directions = np.eye(5, 64)
+    meanings = unit_rows(np.repeat(directions[:4], 50, axis=0) + random.normal(0, 0.2, (200, 64)))
+    texts = ["We talked this over with the others for a while."] * 200
+    texts[170] = "And the Graystone review is late."
+    return SearchableTalk(texts, meanings), directions
+
+
+def test_a_discussion_is_found_whole_though_few_of_its_sentences_match(meeting):
+    talk, directions = meeting
+    about = np.flatnonzero(talk.search("the budget", directions[1]).about)
+    assert 50 <= about[0] < 55
+    assert 95 <= about[-1] < 100
+    assert (np.diff(about) == 1).all()
+
+
+def test_a_name_is_found_by_its_letters_and_an_absent_subject_is_not(meeting):
+    talk, directions = meeting
+    named = talk.search("the Graystone review", directions[4])
+    assert named.about[170]
+    assert named.about.sum() < 20
+    assert not talk.search("the volcano", directions[4]).about.any()
+
+
+@pytest.mark.parametrize("texts", [["Budget."], ["…", "♪"], ["预算太高了。", "我们下周再谈。"]])
+def test_tiny_and_odd_transcripts_can_be_searched(texts):
+    meanings = np.tile(np.eye(1, 8), (len(texts), 1))
+    for subject in ("budget", "预算", "狗"):
+        relevance = SearchableTalk(texts, meanings).search(subject, meanings[0])
+        assert np.isfinite(relevance.worths).all()
