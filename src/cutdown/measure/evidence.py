@@ -9,7 +9,7 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.measure.appearance import Samples
 from cutdown.measure.cards import title_cards, unfinished_slides
-from cutdown.measure.inspection import Findings, Stretch, frames_to_decode
+from cutdown.measure.inspection import CHEAP_PIXELS, Findings, Stretch, frames_to_decode
 from cutdown.measure.quality import is_black
 from cutdown.measure.shots import Shots, guess_shots
 from cutdown.spanset import SpanSet
@@ -24,7 +24,9 @@ SHAKE_MARGIN_SECONDS = 0.2
 
 Inspect = Callable[[Sequence[Stretch]], Findings]
 
-_MOST_SPOT_CHECKS = 5
+_MOST_SPOT_CHECKS, _LEAST_FAILURES = 5, 2
+_SPOT_CHECK_SHARE = 0.02
+"""Of the video's pixels, beside those that are cheap anyway."""
 _SPOT_CHECK_SECONDS = 0.17
 """Five frames on each side show whether a change stands out."""
 _BLANK_LEVELS = 6
@@ -41,10 +43,8 @@ class Evidence:
     shots: Shots
     junk_samples: Mapping[Junk, Array]
     junk_seen: Mapping[Junk, Sequence[Span]] = field(default_factory=dict)
-    looked_at: SpanSet = field(default_factory=SpanSet)
-    """What has been seen frame by frame."""
     decoded_pixels: float = 0.0
-    """What that has cost."""
+    """What looking frame by frame has cost."""
     exhausted: bool = False
     """A look was refused for its cost, so the remaining doubts will stay."""
 
@@ -73,7 +73,6 @@ class Evidence:
                 "black": merge([*self.junk_seen.get("black", ()), *black]),
                 "poor": merge([*self.junk_seen.get("poor", ()), *shaking]),
             },
-            looked_at=SpanSet([*self.looked_at, *spans]),
         )
 
 
@@ -91,28 +90,32 @@ def first_evidence(
         everything = [(0, len(video.index.seconds))]
         evidence = evidence.after_looking(everything, inspect(everything), SHAKE_MARGIN_SECONDS)
     else:
-        evidence = _spot_checked(evidence, inspect)
+        evidence = _spot_checked(evidence, inspect, video.pixels_per_frame)
     if not len(evidence.shots.clear_cuts):  # one take has no cards, however plain a wall it shows
         return evidence
     return replace(evidence, junk_samples=junk | {"card": junk["card"] | title_cards(samples)})
 
 
-def _spot_checked(evidence: Evidence, inspect: Inspect) -> Evidence:
+def _spot_checked(evidence: Evidence, inspect: Inspect, pixels_per_frame: int) -> Evidence:
     """An encoder answers a quick pan as it does a cut. If the first guesses fail, none stands."""
-    index = evidence.shots.index
+    index, margin = evidence.shots.index, _SPOT_CHECK_SECONDS
     stretches = [
-        (
-            index.frame_at(earliest - _SPOT_CHECK_SECONDS),
-            index.frame_at(latest + _SPOT_CHECK_SECONDS),
-        )
+        (index.frame_at(earliest - margin), index.frame_at(latest + margin) + 1)
         for earliest, latest in evidence.shots.clear_cuts.tolist()
     ]
     stretches.sort(key=lambda stretch: frames_to_decode(index, stretch))
+    allowance = CHEAP_PIXELS + _SPOT_CHECK_SHARE * len(index.seconds) * pixels_per_frame
+    failures = 0
     for stretch in stretches[:_MOST_SPOT_CHECKS]:
+        pixels = evidence.decoded_pixels + frames_to_decode(index, stretch) * pixels_per_frame
+        if pixels > allowance:
+            break
         evidence = evidence.after_looking([stretch], inspect([stretch]), SHAKE_MARGIN_SECONDS)
-        if evidence.shots.seen:
+        evidence = replace(evidence, decoded_pixels=pixels)
+        if evidence.shots.has_seen_cut:
             return evidence
-    if len(stretches) <= _MOST_SPOT_CHECKS:
+        failures += 1
+    if failures < _LEAST_FAILURES:
         return evidence
     return replace(evidence, shots=evidence.shots.without_guesses())
 

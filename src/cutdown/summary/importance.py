@@ -45,6 +45,3 @@ def _power_normalised(features: Array) -> Array:
     """A signed square root, which keeps a few large features from outweighing the rest."""
     values = features.astype(np.float32)
     return unit_rows(np.sign(values) * np.sqrt(np.abs(values)))
-
-
-gist_of = mean_features

@@ -4,6 +4,7 @@ Where rules conflict, the earlier wins: what the user keeps and skips; the lengt
 no sliver; no junk; the least clip length; filling the length; copying packets.
 """
 
+import math
 from dataclasses import dataclass
 
 from cutdown.measure.evidence import SHAKE_MARGIN_SECONDS, Junk
@@ -26,6 +27,8 @@ class Rules:
     """An end this near a change of shot counts as being on it."""
     most_growth_seconds: float = 2.1
     """How far a clip may grow to reach a keyframe or a pause. Cameras put keyframes 2 s apart."""
+    longest_core_seconds: float = math.inf
+    """The cut's length. A highlight in a longer sentence than this has to cut into it."""
     avoided_junk: tuple[Junk, ...] = ("black", "poor", "card")
     most_junk_share: float = 0.5
     """Of a core. A blurred frame or two in a whole shot do not spoil it."""

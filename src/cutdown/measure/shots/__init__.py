@@ -1,6 +1,6 @@
 """The one owner of shot changes: guessed from packets and samples, corrected by looking."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from cutdown.video.index import Index
 _CONFIRMING_DIFFERENCE = 0.1
 """A hint from the packets is believed if the samples round it differ by this much."""
 _ABRUPT_DIFFERENCE = 0.25
+_STANDING_OUT_RATIO = 2.5
 _LEAST_DIFFERENCE = 0.001
 """Given to any visible change, as features may not tell two slides apart."""
 
@@ -36,6 +37,9 @@ class Shots:
     """
     seen: frozenset[float] = frozenset()
     """The latest times of those changes that are no guess."""
+    looked_at: SpanSet = field(default_factory=SpanSet)
+    """What has been seen frame by frame."""
+    trusts_guesses: bool = True
 
     def corrected(self, looked_at: SpanSet, found: Array) -> "Shots":
         """With the guesses in some spans replaced by the changes that were found there."""
@@ -46,7 +50,12 @@ class Shots:
         ]
         changes = merge([*standing, *map(tuple, found.tolist())])
         seen = self.seen | set(found[:, 1].tolist())
-        return replace(self, changes=np.array(changes).reshape(-1, 2), seen=seen)
+        return replace(
+            self,
+            changes=np.array(changes).reshape(-1, 2),
+            seen=seen,
+            looked_at=SpanSet([*self.looked_at, *looked_at]),
+        )
 
     def gap_of(self, seconds: Array) -> Array:
         """The sample after which each time falls."""
@@ -63,13 +72,33 @@ class Shots:
 
     @property
     def clear_cuts(self) -> Array:
-        """The changes across which the picture is plainly another, one for each gap."""
-        gaps, firsts = np.unique(self.gap_of(self.changes[:, 1]), return_index=True)
-        between_samples = gaps < len(self.sample_seconds) - 1
-        return np.asarray(self.changes[firsts[self.abrupt[gaps] & between_samples]])
+        """Rows as in `changes`, one for each gap across which the picture is plainly another.
+
+        The packets do not show a cut that falls on a regular keyframe, so a gap that stands out
+        from its neighbours counts too, until it has been looked at.
+        """
+        seconds, changes = self.sample_seconds, self._inner_changes
+        gaps, firsts = np.unique(self.gap_of(changes[:, 1]), return_index=True)
+        differences = self.differences[:-1]
+        beside = np.maximum(np.append(0, differences[:-1]), np.append(differences[1:], 0))
+        standing_out = self.abrupt[:-1] & (
+            differences > _STANDING_OUT_RATIO * beside[: len(differences)]
+        )
+        standing_out[gaps] = False
+        unhinted = [
+            (seconds[gap], seconds[gap + 1])
+            for gap in np.flatnonzero(standing_out & self.trusts_guesses)
+            if self.looked_at.outside((seconds[gap], seconds[gap + 1]))
+        ]
+        return np.concatenate([changes[firsts[self.abrupt[gaps]]], np.reshape(unhinted, (-1, 2))])
+
+    @property
+    def has_seen_cut(self) -> bool:
+        return any(latest in self.seen for latest in self.clear_cuts[:, 1].tolist())
 
     def without_guesses(self) -> "Shots":
-        return replace(self, changes=self.changes[np.isin(self.changes[:, 1], list(self.seen))])
+        seen = np.isin(self.changes[:, 1], list(self.seen))
+        return replace(self, changes=self.changes[seen], trusts_guesses=False)
 
     @cached_property
     def shot_of_sample(self) -> Array:

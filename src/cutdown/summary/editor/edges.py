@@ -124,4 +124,4 @@ def _unchecked(evidence: Evidence, rules: Rules) -> SpanSet:
     if not evidence.exhausted or len(shots.seen) < rules.edited_changes:
         return SpanSet()
     doubts = shots.gaps(shots.abrupt)
-    return SpanSet(part for doubt in doubts for part in evidence.looked_at.outside(doubt))
+    return SpanSet(part for doubt in doubts for part in shots.looked_at.outside(doubt))

@@ -54,7 +54,9 @@ def _standards(editor: Editor) -> Iterator[Rules]:
     """The rules, and then ever lower ones for as long as the cut stays empty."""
     rules = editor.rules
     least_seconds = min(rules.least_clip_seconds, rules.full_share * editor.budget_seconds)
-    rules = replace(rules, least_clip_seconds=least_seconds)
+    rules = replace(
+        rules, least_clip_seconds=least_seconds, longest_core_seconds=editor.budget_seconds
+    )
     yield rules
     if any(moment.kind == "highlight" for moment in editor.moments):
         yield replace(rules, least_clip_seconds=min(least_seconds, rules.sliver_seconds))
@@ -88,6 +90,8 @@ def _copying_spoils(copied: Draft, free: Draft, editor: Editor) -> bool:
         return False
     if copied.seconds < rules.full_share * min(editor.budget_seconds, free.seconds):
         return True
+    if any(analysis.video.source.records for analysis in editor.analyses.values()):
+        return False  # Dolby Vision, 360° and the like survive only a copy
     least = rules.least_copied_quality_if_small if editor.is_small else rules.least_copied_quality
     count = min(len(copied.chosen), len(free.chosen))
     copied_value = _value(copied.moments[:count], editor.similarity)

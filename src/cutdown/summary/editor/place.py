@@ -38,7 +38,8 @@ def _place_highlight(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment |
         wanted = _slid_into(moment.whole, bounds, rules.least_clip_seconds)
         spoken = edges.phrases.widened(wanted) if allowed is edges.quiet else wanted
         reach = _grown(spoken, rules.most_growth_seconds, bounds)
-        if placed := _on_edges(moment, wanted, allowed, reach, least_seconds):
+        placed = _on_edges(moment, wanted, allowed, reach, least_seconds)
+        if placed and seconds_in(placed.core) <= rules.longest_core_seconds:
             return replace(placed, polish=_polish(placed.whole, wanted, shot, edges, rules))
     return None
 

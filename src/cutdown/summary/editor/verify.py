@@ -70,7 +70,7 @@ def _looks_wanted(
                 *abrupt.inside((max(start, end - rules.sliver_seconds), end)),
                 *moving.inside((start, start + rules.glimpse_seconds)),
             ]
-        stretches += _stretches(shots.index, merge(doubts), evidence.looked_at, thorough)
+        stretches += _stretches(shots.index, merge(doubts), shots.looked_at, thorough)
     return stretches
 
 

@@ -22,7 +22,7 @@ from cutdown.summary.moment import Moment
 COVERAGE_SHARE = 0.1
 """Of the weight that coverage has in edited video. One jump outweighs a tour of the scenery."""
 
-_MOST_CUTS_A_MINUTE = 1.0
+_MOST_CUTS_A_MINUTE = 0.5
 _FROZEN_PERCENTILE, _MOST_FROZEN_SHARE = 85, 0.5
 """No hand holds a camera so still that most cells never change. That is a screen, or slides."""
 _HOME_CUES = ("rarity", "motion")
