@@ -37,6 +37,8 @@ def trace(program, work, log):
     kept = ("PATH", "PYTHONPATH", "CUTDOWN_HOME", "LD_LIBRARY_PATH")
     environment = {name: os.environ[name] for name in kept if name in os.environ}
     environment |= {"HOME": str(log.parent), "HF_HUB_CACHE": constants.HF_HUB_CACHE}
+    environment["TMPDIR"] = str(log.parent / "temporary")
+    Path(environment["TMPDIR"]).mkdir()
     strace = ["strace", "-f", "-qq", "-y", "--seccomp-bpf", "-e", f"trace={CALLS}", "-o", log]
     subprocess.run(
         [*strace, sys.executable, "-B", "-c", program], cwd=work, env=environment, check=True
@@ -107,4 +109,8 @@ def test_nothing_is_sent_and_nothing_is_left_elsewhere(lines, trip, pose, home, 
             fetch(model)
     network, changed = trace(EVERY_COMMAND.format(lines=lines), work, tmp_path / "calls")
     assert network == []
-    assert {path for path in changed if not path.startswith((str(work), str(home)))} == set()
+    allowed = [work, home]
+    if lines is TRAINING:  # PyTorch makes an empty folder, and scikit-learn tries out semaphores
+        allowed += [tmp_path / "temporary", "/dev/shm/sem."]
+    assert {path for path in changed if not path.startswith(tuple(map(str, allowed)))} == set()
+    assert not any(path.is_file() for path in (tmp_path / "temporary").rglob("*"))
