@@ -23,23 +23,21 @@ _MOST_CARD_SHARE = 0.5
 def title_cards(samples: Samples) -> Array:
     """Which samples show a card: a picture that is plain and still, or either near an end."""
     plain, still, seconds = _is_plain(samples.thumbnails), samples.still, samples.seconds
-    # A sign that much of the video shows says nothing, so ever stricter ones are tried.
-    signs = (plain | still, plain, plain & still)
-    suspects = next((s for s in signs if s.mean() <= _MOST_CARD_SHARE), np.zeros_like(plain))
-    reach = max(_END_SECONDS, _END_SHARE * seconds[-1])
-    cards = np.zeros_like(plain)
-    for first, stop in runs(suspects).tolist():
-        start, end = seconds[first], seconds[stop - 1]
-        if start < reach or end > seconds[-1] - reach:
-            cards[first:stop] = True
-        elif end - start < _LONGEST_HEADING_SECONDS:
-            cards[first:stop] = (plain & still)[first:stop]
     # Logos and "subscribe" screens move, on a ground that is shaded or partly covered.
     fairly_plain = _is_plain(samples.thumbnails, _SHADED_LEVELS, _FAIRLY_PLAIN_SHARE)
+    # A sign that much of the video shows says nothing, so ever stricter ones are tried.
+    is_drawn = fairly_plain.mean() > _MOST_CARD_SHARE
+    signs = (plain & still,) if is_drawn else (plain | still, plain)
+    suspects = next((s for s in signs if s.mean() <= _MOST_CARD_SHARE), np.zeros_like(plain))
+    from_end = np.minimum(seconds, seconds[-1] - seconds)
+    cards = np.zeros_like(plain)
+    for first, stop in runs(suspects).tolist():
+        if from_end[first:stop].min() < max(_END_SECONDS, _END_SHARE * seconds[-1]):
+            cards[first:stop] = True
+        elif seconds[stop - 1] - seconds[first] < _LONGEST_HEADING_SECONDS:
+            cards[first:stop] = (plain & still)[first:stop]
     if fairly_plain.mean() <= _MOST_FAIRLY_PLAIN_SHARE:
-        cards |= fairly_plain & (
-            np.minimum(seconds, seconds[-1] - seconds) < _END_SHARE * seconds[-1]
-        )
+        cards |= fairly_plain & (from_end < _END_SHARE * seconds[-1])
     return cards
 
 

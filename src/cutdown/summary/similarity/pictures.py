@@ -26,6 +26,8 @@ _REPEATED_SHARE = 0.5
 _UNFAMILIAR_COSINE, _FAMILIAR_COSINE = 0.3, 0.85
 _SAME_SHOT_DISCOUNT, _OTHER_SHOT_DISCOUNT = 0.6, 0.85
 """What a familiar sight loses. More of one shot is less of a bore than a return to it."""
+_SHOWN_SHOT_NOVELTY = 0.5
+"""The most that a second clip from one shot can have, however much the picture has changed."""
 _TYPICAL_GAIN = 0.15
 """A late clip's gain in coverage, as a share of an even part. It keeps values near worths."""
 
@@ -76,11 +78,15 @@ class _Space:
         self.landmarks = np.column_stack([scaled, ones, -squares])[spread(len(ones), _LANDMARKS)].T
 
     def rows(self, moment: Moment) -> slice | None:
+        """The samples of the shot that a moment is mostly in. Straddling a cut earns nothing."""
         if moment.source not in self.views:
             return None
-        own = cells_under(self.views[moment.source].bounds, moment.whole)
-        first = self._first_row[moment.source]
-        return slice(first + own.start, first + own.stop)
+        views = self.views[moment.source]
+        under = cells_under(views.bounds, moment.whole)
+        shots = views.shot_numbers[under].tolist()
+        shot = max(shots, key=shots.count) if shots[0] != shots[-1] else shots[0]
+        first = self._first_row[moment.source] + under.start + shots.index(shot)
+        return slice(first, first + shots.count(shot))
 
     def same_picture(self, rows: slice, others: Array) -> Array:
         if self._thumbnails is None:
@@ -101,6 +107,7 @@ class PictureSimilarity:
     closest: Array
     """Each sample's cosine to the chosen sample most like it."""
     closest_row: Array
+    shown_shots: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, views: Mapping[Path, Views], clip_count: float) -> "PictureSimilarity":
@@ -135,7 +142,10 @@ class PictureSimilarity:
             closer = cosines > closest
             closest[closer], closest_row[closer] = cosines[closer], row
         covered = np.maximum(self.covered, self.space.restored(rows))
-        return replace(self, covered=covered, closest=closest, closest_row=closest_row)
+        shots = self.shown_shots | {int(self.space.shots[rows.start])}
+        return replace(
+            self, covered=covered, closest=closest, closest_row=closest_row, shown_shots=shots
+        )
 
     def _novelty(self, rows: slice) -> float:
         """1 for a new sight, less for more of the same shot, and 0 for a repeat."""
@@ -149,7 +159,12 @@ class PictureSimilarity:
             return 0.0
         familiarity = np.interp(closest, (_UNFAMILIAR_COSINE, _FAMILIAR_COSINE), (0, 1))
         discounts = np.where(returned_to, _OTHER_SHOT_DISCOUNT, _SAME_SHOT_DISCOUNT)
-        return float(np.mean(1 - familiarity * discounts))
+        novelty = float(np.mean(1 - familiarity * discounts))
+        return (
+            min(novelty, _SHOWN_SHOT_NOVELTY)
+            if space.shots[rows.start] in self.shown_shots
+            else novelty
+        )
 
 
 def _joined(arrays: list[Array]) -> Array:
