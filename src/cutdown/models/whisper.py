@@ -6,7 +6,7 @@ several windows share each pass over the decoder's weights.
 
 import threading
 import zlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -104,7 +104,7 @@ class Whisper:
     def _detect_languages(self, states: Array) -> list[str]:
         """The windows vote, because one alone is often misled by an accent."""
         rankings = self._network.detect_language(conversion.to_storage(states))
-        votes: dict[str, float] = Counter()
+        votes: dict[str, float] = defaultdict(float)
         for ranking in rankings:
             for token, probability in ranking:
                 votes[token] += probability
