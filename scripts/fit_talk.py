@@ -4,15 +4,18 @@ import sys
 from pathlib import Path
 
 from cutdown.evaluation.talk_data import load_meetings
+from cutdown.guard import Guard
 from cutdown.summary.finders.talk.scoring import MODEL_PATH
-from cutdown.training.talk import fit_scorer, save_scorer
+from cutdown.training.talk import fit_scorer, scorer_file
 
-meetings = load_meetings(Path(sys.argv[1]))["train"]
+data = Path(sys.argv[1])
+meetings = load_meetings(data)["train"]
 provenance = {
     "data": "the training meetings of the AMI corpus (Carletta et al., 2005), CC BY 4.0",
     "labels": "the corpus's own extractive summaries",
     "meetings": len(meetings),
     "command": "python scripts/fit_talk.py ami.csv.gz",
 }
-save_scorer(*fit_scorer(meetings), MODEL_PATH, provenance)
+content = scorer_file(*fit_scorer(meetings), provenance)
+Guard([data], force=True).write_bytes(MODEL_PATH, content)
 print(f"Fitted on {len(meetings)} meetings")

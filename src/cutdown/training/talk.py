@@ -1,7 +1,6 @@
 """The sentence scorer: logistic regression on meetings whose summary sentences people marked."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,13 +56,14 @@ def fit_scorer(talks: Sequence[MarkedTalk]) -> tuple[Array, Array]:
     return weights, biases
 
 
-def save_scorer(weights: Array, biases: Array, path: Path, provenance: dict[str, Any]) -> None:
+def scorer_file(weights: Array, biases: Array, provenance: dict[str, Any]) -> bytes:
+    """The model file's content, with its card."""
     import torch
 
-    from cutdown.training.export import model_card, save, to_onnx
+    from cutdown.training.export import model_card, sealed, to_onnx
 
     width = weights.shape[1]
     layer = torch.nn.Linear(width, len(biases))
     layer.load_state_dict({"weight": torch.tensor(weights), "bias": torch.tensor(biases)})
     card = model_card("talk", SENTENCES.name, provenance, inputs=width)
-    save(to_onnx(layer, {"input": torch.zeros(3, width)}, {"input": (0,)}, card), path)
+    return sealed(to_onnx(layer, {"input": torch.zeros(3, width)}, {"input": (0,)}, card))

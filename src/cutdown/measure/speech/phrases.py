@@ -33,7 +33,7 @@ _SURROUNDINGS_RADIUS_SECONDS = 2.5
 _PAUSE_DECIBELS = 15
 """How far a pause lies below the sound around it."""
 _SILENT_DECIBELS = -55
-_LONGEST_PHRASE_SECONDS = 30
+_LONGEST_PHRASE_SECONDS = 10
 """Sound that goes on for longer without a pause is music, wind or traffic."""
 
 
