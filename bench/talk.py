@@ -1,6 +1,6 @@
 """Summaries of real talk: where their clips end, what they keep, and what they cost.
 
-python bench/talk.py FOLDER [speed] [ends] [points]
+python bench/talk.py FOLDER [speed] [speed-int8] [ends] [points]
 
 FOLDER holds tutorial.mkv, subtitles/tutorial.srt, lecture.mp4 and lecture.csv.
 """
@@ -8,6 +8,7 @@ FOLDER holds tutorial.mkv, subtitles/tutorial.srt, lecture.mp4 and lecture.csv.
 import csv
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,20 +25,25 @@ TOLERANCE_SECONDS = 0.25
 """A clip may miss this much of a sentence's edge: the reference's times are no more exact."""
 PEER = (
     "import sys, cutdown, faster_whisper; "
-    "print(len(list(faster_whisper.WhisperModel(sys.argv[1]).transcribe(sys.argv[2])[0])))"
+    "model = faster_whisper.WhisperModel(sys.argv[1], compute_type=sys.argv[2]); "
+    "print(len(list(model.transcribe(sys.argv[3])[0])))"
 )
 
 
-def speed(folder: Path) -> Table:
-    """The whole command with nothing cached, against faster-whisper with all its defaults."""
+def speed(folder: Path, precision: str) -> Table:
+    """The whole command with nothing cached, against faster-whisper's default transcription.
+
+    Its published weights are 16-bit, which a processor runs as float32. Given Cutdown's 8-bit
+    weights it runs them as int8, and is quicker.
+    """
     video, model = folder / "tutorial.mkv", store.models_folder() / WHISPERS["base"].name
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "summary.mp4")
         seconds, megabytes, _ = run(*CUTDOWN, "summarize", video, "--no-cache", "-o", output)
-    peer_seconds, peer_megabytes, _ = run(sys.executable, "-c", PEER, model, video)
+    peer_seconds, peer_megabytes, _ = run(sys.executable, "-c", PEER, model, precision, video)
     rows = [
         {"job": "summary", "seconds": seconds, "MB": megabytes, "ratio": seconds / peer_seconds},
-        {"job": "faster-whisper", "seconds": peer_seconds, "MB": peer_megabytes},
+        {"job": f"faster-whisper, {precision}", "seconds": peer_seconds, "MB": peer_megabytes},
     ]
     return Table("tutorial.mkv", rows)
 
@@ -97,6 +103,11 @@ def points(folder: Path) -> Table:
 
 
 if __name__ == "__main__":
-    jobs = {"speed": speed, "ends": ends, "points": points}
+    jobs = {
+        "speed": partial(speed, precision="float32"),
+        "speed-int8": partial(speed, precision="int8"),
+        "ends": ends,
+        "points": points,
+    }
     for name in sys.argv[2:] or jobs:
         print(jobs[name](Path(sys.argv[1])), end="\n\n", flush=True)
