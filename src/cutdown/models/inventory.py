@@ -73,7 +73,7 @@ def add_model(path: PathLike, *, progress: ProgressCallback | None = None) -> st
         check_input(path)
     files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
     with reporting(progress):
-        names = [model.name for model in _add_pinned(files)]
+        names = _add_pinned(files)
         if pose_models.holds_models(path):
             pose_models.install(path)
             names.append(pose_models.BLAZEPOSE.name)
@@ -88,8 +88,8 @@ def add_model(path: PathLike, *, progress: ProgressCallback | None = None) -> st
     return ", ".join(dict.fromkeys(names))
 
 
-def _add_pinned(paths: list[Path]) -> list[PinnedModel]:
-    """Keep the files that some model is pinned to, and return the models that they belong to."""
+def _add_pinned(paths: list[Path]) -> list[str]:
+    """Keep the files that some model is pinned to, and name the models that they belong to."""
     pinned = {file.sha256: file for model in MODELS for file in model.files}
     sizes = {file.size_bytes for file in pinned.values()}
     added = set()
@@ -99,12 +99,12 @@ def _add_pinned(paths: list[Path]) -> list[PinnedModel]:
             added.add(file.sha256)
     models = [model for model in MODELS if any(file.sha256 in added for file in model.files)]
     # Sizes of one model share some files: a folder of one is no attempt to add the others.
-    if whole := [model for model in models if model.is_installed]:
+    if whole := [model.name for model in models if model.is_installed]:
         return whole
     for model in models:
         missing = [file.name for file in model.files if not file.path.exists()]
         log.warning("%s also needs %s", model.name, ", ".join(missing))
-    return models
+    return [f"part of {model.name}" for model in models]
 
 
 def _add_backbone(path: Path) -> str:
