@@ -168,6 +168,18 @@ class Tab:
         actions.pointer_action.pointer_up()
         actions.perform()
 
+    def pinch(self, *paths):
+        """Move several fingers at once, each through its own points."""
+        actions = ActionBuilder(self.driver)
+        for number, (first, *rest) in enumerate(paths):
+            finger = actions.add_pointer_input("touch", f"finger {number}")
+            finger.create_pointer_move(0, *map(round, first))
+            finger.create_pointer_down(button=0)
+            for point in rest:
+                finger.create_pointer_move(0, *map(round, point))
+            finger.create_pointer_up(0)
+        actions.perform()
+
     def settled_at(self):
         """The time of the picture on screen, once it has caught up with the playhead."""
         self.until("video && !$('#stage.loading, #stage.playing')")

@@ -53,11 +53,13 @@ def preview(video: Video, start_seconds: float, end_seconds: float) -> bytes:
     return file.getvalue()
 
 
-def still(video: Video, seconds: float) -> bytes:
-    """A JPEG file of the frame on screen at a time."""
-    _check_within(video, seconds)
+def still(video: Video, start_seconds: float, end_seconds: float) -> bytes:
+    """A JPEG file of a keyframe in this span, which is quick to decode, or else its first frame."""
+    _check_within(video, start_seconds)
     video.source.require_picture()
-    frame = video.index.frame_at(seconds)
+    first, keyframes = video.index.frame_at(start_seconds), video.index.keyframes
+    within = keyframes[(keyframes >= first) & (keyframes < video.index.frame_from(end_seconds))]
+    frame = int(within[0]) if len(within) else first
     start, end = map(float, video.index.edges[frame : frame + 2])
     piece = Piece(Clip(video.source.path, start, end), video, frame, frame + 1, start, end, 0)
     return stills([piece], _BOX)[0]

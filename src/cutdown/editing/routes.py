@@ -113,7 +113,7 @@ class Routes:
     def still(self, request: Request) -> Response:
         span = _span(request)
         video = self._document.video(span.source)
-        return Response(previews.still(video, span.start), media_type="image/jpeg")
+        return Response(previews.still(video, span.start, span.end), media_type="image/jpeg")
 
     def export_status(self, request: Request) -> Response:
         status = self._exporter.status

@@ -14,6 +14,9 @@ from cutdown import Clip, Cut, Event, Sentence
 from cutdown.cut import Importance, SourceInfo
 
 PHONE = (390, 700)
+AFTER_TEN_FRAMES = """let left = 10;
+const next = () => (left-- ? requestAnimationFrame(next) : arguments[0]());
+next();"""
 CTRL, SHIFT, ALT = [Keys.CONTROL], [Keys.SHIFT], [Keys.ALT]
 
 
@@ -219,7 +222,7 @@ def test_sentences_of_a_sound_file_are_found_and_clicked_in_or_out(tab, page, so
     tab.says("#words", "Good morning.")
     tab.click(".sentence .words")
     tab.fill("#search", "budget")
-    assert tab.texts(".sentence:not([hidden]) .words") == [said[1], said[3]]
+    assert tab.texts(".sentence .words") == [said[1], said[3]]
     tab.click(".sentence:last-child .words")
     assert tab.texts("[aria-checked=true]") == tab.texts("#chosen .text") == [said[1], said[3]]
     tab.click(".sentence:last-child .time")
@@ -238,8 +241,9 @@ def test_a_long_joined_cut_by_touch_on_a_phone(tab, page, source, tmp_path):
     )
     tab.open(page(cut), PHONE)
     tab.press(Keys.END, Keys.UP)
-    eventually(lambda: tab.in_view(card(2000)))
-    tab.drag(tab.centre(card(2000, ".about")), pointer="touch")
+    tab.says("#now", "Clip 1999")
+    tab.driver.execute_async_script(AFTER_TEN_FRAMES)  # by when the list has stopped scrolling
+    tab.drag(tab.centre("#chosen ol:last-child li:last-child .about"), pointer="touch")
     tab.says("#now", "Clip 2000 of 2000")
     for part in ("#screen", "#play", "[data-command=endHere]", "#end", "#timeline", "#save"):
         assert tab.in_view(part), part
@@ -256,4 +260,7 @@ def test_an_empty_cut_invites_a_first_clip_by_touch(tab, page, source, tmp_path)
     assert tab.in_view("#empty")
     tab.drag(tab.on_timeline(0.25), tab.on_timeline(0.5), pointer="touch")
     tab.drag(tab.on_timeline(0.5), tab.on_timeline(0.75), pointer="touch")
+    tab.pinch(map(tab.on_timeline, (0.4, 0.3)), map(tab.on_timeline, (0.6, 0.7)))
+    tab.drag(tab.on_timeline(0.1, RULER), pointer="touch")
+    assert tab.settled_at() == pytest.approx(6, abs=0.15)
     assert spans(Cut.load(tab.download())) == [pytest.approx((5, 15), abs=0.1)]

@@ -75,16 +75,30 @@ def test_an_export_shows_progress_can_be_cancelled_and_asks_before_replacing(
 
 
 def test_prores_plays_through_previews(tab, tmp_path):
-    source = write_clock(tmp_path / "a.mov", 8, codec="prores_ks", pixels="yuv422p10le")
-    with serving(Cut([Clip(source, 5.6, 6.4)]).save(tmp_path / "c.json")) as server:
+    source = write_clock(tmp_path / "a.mov", 6.4, codec="prores_ks", pixels="yuv422p10le")
+    with serving(Cut([Clip(source, 5.6, 6.5)]).save(tmp_path / "c.json")) as server:
         tab.open(server.url)
         tab.settled_at()
         assert tab.run(FRAME_ON_SCREEN) == 140
-        tab.press(Keys.SPACE)  # across the border of two previews, at 6 s
+        tab.press(Keys.SPACE)  # from one preview into the next at 6 s, and on to the end
         tab.says("#source-time", "0:06.36")
         tab.settled_at()
         eventually(lambda: tab.run(FRAME_ON_SCREEN), lambda number: number == 159)
         tab.until("$('.card canvas').width && $('#trouble').hidden")
+
+
+def test_a_source_whose_clock_starts_late_shows_the_right_frame(tab, tmp_path):
+    starts_seconds = {"slightly.mkv": 0.2, "very.mp4": 10}
+    sources = [
+        write_clock(tmp_path / name, 2, start=start, sounds=[])
+        for name, start in starts_seconds.items()
+    ]
+    with serving(Cut([Clip(s, 1.2, 2) for s in sources]).save(tmp_path / "c.json")) as server:
+        tab.open(server.url)
+        for _ in sources:
+            tab.settled_at()
+            eventually(lambda: tab.run(FRAME_ON_SCREEN), lambda number: number == 30)
+            tab.press(Keys.DOWN)
 
 
 FRAME_ON_SCREEN = """(() => {

@@ -14,9 +14,12 @@ Json = dict[str, object]
 
 _COMMON_CONTAINERS = ("mov", "matroska", "mp3", "wav", "flac", "ogg")
 _COMMON_CODECS = ("h264", "vp8", "vp9", "av1", "")
+# Browsers disagree about the times in a file whose clock starts later than this.
+_LATEST_ORIGIN_SECONDS = 0.5
 # For a source that has gone, of which the cut recorded nothing.
 _ASSUMED_RATE = 25
 _ASSUMED_SIZE = (1920, 1080)
+_UNOPENED: Json = {"firstFrame": 0, "bytes": None, "common": True, "startsLate": False}
 
 
 class SummaryPart(NamedTuple):
@@ -39,13 +42,14 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
         except CutdownError as error:
             info = recorded.get(path, SourceInfo(path))
             problem = plain(str(error).replace(str(path), Path(path).name))
-            extra: Json = {"firstFrame": 0, "bytes": None, "common": True, "problem": problem}
+            extra = _UNOPENED | {"problem": problem}
         else:
             info, source = describe(video), video.source
             extra = {
                 "firstFrame": float(video.index.seconds[0]),
                 "bytes": source.size_bytes,
                 "common": plays_in_browsers(source),
+                "startsLate": _starts_late(source),
                 "problem": None,
             }
         size = (info.width, info.height) if info.width else _ASSUMED_SIZE
@@ -63,7 +67,12 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
 
 
 def plays_in_browsers(source: Source) -> bool:
-    return source.container in _COMMON_CONTAINERS and source.codec in _COMMON_CODECS
+    is_common = source.container in _COMMON_CONTAINERS and source.codec in _COMMON_CODECS
+    return is_common and not _starts_late(source)
+
+
+def _starts_late(source: Source) -> bool:
+    return source.origin_seconds > _LATEST_ORIGIN_SECONDS
 
 
 def describe_summary(url: str, parts: Iterable[SummaryPart]) -> Json:

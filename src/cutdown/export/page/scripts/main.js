@@ -35,6 +35,7 @@ const places = new Map(sealed?.places);
 
 /** @param {Source} source */
 function urlsOf(source) {
+  if (source.startsLate) return [];
   if (data.server)
     return source.problem ? [] : [`source?${new URLSearchParams({ source: source.key })}`];
   const place = places.get(source.key);

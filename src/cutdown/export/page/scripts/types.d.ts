@@ -71,6 +71,8 @@ interface Source {
   bytes: number | null;
   /** Whether every browser can play its format. */
   common: boolean;
+  /** Whether its clock starts so late that a browser would show the wrong frames. */
+  startsLate: boolean;
   /** Why Cutdown itself could not open it. */
   problem: string | null;
   /** Where it begins when all the sources are laid end to end. */

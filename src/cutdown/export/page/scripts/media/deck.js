@@ -27,6 +27,8 @@ export class Deck {
   segment;
   /** @type {string | undefined} */
   #url;
+  /** The element's time at the start of its file. Chromium's is the file's first timestamp. */
+  #origin = 0;
   /** Cues take their turns, as one element can do only one thing. @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
@@ -41,7 +43,9 @@ export class Deck {
   get seconds() {
     const { segment, video } = this;
     if (!segment) return 0;
-    return segment.start_seconds + (video.currentTime - segment.offset) * segment.speed;
+    return (
+      segment.start_seconds + (video.currentTime - this.#origin - segment.offset) * segment.speed
+    );
   }
 
   /** @param {number} rate Seconds of the source in each second. */
@@ -88,6 +92,7 @@ export class Deck {
     if (this.segment?.kind === "preview") URL.revokeObjectURL(previous);
     this.#url = url;
     if (!(await reaches(video, "loadeddata"))) return false;
+    this.#origin = video.currentTime;
     // A browser that lacks the picture's codec may still open the file for its sound.
     if (this.footage.source(source).size && !video.videoWidth) return false;
     const mismatch = Math.abs(video.duration - this.footage.summarySeconds);
@@ -97,7 +102,7 @@ export class Deck {
   /** @param {Segment} segment @param {Position} position */
   async #seek(segment, { seconds }) {
     const into = Math.max(0, seconds - segment.start_seconds) / segment.speed;
-    const time = segment.offset + into + INTO_FRAME_SECONDS;
+    const time = this.#origin + segment.offset + into + INTO_FRAME_SECONDS;
     if (Math.abs(this.video.currentTime - time) < INTO_FRAME_SECONDS / 2) return true;
     this.video.currentTime = time;
     return reaches(this.video, "seeked");

@@ -4,6 +4,7 @@ import { Deck } from "#page/media/deck.js";
 import { serverUrl } from "#page/media/footage.js";
 import { searchBy } from "#page/model/lookup.js";
 import { Signal } from "#page/model/signal.js";
+import { startOf } from "#page/model/sources.js";
 import { middle } from "#page/model/times.js";
 
 const SIDE_PIXELS = 256;
@@ -19,7 +20,7 @@ const WHOLE = [0, 0, 1, 1];
 const stillsIn = searchBy((/** @type {Still} */ still) => still.seconds);
 
 /**
- * @typedef {{key: string, position: Position, box?: Box | null, done: (picture?: Picture) => void}}
+ * @typedef {{key: string, span: Span, box?: Box | null, done: (picture?: Picture) => void}}
  *   Request
  */
 
@@ -98,7 +99,7 @@ export class Pictures {
   ofClip(clip) {
     const still = this.#stillIn(clip);
     if (still) return this.#embedded(still).promise;
-    return this.#made({ source: clip.source, seconds: middle(clip) }).promise;
+    return this.#made({ ...clip, start_seconds: middle(clip) }).promise;
   }
 
   /**
@@ -110,7 +111,7 @@ export class Pictures {
     const still = stillsIn(this.#data.eventStills, instant).find(
       (other) => `${other.box}` === `${box ?? null}`,
     );
-    return (still ? this.#embedded(still) : this.#made({ source, seconds }, box)).promise;
+    return (still ? this.#embedded(still) : this.#made(instant, box)).promise;
   }
 
   /**
@@ -118,7 +119,7 @@ export class Pictures {
    * @param {Span} tile
    */
   forTile(tile) {
-    const made = this.#made({ source: tile.source, seconds: tile.start_seconds }).picture;
+    const made = this.#made(tile).picture;
     const still = made ? undefined : this.#stillIn(tile);
     return still ? this.#embedded(still).picture : made;
   }
@@ -134,14 +135,18 @@ export class Pictures {
     return this.#keep(still, () => loadImage(`data:image/jpeg;base64,${still.jpeg}`));
   }
 
-  /** @param {Position} position @param {Box | null} [box] */
-  #made(position, box) {
+  /**
+   * The first frame of a span; or from the server, whichever of its frames is quickest.
+   * @param {Span} span
+   * @param {Box | null} [box]
+   */
+  #made(span, box) {
     const { footage } = this.#deck;
     // What could not be made is tried again once the source is found.
-    const key = JSON.stringify([position, box, footage.kindOf(position.source)]);
+    const key = JSON.stringify([startOf(span), box, footage.kindOf(span.source)]);
     return this.#keep(key, () => {
       return new Promise((done) => {
-        this.#waiting.push({ key, position, box, done });
+        this.#waiting.push({ key, span, box, done });
         if (this.#waiting.length > MOST_WAITING) this.#abandonOldest();
         this.#work();
       });
@@ -181,22 +186,18 @@ export class Pictures {
   }
 
   /** @param {Request} request */
-  async #make({ position, box }) {
+  async #make({ span, box }) {
     const { footage } = this.#deck;
-    const source = footage.source(position.source);
+    const source = footage.source(span.source);
     if (!source.size) return undefined;
-    const frame = await this.#frameAt(position);
+    const frame = await this.#frameOf(span);
     return frame && paint(document.createElement("canvas"), frame, cropAround(frame, source, box));
   }
 
-  /** @param {Position} position */
-  async #frameAt(position) {
-    const { source, seconds } = position;
-    if (this.#deck.footage.kindOf(source) === "preview") {
-      return loadImage(
-        serverUrl("still", { source, start_seconds: seconds, end_seconds: seconds }),
-      );
-    }
-    return (await this.#deck.cue(position)) && this.#deck.video;
+  /** @param {Span} span */
+  async #frameOf(span) {
+    if (this.#deck.footage.kindOf(span.source) === "preview")
+      return loadImage(serverUrl("still", span));
+    return (await this.#deck.cue(startOf(span))) && this.#deck.video;
   }
 }

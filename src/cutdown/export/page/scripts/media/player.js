@@ -216,7 +216,8 @@ export class Player {
     const { segment, footage } = this.#screen.deck;
     const { source, seconds } = this.position;
     const clip = this.mode === "cut" ? this.clip : undefined;
-    const end = clip?.end_seconds ?? footage.source(source).duration;
+    // A clip may end a little after the picture does.
+    const end = Math.min(clip?.end_seconds ?? Infinity, footage.source(source).duration);
     const resumes =
       segment?.end_seconds ??
       footage.firstShown({ source, start_seconds: seconds, end_seconds: end });

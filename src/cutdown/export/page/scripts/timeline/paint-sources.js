@@ -78,7 +78,7 @@ export function paintBorder(surface, source) {
   const whole = { source: source.key, start_seconds: 0, end_seconds: source.duration };
   const extent = extentOf(surface.timeline, whole);
   if (source.offset)
-    surface.fill({ left: extent.left - 1, width: 2 }, 0, surface.bottom, COLOURS.text);
+    surface.fill({ left: extent.left - 1, width: 2 }, 0, surface.bottom, COLOURS.curve);
   surface.within(extent, FILM_TOP, surface.filmBottom, () => {
     surface.tag(source.name, Math.max(extent.left, 0) + 4, FILM_TOP + 12);
   });

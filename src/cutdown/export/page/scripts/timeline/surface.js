@@ -1,4 +1,4 @@
-// What the timeline is drawn on. From the top: a ruler, the clips' titles, the filmstrip, the curve.
+// What the timeline is drawn on. From the top: the ruler, clips' titles, filmstrip and curve.
 import { sourceOf } from "#page/model/sources.js";
 
 /** @typedef {import("#page/timeline/timeline.js").Timeline} Timeline */

@@ -85,6 +85,28 @@ export function followDrag(press, drag) {
   return () => finish(false);
 }
 
+/** It makes whole lines of up to six columns. */
+const BLOCK_ROWS = 60;
+
+/**
+ * Arrange rows in blocks, moving as few as it can. The browser skips a block that is out of view,
+ * which keeps a list of thousands quick.
+ * @param {HTMLElement} holder
+ * @param {HTMLElement[]} rows
+ */
+export function fillInBlocks(holder, rows) {
+  const count = Math.ceil(rows.length / BLOCK_ROWS);
+  for (let number = 0; number < count; number += 1) {
+    const block = holder.children.item(number) ?? holder.appendChild(make("ol"));
+    const own = rows.slice(number * BLOCK_ROWS, (number + 1) * BLOCK_ROWS);
+    for (const row of [...block.children]) if (!own.some((other) => other === row)) row.remove();
+    own.forEach((row, place) => {
+      if (block.children[place] !== row) block.insertBefore(row, block.children.item(place));
+    });
+  }
+  while (holder.children.length > count) holder.lastElementChild?.remove();
+}
+
 /** A pointer that has moved less than this is still making a click. */
 const DRAG_PIXELS = 5;
 

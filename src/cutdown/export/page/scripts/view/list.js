@@ -1,7 +1,7 @@
 // A long list that follows an array. Only the rows that have changed are touched, and a row's
 // picture is fetched when it comes into view.
 import { paint } from "#page/media/pictures.js";
-import { find, fromTemplate } from "#page/view/dom.js";
+import { fillInBlocks, find, fromTemplate } from "#page/view/dom.js";
 
 /**
  * @template T
@@ -59,12 +59,10 @@ export class List {
       this.#observer.unobserve(element);
       element.remove();
     }
-    let next = this.#holder.firstElementChild;
-    for (const entry of entries) {
-      const element = this.#update(entry);
-      if (element === next) next = next.nextElementSibling;
-      else this.#holder.insertBefore(element, next);
-    }
+    fillInBlocks(
+      this.#holder,
+      entries.map((entry) => this.#update(entry)),
+    );
   }
 
   repaint() {

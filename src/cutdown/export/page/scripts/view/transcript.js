@@ -1,8 +1,16 @@
-// The transcript: a click on a sentence puts it in the cut or takes it out; one on its time plays it.
+// The transcript. A click on a sentence puts it in the cut or takes it out; its time goes there.
 import { searchable, sentencesInCut, toggleSentence } from "#page/model/sentences.js";
 import { sourceOf } from "#page/model/sources.js";
 import { clock, frameFrom, holds } from "#page/model/times.js";
-import { bringIntoView, byId, counted, find, fromTemplate, setText } from "#page/view/dom.js";
+import {
+  bringIntoView,
+  byId,
+  counted,
+  fillInBlocks,
+  find,
+  fromTemplate,
+  setText,
+} from "#page/view/dom.js";
 
 /** @param {App} app */
 export function mountTranscript(app) {
@@ -11,8 +19,6 @@ export function mountTranscript(app) {
   const search = byId("search", HTMLInputElement);
   /** @type {(typeof rows)[number] | undefined} */
   let current;
-
-  for (const { element } of rows) byId("sentences").append(element);
 
   session.changed.follow(() => {
     const kept = sentencesInCut(session.edit);
@@ -31,15 +37,17 @@ export function mountTranscript(app) {
     if (!byId("sentences").matches(":hover")) bringIntoView(current?.element);
   });
 
-  search.oninput = () => {
+  function showMatches() {
     const terms = searchable(search.value).split(/\s+/).filter(Boolean);
-    let found = 0;
-    for (const { element, plain } of rows) {
-      element.hidden = !terms.every((term) => plain.includes(term));
-      if (!element.hidden) found += 1;
-    }
-    setText(byId("found"), terms.length ? counted(found, "sentence") : "");
-  };
+    const found = rows.filter(({ plain }) => terms.every((term) => plain.includes(term)));
+    fillInBlocks(
+      byId("sentences"),
+      found.map(({ element }) => element),
+    );
+    setText(byId("found"), terms.length ? counted(found.length, "sentence") : "");
+  }
+  showMatches();
+  search.oninput = showMatches;
   search.addEventListener(
     "keydown",
     ({ key }) => ["Enter", "Escape"].includes(key) && search.blur(),
