@@ -1,6 +1,7 @@
 """The cut file that is being edited, and the only sources that the page may ask for."""
 
 import hashlib
+import re
 import threading
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from cutdown.guard import Guard
 from cutdown.video.opening import Video
 
 _NO_FILE = "none"
+# The bytes of a file name that are not UTF-8, which a browser replaces in an address.
+_UNDECODABLE = re.compile("[\ud800-\udfff]")
 
 
 class Conflict(CutdownError):
@@ -70,7 +73,7 @@ class Document:
     def video(self, key: str) -> Video:
         """A source by the page's name for it. Only media opens, whatever the cut may name."""
         for path, known in self.keys.items():
-            if known == key:
+            if _UNDECODABLE.sub("\ufffd", known) == key:
                 return self.sources[path]
         raise CutdownError("That is not one of this cut's sources")
 

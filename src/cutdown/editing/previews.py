@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 import av
 import numpy as np
@@ -74,7 +74,7 @@ def _picture(output: OutputContainer, video: Video, start: float, end: float) ->
     source, index = video.source, video.index
     width, height = min(source.size, fit(source.size, _BOX))
     size = (width + width % 2, height + height % 2)  # H.264 needs even sides
-    stream = cast(av.VideoStream, output.add_stream("libx264", video.frame_rate, _ENCODER))
+    stream = output.add_stream("libx264", video.frame_rate, _ENCODER)
     stream.width, stream.height = size
     stream.pix_fmt = "yuv420p"
     stream.codec_context.colorspace = BT601  # what RGB is converted with

@@ -5,6 +5,8 @@ import re
 import shutil
 from base64 import b64decode
 
+import numpy as np
+
 from cutdown import Clip, Cut, Event
 
 
@@ -19,7 +21,7 @@ def test_the_page_names_no_folder(source, tmp_path):
     cut = Cut(
         [Clip(source, 1, 2), Clip(namesake, 3, 4)],
         candidates=[Clip(tmp_path / "Gone Folder" / "b.mp4", 0, 1)],
-        events=[Event(source, "serve", 1, 1.5, 1, 2)],
+        events=[Event(source, "serve", 1, np.float32(1.5), 1, 2, box=(0, 0, np.float32(1), 1))],
         unknown={"notes": str(source.parent / "notes.txt")},
     )
     (page,) = cut.render(tmp_path / "share" / "p.html")

@@ -9,8 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from cutdown import cut_file
 from cutdown.arrays import spread
-from cutdown.cut import Cut, Event
+from cutdown.cut import Clip, Cut, Event
 from cutdown.errors import CutdownError
 from cutdown.export.page.contents import Json, plays_in_browsers
 from cutdown.export.playlist import Piece, Sources, resolve
@@ -18,20 +19,21 @@ from cutdown.export.stills import event_stills, stills
 from cutdown.video.opening import Video
 
 Item = TypeVar("Item")
+Pictured = TypeVar("Pictured", bound=Clip | Event)
 
 _MOST_STILLS = 300
 _BOX = (256, 256)
-# An event's still is one exact frame, decoded from the keyframe before it. This much decoding is
-# about 70 frames of 1080p.
-_MOST_EVENT_PIXELS = 1.5e8
+# How much decoding is spent on stills that the browser could make: about 70 frames of 1080p.
+_SPARE_PIXELS = 1.5e8
 
 
 def clip_stills(
     cut: Cut, pieces: list[Piece], sources: Sources, keys: dict[Path, str]
 ) -> list[Json]:
     shown = _some(pieces, _MOST_STILLS)
-    for candidate in _some(cut.candidates, _MOST_STILLS - len(shown)):
-        with suppress(CutdownError):  # the source of one that is not in the cut may have gone
+    candidates = _some(cut.candidates, _MOST_STILLS - len(shown))
+    for candidate in _affordable(candidates, sources):
+        with suppress(CutdownError):  # it may lie past the end of its source
             shown += resolve([candidate], sources)
     return [
         _still(keys[piece.clip.source], (piece.start + piece.end) / 2, jpeg)
@@ -41,24 +43,34 @@ def clip_stills(
 
 
 def stroke_stills(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[Json]:
-    """The player at contact, for the first events and for those that no browser could show."""
-    shown = []
-    pixels = 0
-    for event in cut.events[:_MOST_STILLS]:
-        with suppress(CutdownError):
-            video = sources[event.source]
-            pixels += _pixels_to_reach(video, event)
-            if pixels <= _MOST_EVENT_PIXELS or not plays_in_browsers(video.source):
-                shown.append(event)
+    """The player at contact."""
+    shown = _affordable(cut.events[:_MOST_STILLS], sources)
     return [
-        _still(keys[event.source], event.peak_seconds, jpeg) | {"box": event.box}
+        _still(keys[event.source], event.peak_seconds, jpeg) | {"box": cut_file.plain(event.box)}
         for event, jpeg in zip(shown, event_stills(shown, sources, _BOX), strict=True)
         if jpeg
     ]
 
 
-def _pixels_to_reach(video: Video, event: Event) -> int:
-    frame = video.index.frame_at(event.peak_seconds)
+def _affordable(entries: list[Pictured], sources: Sources) -> list[Pictured]:
+    """The first ones, and all that no browser could make."""
+    kept = []
+    pixels = 0
+    for entry in entries:
+        with suppress(CutdownError):  # a source that no clip uses may have gone
+            video = sources[entry.source]
+            seconds = entry.peak_seconds if isinstance(entry, Event) else entry.start_seconds
+            pixels += _pixels_to_reach(video, seconds)
+            if pixels <= _SPARE_PIXELS or not plays_in_browsers(video.source):
+                kept.append(entry)
+    return kept
+
+
+def _pixels_to_reach(video: Video, seconds: float) -> int:
+    """A frame is decoded from the keyframe before it."""
+    if not video.source.has_picture:
+        return 0
+    frame = video.index.frame_at(seconds)
     packets = int(video.index.packet_of[frame] - video.index.entry_of[frame]) + 1
     return packets * video.pixels_per_frame
 
@@ -68,4 +80,4 @@ def _some(items: list[Item], most: int) -> list[Item]:
 
 
 def _still(source: str, seconds: float, jpeg: bytes) -> Json:
-    return {"source": source, "seconds": seconds, "jpeg": b64encode(jpeg).decode()}
+    return {"source": source, "seconds": float(seconds), "jpeg": b64encode(jpeg).decode()}

@@ -13,6 +13,8 @@ const WHEEL_LINE_PIXELS = 30;
 function beginGesture(timeline, press) {
   const { app, redraw } = timeline;
   const gesture = gestureAt(timeline, press);
+  // A key may edit the cut in the middle of a drag, which then has nothing to work on.
+  const { edit } = app.session;
   let dragged = false;
   /** @type {Outcome | undefined} */
   let outcome;
@@ -20,7 +22,7 @@ function beginGesture(timeline, press) {
   return followDrag(press, {
     move(now) {
       dragged ||= hasMoved(press, now);
-      if (!dragged) return;
+      if (!dragged || app.session.edit !== edit) return;
       app.player.pause();
       outcome = gesture.drag(pointOf(timeline, now).seconds);
       timeline.proposed = timeline.marker ? undefined : outcome?.edit;
@@ -28,7 +30,7 @@ function beginGesture(timeline, press) {
     },
     end(completed) {
       timeline.proposed = timeline.marker = undefined;
-      if (completed && outcome) app.apply(outcome);
+      if (completed && outcome && app.session.edit === edit) app.apply(outcome);
       else if (dragged) app.player.seek(app.player.position);
       else if (completed)
         app.player.seek(fromTimeline(app.session.edit, pointOf(timeline, press).seconds));

@@ -131,6 +131,7 @@ function dragCard({ session, apply }, list, press) {
     return;
   /** @type {{target: Clip, side: "before" | "after"} | undefined} */
   let place;
+  const { edit } = session;
   const unmark = () => list.elementOf(place?.target)?.removeAttribute("data-drop");
   dom.followDrag(press, {
     move(now) {
@@ -147,7 +148,8 @@ function dragCard({ session, apply }, list, press) {
     end(completed) {
       unmark();
       list.elementOf(clip)?.classList.remove("dragged");
-      if (completed && place) apply(moveClip(session.edit, clip, place.side, place.target));
+      if (completed && place && session.edit === edit)
+        apply(moveClip(edit, clip, place.side, place.target));
     },
   });
 }
