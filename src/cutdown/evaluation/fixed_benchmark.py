@@ -16,6 +16,7 @@ from cutdown.errors import CutdownError
 from cutdown.evaluation.fixed_scenes import scenes
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.sampling import frames_every
+from cutdown.models.runtime import Device
 from cutdown.report import Cell, Table
 from cutdown.spanset import SpanSet
 from cutdown.summary.finders import events
@@ -46,12 +47,13 @@ LABELS = {
 }
 
 
-def benchmark_fixed(data: Path, *, seeds: int = 1) -> list[Table]:
+def benchmark_fixed(data: Path, *, seeds: int = 1, device: Device = "auto") -> list[Table]:
     """Grade what is kept of the labelled videos, and of generated scenes.
 
     Args:
         data: The folder with the videos that `LABELS` names.
         seeds: How many sets of scenes to generate; each has every distraction once.
+        device: Taken as by every benchmark. It has no effect, as no network runs.
     """
     if missing := [name for name in LABELS if not (data / name).is_file()]:
         raise CutdownError(f"{data}: has no {missing[0]}; give the folder of fixed-camera videos")
