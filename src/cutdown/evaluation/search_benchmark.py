@@ -34,7 +34,7 @@ class _Search:
     """Some videos, joined, and the precision in which SigLIP sees them."""
 
     analyses: Sequence[Analysis]
-    quantized: bool
+    quantized: bool = True
 
     def clips(self, subject: str, budget_seconds: float | None = None) -> list[Clip]:
         """As `summarize` cuts them. TVSum's videos are silent, so only pictures are searched."""
@@ -60,7 +60,7 @@ def benchmark_search(data: Path, *, ablation: bool = False) -> list[Table]:
 
     Args:
         data: TVSum's folder: its `.h5` file with each video's `category`, and `videos/`.
-        ablation: Add the graded videos as SigLIP sees them in float32.
+        ablation: Add each category's shortest graded video, in 8-bit integers and in float32.
     """
     h5_path = find_h5("tvsum", data)
     questions = tomllib.loads(QUESTIONS_PATH.read_text(encoding="utf-8"))
@@ -70,16 +70,22 @@ def benchmark_search(data: Path, *, ablation: bool = False) -> list[Table]:
     analyses = {key: Analysis(open_video(video_path(h5_path, key))) for key in keys}
     category_of = {analyses[key].path: category for key, category in category_of_key.items()}
 
-    runs = {"graded": ("graded", True), "tuning": ("tuning", True)}
-    if ablation:
-        runs["graded, in float32"] = ("graded", False)
     joined_rows, within_rows, by_category = [], [], {}
-    for label, (name, quantized) in runs.items():
+    for name in ("graded", "tuning"):
         part = questions[name]
-        search = _Search([analyses[f"video_{number}"] for number in part["videos"]], quantized)
-        by_category[label] = _category_rows(search, part["categories"], category_of)
-        joined_rows.append(_joined_row(label, search, by_category[label], part["absent"]))
-        within_rows.append(_within_row(label, analyses, part, quantized))
+        search = _Search([analyses[f"video_{number}"] for number in part["videos"]])
+        by_category[name] = _category_rows(search, part["categories"], category_of)
+        joined_rows.append(_joined_row(name, search, by_category[name], part["absent"]))
+        within_rows.append(_within_row(name, analyses, part))
+    if ablation:
+        part = questions["graded"]
+        graded = [analyses[f"video_{number}"] for number in part["videos"]]
+        graded.sort(key=lambda analysis: analysis.duration_seconds, reverse=True)
+        shortest = list({category_of[analysis.path]: analysis for analysis in graded}.values())
+        for label, quantized in (("shortest", True), ("shortest, in float32", False)):
+            search = _Search(shortest, quantized)
+            rows = _category_rows(search, part["categories"], category_of)
+            joined_rows.append(_joined_row(label, search, rows, part["absent"]))
     joined_notes = [
         "Share: of the cut's seconds, those from the asked category's videos, averaged over the",
         "questions that gave a cut. Chance: the same for a cut that ignores the question.",
@@ -130,12 +136,10 @@ def _joined_row(
     }
 
 
-def _within_row(
-    label: str, analyses: dict[str, Analysis], part: dict[str, Any], quantized: bool
-) -> dict[str, Cell]:
+def _within_row(label: str, analyses: dict[str, Analysis], part: dict[str, Any]) -> dict[str, Cell]:
     precisions, recalls, chances, empty = [], [], [], []
     for key, spans_of in part["within"].items():
-        search = _Search([analyses[key]], quantized)
+        search = _Search([analyses[key]])
         for subject, spans in spans_of.items():
             clips, truth = search.clips(subject), SpanSet(spans)
             wrong = sum(truth.seconds_outside((c.start_seconds, c.end_seconds)) for c in clips)

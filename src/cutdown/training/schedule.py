@@ -10,11 +10,6 @@ from torch.optim.lr_scheduler import LambdaLR
 _WARM_UP_SHARE = 0.1
 
 
-def set_rate(optimizer: torch.optim.Optimizer, rate: float) -> None:
-    for group in optimizer.param_groups:
-        group["lr"] = rate
-
-
 @contextmanager
 def one_thread() -> Iterator[None]:
     """For small recurrent steps, which gain little from more, and crawl if a core is busy."""
