@@ -24,13 +24,13 @@ from cutdown.training.talk import MarkedTalk
 
 _LENGTH_SHARE = 0.15
 _RANDOM_RUNS = 20
-_BASELINE = "longest first"
+_BASELINE = "longest first, in words"
 _NORMAL_95 = 1.96
 _NOTES = [
     "Each figure is the share of the chosen speech that is marked, at 15% of the length, as a mean",
     "over the talks. 'sentences' takes the best-scored ones. 'cut' counts all that is heard in",
     "the cut: what a passage leans on, and others who speak meanwhile. 'lead' is over longest",
-    "first, with its 95% interval.",
+    "first in words, with its 95% interval.",
 ]
 
 
@@ -92,7 +92,8 @@ def _shares(marked_talk: MarkedTalk, device: Device) -> dict[str, Array]:
     draws = np.random.default_rng(0).random((_RANDOM_RUNS, len(sentences)))
     shares = {
         "random": np.mean([of_ranking(draw) for draw in draws], axis=0),
-        _BASELINE: of_ranking(durations),
+        "longest first, in seconds": of_ranking(durations),
+        _BASELINE: of_ranking(np.array([len(text.split()) for text in plain.texts])),
         "talk, without the sentence model": of_finder(plain),
     }
     if len(slide_seconds):

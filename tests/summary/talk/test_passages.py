@@ -112,4 +112,6 @@ def test_the_shipped_scorer_beats_the_baselines_on_meetings_that_it_never_saw(sh
     meetings = sorted(load_meetings(shared / "talk")["validation"], key=lambda own: len(own.marked))
     rows = {row["method"]: row for row in compare_methods("AMI", meetings[:3]).rows}
     for column in ("sentences", "cut"):
-        assert rows["talk"][column] > rows["longest first"][column] > rows["random"][column]
+        assert (
+            rows["talk"][column] > rows["longest first, in words"][column] > rows["random"][column]
+        )

@@ -40,7 +40,9 @@ _DANGLING_FACTOR = 0.25
 """What is left of a pause after "the" or "of", where the speaker is only looking for a word."""
 _HINT_SECONDS = 0.15
 """A comma, a new cue or a word that opens sentences counts as much as a pause this long."""
-_FULL_PAUSE_SECONDS = 0.8
+_NEAR_WORD_SECONDS = 0.8
+"""A pause further than this from a speaker's words is someone else's."""
+_FULL_PAUSE_SECONDS = 1.5
 """A longer pause is no likelier to be the one between two sentences."""
 _QUIETEST_WITHIN_FRAMES = 4
 
@@ -103,6 +105,8 @@ def _split(
         else:
             is_apart = opens_cue or pause > _STOP_PAUSE_SECONDS or not has_capitals
             is_end = ends_sentence(before.text, word.text) or (is_apart and word.text[0] == " ")
+        if wording.continues(word.text) and pause < _SURE_PAUSE_SECONDS:
+            is_end = False
         if is_end or word.opens == Opening.TURN or pause > _BROKEN_OFF_SECONDS:
             starts.append(position)
         evidence[position] += _HINT_SECONDS * (has_comma(before.text) + opens_cue + opens)
@@ -149,7 +153,7 @@ def _pauses_before(words: Sequence[Word], voice: Voice) -> Array:
     if len(words) and len(voice.spans):
         closest = nearest(edges, voice.pauses.mean(axis=1))
         distances = np.abs(edges[closest] - edges[closest].clip(*voice.pauses.T))
-        is_near = distances < _FULL_PAUSE_SECONDS
+        is_near = distances < _NEAR_WORD_SECONDS
         np.maximum.at(pauses, (closest[is_near] + 1) // 2, np.diff(voice.pauses)[is_near, 0])
     return pauses[:-1]
 

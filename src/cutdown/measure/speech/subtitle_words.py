@@ -38,6 +38,8 @@ _OVERLAP_SECONDS = 0.3
 """Cues that overlap by less are merely timed loosely."""
 _MOST_NUMBERS_PER_WORD = 0.3
 _CUE_SLACK_SECONDS = 0.9
+_ROUNDED_SLACK_SECONDS = 2.0
+"""Times in whole seconds were noted while listening, and are often over a second late."""
 _INNER_SLACK_SECONDS = 1.5
 """Within a cue, a word's time is a guess from its place in the text."""
 
@@ -77,11 +79,13 @@ def spoken(cues: Sequence[Cue]) -> list[Speech]:
 
 def timed_words(speeches: Sequence[Speech], voice: Voice) -> list[Word]:
     """Each cue's words are spread over the part of it in which someone speaks."""
+    is_rounded = all(speech.start_seconds % 1 == 0 for speech in speeches)
+    slack = _ROUNDED_SLACK_SECONDS if is_rounded else _CUE_SLACK_SECONDS
     words = []
     for speech in speeches:
         texts = split_words(speech.text)
         starts, ends = _spread_over_speech(speech, _shares(texts), voice)
-        slacks = [_CUE_SLACK_SECONDS, *[_INNER_SLACK_SECONDS] * len(texts[1:]), _CUE_SLACK_SECONDS]
+        slacks = [slack, *[_INNER_SLACK_SECONDS] * len(texts[1:]), slack]
         own = [
             Word(text, start, end, start_slack, end_slack, speaker=speech.speaker)
             for text, start, end, (start_slack, end_slack) in zip(

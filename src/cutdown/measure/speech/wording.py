@@ -27,6 +27,8 @@ class Wording:
     """These start as a leaning word does, but need nothing before them: "this week"."""
     dangling: str = ""
     """No sentence ends with these: "the", "of"."""
+    continuing: str = ""
+    """A full stop before these ends nothing: the sentence goes on with "or"."""
     opening: str = ""
     """Other words that often start a sentence, and are no names."""
 
@@ -45,6 +47,9 @@ class Wording:
 
     def dangles(self, word: str) -> bool:
         return word.strip(" .").lower() in self.dangling.split()
+
+    def continues(self, word: str) -> bool:
+        return _starts_with(_words(word), self.continuing)
 
     def opens(self, word: str) -> bool:
         return not self.opening or _starts_with(_words(word), f"{self.opening} {self.leaning}")
@@ -77,6 +82,7 @@ _WORDINGS = {
         "it_is_possible it_s_possible it_turns_out what how",
         dangling="a an the of to and or but with for from at as into than my our your their if "
         "because whose",
+        continuing="or whereas",
         opening="the a an we you now okay well let to in on if when what how there and for as "
         "type press go next first some all",
     ),
@@ -88,6 +94,7 @@ _WORDINGS = {
         neutral="und also aber ja nun äh ähm okay",
         standing="es_gibt heute zuerst",
         dangling="der dem des eine einen einer und oder von für dass weil im zum zur",
+        continuing="oder sondern",
         opening="der die das ein eine wir ich sie in wenn was wie jetzt heute und",
     ),
     "es": Wording(
@@ -106,6 +113,7 @@ _WORDINGS = {
         neutral="et donc alors mais bon euh",
         standing="aujourd cette_semaine",
         dangling="le la les un une des du de et à pour dans que au",
+        continuing="ou",
         opening="le la les un une nous je on vous il dans si quand maintenant et",
     ),
     "it": Wording(
