@@ -88,7 +88,7 @@ def test_prores_plays_through_previews(tab, tmp_path):
 
 
 def test_a_source_whose_clock_starts_late_shows_the_right_frame(tab, tmp_path):
-    starts_seconds = {"slightly.mkv": 0.2, "very.mp4": 10}
+    starts_seconds = {"slightly.mkv": 0.2, "slightly.mp4": 0.2, "very.mp4": 10}
     sources = [
         write_clock(tmp_path / name, 2, start=start, sounds=[])
         for name, start in starts_seconds.items()

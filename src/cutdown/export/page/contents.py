@@ -16,6 +16,8 @@ _COMMON_CONTAINERS = ("mov", "matroska", "mp3", "wav", "flac", "ogg")
 _COMMON_CODECS = ("h264", "vp8", "vp9", "av1", "")
 # Browsers disagree about the times in a file whose clock starts later than this.
 _LATEST_ORIGIN_SECONDS = 0.5
+# The page corrects for a smaller start, but Chromium does not tell it that of a silent Matroska.
+_LATEST_SILENT_MATROSKA_ORIGIN_SECONDS = 0.05
 # For a source that has gone, of which the cut recorded nothing.
 _ASSUMED_RATE = 25
 _ASSUMED_SIZE = (1920, 1080)
@@ -72,6 +74,8 @@ def plays_in_browsers(source: Source) -> bool:
 
 
 def _starts_late(source: Source) -> bool:
+    if source.container == "matroska" and not source.sounds:
+        return source.origin_seconds > _LATEST_SILENT_MATROSKA_ORIGIN_SECONDS
     return source.origin_seconds > _LATEST_ORIGIN_SECONDS
 
 
