@@ -24,19 +24,16 @@ from cutdown.models.whisper_weights import WHISPERS
 from cutdown.threads import cores, map_with_tool
 from cutdown.video.sound import SoundReader
 
-_CACHE_VERSION = 2
-_MARGIN_FRAMES = 5
-"""Heard on each side of speech, for its soft consonants. Longer pauses shrink to twice this."""
+_CACHE_VERSION = 1
+_MARGIN_FRAMES = 7
+"""Heard on each side of speech, for its soft consonants. Longer pauses shrink to twice this;
+any shorter, and Whisper runs sentences together."""
 _WINDOW_FRAMES = int(WINDOW_SECONDS / FRAME_SECONDS)
 _LAST_FRAMES = int(2 / FRAME_SECONDS)
 """A window ends at a pause among these, and so between words."""
 _LEAST_KEPT_SHARE = 0.4
 """Of a window. If no sentence ends later, it is kept up to a pause."""
-_RUN_ON_FRAMES = int(12 / FRAME_SECONDS)
-"""A lane's last window reaches this far into the next lane, to find the end of its sentence."""
-_LEAST_LANE_FRAMES = int(45 / FRAME_SECONDS)
-_LANE_FRAMES = int(150 / FRAME_SECONDS)
-"""Each lane wastes part of a window, so a worker gets more than one only if they are this long."""
+_LEAST_LANE_FRAMES = 2 * _WINDOW_FRAMES
 _SEEK_FRAMES = int(10 / FRAME_SECONDS)
 """Over a shorter gap it is quicker to decode on than to seek."""
 _TEAMS = 2
@@ -53,7 +50,7 @@ class _Tape:
     frames: Array
     """The number of the video's frame of sound at each position."""
 
-    def window(self, first: int, size: int) -> slice:
+    def window(self, first: int, size: int = _WINDOW_FRAMES) -> slice:
         if first + size >= len(self.frames):
             return slice(first, len(self.frames))
         return slice(first, self.best_break(first + size - _LAST_FRAMES, first + size))
@@ -128,9 +125,9 @@ def recognise(analysis: Analysis, voice: Voice, size: str, language: str | None)
 
 def _plan_lanes(tape: _Tape) -> list[_Lane]:
     total = len(tape.frames)
-    lane_count = _TEAMS * int(np.clip(round(total / _TEAMS / _LANE_FRAMES), 1, _TEAM_LANES))
-    if total < _TEAMS * _LEAST_LANE_FRAMES:
-        lane_count = 1
+    lane_count = int(
+        np.clip(total // _LEAST_LANE_FRAMES // _TEAMS * _TEAMS, 1, _TEAMS * _TEAM_LANES)
+    )
     reach = _WINDOW_FRAMES // 4
     middles = [total * number // lane_count for number in range(1, lane_count)]
     breaks = [tape.best_break(middle - reach, middle + reach) for middle in middles]
@@ -141,8 +138,7 @@ def _hear_round(
     whisper: Whisper, reader: SoundReader, tape: _Tape, lanes: Sequence[_Lane], language: str | None
 ) -> dict[str, Array]:
     """A window of each lane: the words that are kept, their lanes, and where each goes on."""
-    sizes = [min(_WINDOW_FRAMES, lane.stop - lane.position + _RUN_ON_FRAMES) for lane in lanes]
-    windows = [tape.window(lane.position, size) for lane, size in zip(lanes, sizes, strict=True)]
+    windows = [tape.window(lane.position) for lane in lanes]
     hearings = whisper.hear([tape.samples(reader, window) for window in windows], language)
     rows, texts, positions = [], [], []
     for number, (window, hearing) in enumerate(zip(windows, hearings, strict=True)):
