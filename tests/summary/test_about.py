@@ -1,7 +1,5 @@
 """Searching as users do. SigLIP is the real one where it matters, and so is the sentence model."""
 
-import logging
-
 import footage
 import numpy as np
 import pytest
@@ -40,14 +38,13 @@ def spans(cut):
 
 
 def test_pictures_are_searched_and_a_second_question_reads_no_video(film, monkeypatch, caplog):
-    caplog.set_level(logging.INFO)
     forbid(monkeypatch, transcript, "recognise")
     assert cutdown.summarize(film, about="a giraffe").clips == []
-    assert "Found nothing about 'a giraffe' in film.mp4" in caplog.text
 
     forbid(monkeypatch, Reader, "frames")
     about = ["a checkerboard", "the flag of Japan"]
-    cut = cutdown.summarize(film, about=about)
+    cut = cutdown.summarize(film, about=[*about, "a giraffe"])
+    assert "Found nothing about 'a giraffe' in film.mp4" in caplog.text
     assert spans(cut) == [(3, 7), (10, 13)]
     assert [clip.label for clip in cut.clips] == about
     assert spans(cutdown.summarize(film, about=about, length="100%")) == spans(cut)

@@ -51,6 +51,8 @@ def benchmark(
         for option, value in context.params.items()
         if option not in ("name", "data", "as_json") and _was_given(value)
     }
+    if device == "auto":  # every benchmark's own default, and some run no network
+        del given["device"]
     tables = cutdown.benchmark(name, data, **given)
     if as_json:
         o.print_json([asdict(table) for table in tables])

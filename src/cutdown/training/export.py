@@ -4,7 +4,6 @@ import json
 import logging
 import warnings
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import onnx
@@ -12,7 +11,6 @@ import torch
 from onnxscript import optimizer
 from torch import Tensor, nn
 
-from cutdown.files import atomic
 from cutdown.models.runtime import (
     BLANK_CHECKSUM,
     METADATA_KEY,
@@ -101,8 +99,3 @@ def model_card(
 def sealed(model: onnx.ModelProto) -> bytes:
     """The content of a model file, which holds its own checksum."""
     return seal(model.SerializeToString())
-
-
-def save(model: onnx.ModelProto, path: Path) -> None:
-    with atomic(path) as draft:
-        draft.write_bytes(sealed(model))

@@ -41,11 +41,9 @@ def convincing(
     for subject in options.about:
         own = [moment for moment in moments if moment.label == subject]
         sightings = [moment for moment in own if isinstance(moment, Sighting)]
-        found = [moment for moment in own if not isinstance(moment, Sighting)]
-        found += beyond_chance(sightings, footage_seconds, options.sensitivity)
-        if not found:
-            log.info("%s", _not_found(subject, analyses, options))
-        kept += found
+        kept += [moment for moment in own if not isinstance(moment, Sighting)]
+        kept += beyond_chance(sightings, footage_seconds, options.sensitivity)
+    _explain_missing(kept, analyses, options)
     return kept
 
 
@@ -68,14 +66,16 @@ def _searches_pictures(analysis: Analysis, options: SummaryOptions) -> bool:
     return bool(entry["share"] > _MOST_STILL_CHANGE)
 
 
-def _not_found(subject: str, analyses: Sequence[Analysis], options: SummaryOptions) -> str:
-    """The message, with how to search the pictures or the speech if they were left out."""
+def _explain_missing(
+    kept: Sequence[Moment], analyses: Sequence[Analysis], options: SummaryOptions
+) -> None:
+    """What the cut itself does not show: the subjects that it lacks, and what was not searched."""
     where = analyses[0].path.name if len(analyses) == 1 else f"the {len(analyses)} videos"
-    message = f"Found nothing about {subject!r} in {where}."
+    found = {moment.label for moment in kept}
     with_picture = [analysis for analysis in analyses if analysis.video.source.has_picture]
-    with_sound = [analysis for analysis in analyses if analysis.video.source.sounds]
-    if with_picture and not any(_searches_pictures(each, options) for each in with_picture):
-        return f'{message} Only speech was searched; `footage="edited"` searches the pictures.'
-    if with_sound and not any(_searches_speech(each, options) for each in with_sound):
-        return f'{message} Only pictures were searched; `footage="talk"` searches the speech.'
-    return message
+    if found:
+        for subject in options.about:
+            if subject not in found:
+                log.warning("Found nothing about %r in %s.", subject, where)
+    elif with_picture and not any(_searches_pictures(each, options) for each in with_picture):
+        log.info('%s: only speech was searched; `footage="edited"` searches the pictures.', where)

@@ -30,16 +30,16 @@ _RELATED_COSINE, _RELATED_COVERAGE = 0.2, 0.25
 """A sentence with less of both has nothing to do with the subject, though it may be the nearest."""
 _MOST_BELOW_BEST_COSINE = 0.1
 """Outside a discussion, a mention by meaning alone must be nearly as good as the best."""
-_RADIUS_SHARE, _MOST_RADIUS_SECONDS = 0.06, 300.0
+_RADIUS_SHARE, _MOST_RADIUS_SECONDS = 0.12, 300.0
 """Evidence is averaged over this share of the talk: long meetings have long discussions."""
 # Evidence is in standard deviations above the talk's mean.
-_LEAST_PEAK, _LEAST_PEAK_SHARE = 0.2, 0.7
+_LEAST_PEAK, _LEAST_PEAK_SHARE = 0.1, 0.5
 """A discussion's averaged evidence reaches this, and this share of the best one's."""
 _CONTINUING_SHARE = 0.05
 """It goes on while this share of the best is left."""
 _LEAST_END_EVIDENCE = 0.5
 """It begins and ends on sentences that are themselves related to the subject..."""
-_MOST_DIGRESSION_SECONDS = 180.0
+_MOST_DIGRESSION_SECONDS = 300.0
 """...and breaks off where there is no such sentence for this long."""
 _NEIGHBOURS_SECONDS = 10.0
 _COVERAGE_WORTH = 0.3
