@@ -26,7 +26,7 @@ def test_summary_is_copied_from_keyframes(trip, tmp_path):
 @settings(max_examples=15)
 @given(st.floats(0.5, 40), st.sampled_from(["auto", "rs-sum"]))
 def test_the_budget_is_never_exceeded_and_nearly_filled(scenes_video, seconds, method):
-    cut = cutdown.summarize(scenes_video, length=round(seconds, 2), method=method)
+    cut = cutdown.summarize(scenes_video, length=f"{seconds:.2f}s", method=method)
     assert 0.9 * round(seconds, 2) <= cut.duration_seconds <= round(seconds, 2) + 1e-9
     assert all(
         a.end_seconds < b.start_seconds for a, b in zip(cut.clips, cut.clips[1:], strict=False)
@@ -140,12 +140,20 @@ def test_a_fixed_camera_gives_the_moments_when_something_happens(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "empty"), [("car_park.mp4", [(0, 4), (10, 14), (20, 24)]), ("people_indoors.mp4", [])]
+    ("name", "visits", "empty"),
+    [
+        ("car_park.mp4", [(5, 8), (15, 18), (25, 28)], [(0, 3), (11, 13), (21, 24)]),
+        (
+            "people_indoors.mp4",
+            [(6, 19), (23, 44), (51, 69), (75, 86), (92, 119), (124, 135)],
+            [(0, 5), (47, 49), (89, 91)],
+        ),
+    ],
 )
-def test_real_fixed_cameras(shared, name, empty):
+def test_real_fixed_cameras(shared, name, visits, empty):
     cut = cutdown.summarize(shared / "videos" / name)
-    assert sum(overlap(cut, *span) for span in empty) < 0.5
-    assert np.mean([clip.score for clip in cut.clips]) > 1.3 * np.mean(cut.importance[0].scores)
+    assert min(overlap(cut, *visit) for visit in visits) >= 1
+    assert sum(overlap(cut, *span) for span in empty) == 0
 
 
 def test_cuts_fall_in_pauses_of_speech(tmp_path):

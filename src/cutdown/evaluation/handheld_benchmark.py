@@ -86,7 +86,7 @@ def benchmark_handheld(data: Path, *, device: Device = "auto") -> list[Table]:
 
 
 def _edited(video: RatedVideo, flow: Array, recipe: Recipe) -> list[Span]:
-    """The handheld finder and the editor, with whole-frame flow in place of the subject's motion."""
+    """The handheld finder and the editor, with whole-frame flow for the subject's motion."""
     source, rules, seconds = Path(), Rules(), video.seconds
     frame_seconds = _frame_seconds(video)
     duration = float(frame_seconds[-1])

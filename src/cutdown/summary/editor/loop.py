@@ -107,10 +107,12 @@ class Editor:
         )
 
     def _unspoiled(self, earlier: Draft, offers: Mapping[int, Moment]) -> list[Moment]:
-        least_share = self.rules.least_mended_share
-        return [
-            offers[number]
-            for number in earlier.chosen
-            if number in offers
-            and offers[number].polish >= least_share * earlier.offers[number].polish
-        ]
+        """A look may move a clip, even into another shot. Those that keep their value stay."""
+        similarity, unspoiled = self.similarity, []
+        for number in earlier.chosen:
+            before, now = earlier.offers[number], offers.get(number)
+            least_value = self.rules.least_mended_share * similarity.value(before) * before.polish
+            if now and similarity.value(now) * now.polish >= least_value:
+                unspoiled.append(now)
+                similarity = similarity.after(now)
+        return unspoiled

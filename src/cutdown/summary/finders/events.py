@@ -28,6 +28,8 @@ _BEGINNING_FACTOR, _BEGINNING_SHARES = 1.8, (1.0, 1.2)
 _CONTINUING_FACTOR, _CONTINUING_SHARES = 1.6, (0.55, 0.85)
 _PAUSE_SECONDS = 2.0
 """Movements no further apart than this are one visit."""
+_LULL_SECONDS, _OWN_VISIT_SECONDS = 0.9, 5.0
+"""But a lull between two long movements is one visitor leaving and the next one coming."""
 _PADDING_SECONDS = 1.0
 _CORE_SECONDS = 2.0
 _LONG_EVENT_SECONDS = 30.0
@@ -73,11 +75,17 @@ def find_visits(activity: Activity, sensitivity: Sensitivity) -> list[Span]:
     stays = activity.stays[activity.stays[:, 2] > threshold]
     spans += [(start, end) for start, end, _ in stays.tolist()]
     sure = np.sort(np.concatenate([seconds[strength > beginning], stays[:, 0]]))
-    return [
+    visits = [
         (start, end)
         for start, end in merge(spans, _PAUSE_SECONDS)
         if sure.searchsorted(start) < sure.searchsorted(end)
     ]
+    changeovers = SpanSet(
+        (earlier[1], later[0])
+        for earlier, later in pairwise(merge(spans, _LULL_SECONDS))
+        if min(seconds_in(earlier), seconds_in(later)) >= _OWN_VISIT_SECONDS
+    )
+    return [part for visit in visits for part in changeovers.outside(visit)]
 
 
 def _quiet_level(seconds: Array, strength: Array) -> Array:
