@@ -11,6 +11,7 @@ from cutdown.evaluation.talk_data import load_meetings
 from cutdown.measure.speech.meaning import read_meanings
 from cutdown.measure.speech.text import speaking_seconds
 from cutdown.summary.editor.choose import choose
+from cutdown.summary.finders.talk.emphasis import emphasis_odds
 from cutdown.summary.finders.talk.proposals import Talk, passage, propose
 from cutdown.summary.rules import Rules
 from cutdown.summary.similarity.speech import Passage, SpeechSimilarity
@@ -115,3 +116,19 @@ def test_the_shipped_scorer_beats_the_baselines_on_meetings_that_it_never_saw(sh
         assert (
             rows["talk"][column] > rows["longest first, in words"][column] > rows["random"][column]
         )
+
+
+@pytest.mark.parametrize(
+    ("text", "sign"),
+    [
+        ("The key point is that ice floats on water.", 1),
+        ("Don’t forget that ice floats on water.", 1),
+        ("Das Wichtigste ist, dass Eis auf dem Wasser schwimmt.", 1),
+        ("I remember a lake on which the ice was thin.", 0),
+        ("It is not very important that ice floats on water.", -1),
+        ("By the way, the ice in my drink is floating too.", -1),
+    ],
+)
+def test_the_speakers_own_emphasis_counts(text, sign):
+    talk = talk_of(text)
+    assert np.sign(emphasis_odds(talk.texts, talk.lengths) - 1).tolist() == [sign]

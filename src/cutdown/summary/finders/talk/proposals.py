@@ -13,6 +13,7 @@ from cutdown.measure.speech.meaning import fluent
 from cutdown.measure.speech.wording import wording_of
 from cutdown.models.sentences import WIDTH
 from cutdown.summary.finders.talk.cues import QUESTION_MARKS, sentence_spans, spoken_lengths, terms
+from cutdown.summary.finders.talk.emphasis import emphasis_odds
 from cutdown.summary.finders.talk.scoring import score_sentences
 from cutdown.summary.finders.talk.small_talk import rate_small_talk, small_talk_likeness
 from cutdown.summary.finders.talk.topics import number_topics, slide_openers
@@ -98,7 +99,8 @@ class Talk:
     @cached_property
     def scores(self) -> Array:
         chances = score_sentences(self.sentences, self.embeddings)
-        raised = chances * np.where(self.opens_slide, _SLIDE_ODDS, 1)
+        odds = np.where(self.opens_slide, _SLIDE_ODDS, 1) * emphasis_odds(self.texts, self.lengths)
+        raised = chances * odds
         return np.asarray(raised / (raised + 1 - chances) * (1 - self.small_talk))
 
     @cached_property
