@@ -14,6 +14,7 @@ from cutdown.errors import CutdownError
 from cutdown.timespec import Span, merge
 from cutdown.video.frame_order import TOLERANCE_SECONDS as TOLERANCE_SECONDS
 from cutdown.video.frame_order import FrameOrder, frame_order
+from cutdown.video.hevc import slice_layout
 from cutdown.video.packets import Packets, scan_packets
 from cutdown.video.source import JUMPING_CONTAINERS, Source, check_limits
 
@@ -162,8 +163,11 @@ def _clean_starts(source: Source, packets: Packets, order: FrameOrder, closed: A
     if packets.header_changes or source.interlaced or order.untimed:
         return np.zeros(0, int)
     packet_of = order.packet_of
-    is_clean = packets.is_clean[packet_of] & np.isin(packet_of, order.keys)
-    return np.flatnonzero(closed & is_clean & (packet_of == _earliest_from(packet_of)))
+    # In HEVC, no frame needs those that are stored after a keyframe and shown before it.
+    may_be_open = source.codec == "hevc" and slice_layout(source.extradata)
+    can_begin = packets.is_key[packet_of] if may_be_open else packets.is_clean[packet_of] & closed
+    is_stored_first = packet_of == _earliest_from(packet_of)
+    return np.flatnonzero(can_begin & is_stored_first & np.isin(packet_of, order.keys))
 
 
 def _holes(source: Source, packets: Packets, frame_seconds: float) -> Array:

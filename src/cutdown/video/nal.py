@@ -62,6 +62,10 @@ SYNTAX = {
 _START_CODE = re.compile(b"\0\0\1")
 # Some muxers pad a packet with a few bytes after its last unit.
 _MOST_PADDING_BYTES = 7
+# Within a unit, a 3 follows any two zeros that could otherwise begin a start code.
+_NEEDS_ESCAPE = re.compile(rb"\x00\x00(?=[\x00-\x03])")
+HVCC_ARRAY_COUNT_AT = 22
+"""An hvcC record's count of arrays of units follows its fixed fields (ISO/IEC 14496-15)."""
 
 
 class NalReader:
@@ -79,6 +83,12 @@ class NalReader:
         """Each unit with its header, without its prefix or start code. None is empty."""
         view = memoryview(packet)
         return self._prefixed_units(view) if self.length_bytes else _delimited_units(view)
+
+    def header_units(self) -> list[Bytes]:
+        """The units in an HEVC stream's header."""
+        if not self.length_bytes:
+            return list(self.units(self._extradata))
+        return [unit for _, units in hvcc_arrays(self._extradata) for unit in units]
 
     def kind(self, unit: Bytes) -> int:
         """The unit's `nal_unit_type`."""
@@ -140,6 +150,28 @@ class NalReader:
             if length:
                 yield packet[at : at + length]
             at += length + self.length_bytes
+
+
+def unescaped(data: Bytes) -> bytes:
+    return bytes(data).replace(b"\0\0\3", b"\0\0")
+
+
+def escaped(data: bytes) -> bytes:
+    return _NEEDS_ESCAPE.sub(b"\0\0\3", data)
+
+
+def hvcc_arrays(record: bytes) -> Iterator[tuple[bytes, list[bytes]]]:
+    """Each array's first byte, which gives its type, and its units. None of those is empty."""
+    at = HVCC_ARRAY_COUNT_AT + 1
+    for _ in range(int.from_bytes(record[HVCC_ARRAY_COUNT_AT:at])):
+        kind, count = record[at : at + 1], int.from_bytes(record[at + 1 : at + 3])
+        at += 3
+        units = []
+        for _ in range(count):
+            end = at + 2 + int.from_bytes(record[at : at + 2])
+            units.append(record[at + 2 : end])
+            at = end
+        yield kind, [unit for unit in units if unit]
 
 
 def _is_intra(unit: memoryview) -> bool:

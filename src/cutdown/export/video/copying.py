@@ -15,7 +15,9 @@ from cutdown.export.playlist import Piece, videos_of
 from cutdown.export.shape import same_shape
 from cutdown.export.video.film import Film
 from cutdown.export.video.losses import HEADER_RECORDS
+from cutdown.export.video.splicing import Splicer
 from cutdown.export.video.user_data import UserDataFilter
+from cutdown.video.hevc import slice_layout
 from cutdown.video.nal import SYNTAX
 from cutdown.video.reader import Reader
 from cutdown.video.source import COPIED_CODECS, open_container
@@ -38,15 +40,16 @@ def can_copy(film: Film) -> bool:
 
 
 def _is_clean(piece: Piece) -> bool:
-    """Whether its packets are one undamaged run that needs no others."""
+    """Whether its packets are one undamaged run that needs no others, leading pictures aside."""
     index = piece.video.index
+    if piece.first not in index.clean_starts or piece.stop not in index.clean_stops:
+        return False
     packets = index.packet_of[piece.first : piece.stop]
-    return bool(
-        piece.first in index.clean_starts
-        and piece.stop in index.clean_stops
-        and np.ptp(packets) + 1 == len(packets)
-        and not any(start < piece.end and end > piece.start for start, end in index.unreadable)
-    )
+    passed_over = np.setdiff1d(np.arange(packets[0], packets.max()), packets)
+    are_leading = (index.stamps[passed_over] < index.stamps[packets[0]]).all()
+    if len(passed_over) and not (piece.video.source.codec == "hevc" and are_leading):
+        return False
+    return not any(start < piece.end and end > piece.start for start, end in index.unreadable)
 
 
 def _keeps_its_size(pieces: list[Piece]) -> bool:
@@ -110,16 +113,28 @@ def _packet_times(pieces: list[Piece], stamps: Array) -> Iterator[tuple[int, int
 
 
 def _stored_packets(pieces: list[Piece]) -> Iterator["av.Packet[Any]"]:
+    source = pieces[0].video.source
+    layout = slice_layout(source.extradata) if source.codec == "hevc" else None
+    splicer = Splicer(source.extradata, layout) if layout else None
     for video, own in groupby(pieces, lambda piece: piece.video):
         with Reader(video) as reader:
             for piece in own:
-                first = int(video.index.packet_of[piece.first])
-                missing = piece.stop - piece.first
-                for _, packet in reader.packets(first, first + missing):
-                    missing -= 1
-                    yield packet
-                if missing:
-                    raise CutdownError(f"{video.source.path}: changed while it was being read")
+                for number, packet in enumerate(_piece_packets(reader, piece)):
+                    data = memoryview(packet)
+                    changed = splicer.packet(data, opens_clip=number == 0) if splicer else None
+                    yield _with_data(packet, changed) if changed else packet
+
+
+def _piece_packets(reader: Reader, piece: Piece) -> Iterator["av.Packet[Any]"]:
+    index = piece.video.index
+    numbers = index.packet_of[piece.first : piece.stop]
+    missing = len(numbers)
+    for number, packet in reader.packets(int(numbers[0]), int(numbers.max()) + 1):
+        if index.frame_of[number] >= piece.first:  # no leading picture
+            missing -= 1
+            yield packet
+    if missing:
+        raise CutdownError(f"{piece.video.source.path}: changed while it was being read")
 
 
 def _with_data(packet: "av.Packet[Any]", data: bytes) -> "av.Packet[Any]":

@@ -4,20 +4,23 @@ It is in SEI messages of the type "user data unregistered" (annex D of both stan
 message stays, among them HDR data and closed captions.
 """
 
-import re
 from collections.abc import Iterator
 
-from cutdown.video.nal import SYNTAX, Bytes, NalReader
+from cutdown.video.nal import (
+    HVCC_ARRAY_COUNT_AT,
+    SYNTAX,
+    Bytes,
+    NalReader,
+    escaped,
+    hvcc_arrays,
+    unescaped,
+)
 
 _UNREGISTERED = 5
 _UUID_BYTES = 16
 # x264 and x265 note their version and settings there. Decoders read it to allow for old bugs.
 _ENCODER_NOTES = (b"x264 - core ", b"x265 (build ")
 _STOP_BIT = b"\x80"
-# Within a unit, a 3 follows any two zeros that could otherwise begin a start code.
-_NEEDS_ESCAPE = re.compile(rb"\x00\x00(?=[\x00-\x03])")
-# An hvcC record's count of arrays of units follows its fixed fields (ISO/IEC 14496-15).
-_HVCC_ARRAY_COUNT_AT = 22
 
 
 class UserDataFilter:
@@ -40,35 +43,25 @@ class UserDataFilter:
         return self._cleaned_hvcc() if self._codec == "hevc" else self._extradata
 
     def _cleaned_hvcc(self) -> bytes:
-        record, at = self._extradata, _HVCC_ARRAY_COUNT_AT + 1
         arrays = []
-        for _ in range(int.from_bytes(record[_HVCC_ARRAY_COUNT_AT:at])):
-            kind, count = record[at : at + 1], int.from_bytes(record[at + 1 : at + 3])
-            at += 3
-            units = []
-            for _ in range(count):
-                end = at + 2 + int.from_bytes(record[at : at + 2])
-                unit, at = record[at + 2 : end], end
-                if unit and (kept := self._cleaned(unit)):
-                    units.append(len(kept).to_bytes(2) + kept)
-            if units:
-                arrays.append(kind + len(units).to_bytes(2) + b"".join(units))
-        return record[:_HVCC_ARRAY_COUNT_AT] + bytes([len(arrays)]) + b"".join(arrays)
+        for kind, units in hvcc_arrays(self._extradata):
+            kept = [len(unit).to_bytes(2) + unit for unit in map(self._cleaned, units) if unit]
+            if kept:
+                arrays.append(kind + len(kept).to_bytes(2) + b"".join(kept))
+        return self._extradata[:HVCC_ARRAY_COUNT_AT] + bytes([len(arrays)]) + b"".join(arrays)
 
     def _cleaned(self, unit: Bytes) -> Bytes:
         """The very same object if it has nothing private, and empty if it has nothing else."""
         if self._nal.kind(unit) not in self._syntax.sei:
             return unit
         header_bytes = self._syntax.header_bytes
-        body = bytes(unit[header_bytes:]).replace(b"\0\0\3", b"\0\0")
-        messages = list(_messages(body))
+        messages = list(_messages(unescaped(unit[header_bytes:])))
         kept = [message for is_private, message in messages if not is_private]
         if len(kept) == len(messages):
             return unit
         if not kept:
             return b""
-        escaped = _NEEDS_ESCAPE.sub(b"\0\0\3", b"".join(kept) + _STOP_BIT)
-        return bytes(unit[:header_bytes]) + escaped
+        return bytes(unit[:header_bytes]) + escaped(b"".join(kept) + _STOP_BIT)
 
 
 def _messages(body: bytes) -> Iterator[tuple[bool, bytes]]:
