@@ -3,19 +3,22 @@
 import subprocess
 from pathlib import Path
 
+import av
+
 X264 = "-c:v libx264 -preset veryfast"
 X265 = "-c:v libx265 -preset ultrafast -tag:v hvc1 -x265-params log-level=error"
 HLG = "-color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc -pix_fmt yuv420p10le"
 
 # name: (picture size, seconds to encode, seconds after looping, encoder options)
 RECIPES = {
-    "camera-h264": ("1920:1080", 270, 600, f"{X264} -b:v 16M -g 30 -bf 0"),
-    "web-h264": ("1920:1080", 270, 600, f"{X264} -b:v 8M -g 150"),
-    "sparse-h264": ("1920:1080", 270, 600, f"{X264} -b:v 8M -g 300 -sc_threshold 0"),
-    "camera-hevc": ("1920:1080", 270, 600, f"{X265}:open-gop=0 -b:v 16M -g 30 -bf 0"),
-    "open-hevc": ("1920:1080", 270, 600, f"{X265} -b:v 8M"),
-    "unseen-h264": ("1920:1080", 180, 360, f"{X264} -b:v 16M -g 30 -bf 0"),
-    "home-h264": ("1920:1080", 104, 312, f"{X264} -b:v 16M -g 30 -bf 0 -sc_threshold 0"),
+    "camera-h264": ("1920:1080", 270, 270, f"{X264} -b:v 16M -g 30 -bf 0"),
+    "web-h264": ("1920:1080", 270, 270, f"{X264} -b:v 8M -g 150"),
+    "sparse-h264": ("1920:1080", 270, 270, f"{X264} -b:v 8M -g 300 -sc_threshold 0"),
+    "camera-hevc": ("1920:1080", 270, 270, f"{X265}:open-gop=0 -b:v 16M -g 30 -bf 0"),
+    "open-hevc": ("1920:1080", 270, 270, f"{X265} -b:v 8M"),
+    "phone-open-hevc": ("1920:1080", 104, 104, f"{X265} -b:v 10M -g 30"),
+    "unseen-h264": ("1920:1080", 180, 180, f"{X264} -b:v 16M -g 30 -bf 0"),
+    "home-h264": ("1920:1080", 104, 104, f"{X264} -b:v 16M -g 30 -bf 0 -sc_threshold 0"),
     "phone-10s": ("1920:1080", 10, 10, f"{X264} -b:v 16M -g 30 -bf 0"),
     "phone-30s": ("1920:1080", 30, 30, f"{X264} -b:v 16M -g 30 -bf 0"),
     "phone-30s-hdr": ("1920:1080", 30, 30, f"{X265}:open-gop=0 {HLG} -b:v 12M -g 30"),
@@ -60,7 +63,7 @@ def make(name: str, data: Path) -> Path:
     if name == "unseen-h264":  # footage that `summarize`'s speed was not tuned on
         rally, clips = (data / "tennis" / part for part in ("continuous", "clips"))
         sources = [*sorted(rally.glob("*.mp4")), *sorted(clips.glob("*/*.mp4"))[::6]]
-    if name == "home-h264":
+    if name in ("home-h264", "phone-open-hevc"):
         sources = [data / "handheld" / "playing_ball.mp4"]
     scaled = [f"[{i}:v]scale={size},setsar=1,fps=30[v{i}];" for i in range(len(sources))]
     joined = "".join(f"[v{i}]" for i in range(len(sources)))
@@ -88,7 +91,8 @@ def make_rally(name: str, data: Path) -> Path:
 
 
 def seconds_of(path: Path) -> float:
-    return RECIPES[path.stem][2] if path.stem in RECIPES else RALLIES[path.stem][1]
+    with av.open(str(path)) as container:
+        return container.duration / av.time_base
 
 
 def _loop(parts: list[Path], seconds: float, path: Path) -> None:

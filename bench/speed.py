@@ -1,4 +1,4 @@
-"""Times every job beside its peer or its limit. WORDs pick rows."""
+"""Times every job beside its peer or its limit. WORDs pick rows; --quick covers each path once."""
 
 import argparse
 import json
@@ -20,6 +20,25 @@ FFMPEG = ("ffmpeg", "-nostdin", "-v", "error", "-y")
 NOWHERE = ("-an", "-f", "null", "-")
 LONGEST_DECODE_SECONDS = 1080
 """Of a longer video, a bare decode is timed over this much, four whole loops, and scaled."""
+QUICK = (
+    "summarize camera-h264",
+    "summarize web-h264",
+    "summarize home-h264",
+    "summarize phone-open-hevc",
+    "summarize phone-30s",
+    "summarize 360p-6m",
+    "summarize home-h264 phone-30s --join",
+    "summarize phone-30s --method rs-sum",
+    "summarize phone-30s --about a ball",
+    "summarize feeder.mp4",
+    "summarize lecture.mp4",
+    "summarize a batch of 100",
+    "render .mp4, copied",
+    "render .otio",
+    "spot play --no-video",
+    "spot play --player both --no-video",
+    "train 20 clips",
+)
 
 
 def decode(*paths: Path) -> Peer:
@@ -37,7 +56,9 @@ def limit(seconds: float) -> Peer:
 
 def cutting(name: str, command: str, paths: list[Path], *more: Peer, **options: object) -> Case:
     flags = {"join": ["--join"], "video": ["--no-video"]}
-    words = [word for key, value in options.items() for word in flags.get(key, [f"--{key}", value])]
+    words = []
+    for key, value in options.items():
+        words += flags.get(key, [f"--{key}", value])
     call = f"{command!r}, {[*map(str, paths)]}, output='out/cut.mp4', force=True, **{options}"
     return Case(
         " ".join([command, name, *words]),
@@ -47,12 +68,15 @@ def cutting(name: str, command: str, paths: list[Path], *more: Peer, **options: 
     )
 
 
-def summaries(peers: str | None) -> Iterator[Case]:
+def summaries(data: Path, peers: str | None) -> Iterator[Case]:
     for name in inputs.RECIPES:
         yield cutting(name, "summarize", [Path(f"{name}.mp4")])
     camera, phone = Path("camera-h264.mp4"), Path("phone-30s.mp4")
-    yield cutting("camera-h264", "summarize", [camera], method="rs-sum")
-    yield cutting("camera-h264 phone-30s", "summarize", [camera, phone], join=True)
+    yield cutting("phone-30s", "summarize", [phone], method="rs-sum")
+    yield cutting("phone-30s", "summarize", [phone], about="a ball")
+    yield cutting("home-h264 phone-30s", "summarize", [Path("home-h264.mp4"), phone], join=True)
+    for path in (data / "fixed" / "feeder.mp4", data / "talk" / "lecture.mp4"):
+        yield cutting(path.name, "summarize", [path])
     others = [
         Peer("keyframes", lambda: timed(*FFMPEG, "-skip_frame", "nokey", "-i", camera, *NOWHERE))
     ]
@@ -63,10 +87,10 @@ def summaries(peers: str | None) -> Iterator[Case]:
 
 def renders() -> Iterator[Case]:
     """A 15% cut of a video with a keyframe every second, on and off those keyframes."""
-    path = Path("camera-hevc.mp4")
+    path = Path("camera-h264.mp4")
 
     def case(suffix: str, offset: float) -> Case:
-        starts, cut = [at + offset for at in range(5, 590, 27)], f"cut-{offset}.json"
+        starts, cut = [at + offset for at in range(5, 265, 27)], f"cut-{offset}.json"
         clips = [{"source": path.name, "start_seconds": s, "end_seconds": s + 4} for s in starts]
         Path(cut).write_text(json.dumps({"format_version": 1, "clips": clips}))
         peer, name = decode(path), f"render {suffix}"
@@ -100,6 +124,7 @@ def actions(data: Path, peers: str | None) -> Iterator[Case]:
     for name in inputs.RALLIES:
         path = Path(f"{name}.mp4")
         yield cutting(name, "spot", [path], *mediapipe(path) * (name == "play"), video=False)
+    yield cutting("play", "spot", [Path("play.mp4")], player="both", video=False)
 
     clips = sorted((data / "tennis" / "clips" / "forehand").glob("*.mp4"))[:28]
 
@@ -161,24 +186,33 @@ def main() -> None:
     parser.add_argument(
         "--peers", type=os.path.abspath, help="a Python with mediapipe==0.10.21 and scenedetect"
     )
+    parser.add_argument(
+        "--quick", action="store_true", help="ten minutes: one cold command for each path"
+    )
     given = parser.parse_intermixed_args()
-    shutil.copytree(store.models_folder(), given.work / "home" / "models", dirs_exist_ok=True)
+    (given.work / "home").mkdir(parents=True, exist_ok=True)
+    if not (models := given.work / "home" / "models").exists():
+        models.symlink_to(store.models_folder())
     os.environ["CUTDOWN_HOME"] = str(given.work / "home")
     os.chdir(given.work)
     Path("out").mkdir(exist_ok=True)
     cases = [
-        *summaries(given.peers),
+        *summaries(given.data, given.peers),
         *renders(),
         *actions(given.data, given.peers),
         *the_rest(given.data),
     ]
+    if given.quick:
+        cases = [case for case in cases if case.name in QUICK]
+    if given.words:
+        cases = [case for case in cases if any(word in case.name for word in given.words)]
+    for case in cases:  # all first, so that nothing is timed on a machine that is still busy
+        inputs.make_those_named(case.inputs, given.data)
     rows = []
     for case in cases:
-        if not given.words or any(word in case.name for word in given.words):
-            inputs.make_those_named(case.inputs, given.data)
-            measured = measure(case)
-            print(*measured, sep="\n", file=sys.stderr)
-            rows += measured
+        measured = measure(case, cold_only=given.quick)
+        print(*measured, sep="\n", file=sys.stderr)
+        rows += measured
     print(Table(f"Speed on {os.cpu_count()} cores", rows))
 
 

@@ -60,7 +60,7 @@ def timed(*command: object) -> float:
     return run(*command)[0]
 
 
-def measure(case: Case) -> list[dict]:
+def measure(case: Case, *, cold_only: bool = False) -> list[dict]:
     """A row for each peer."""
     for path in case.inputs:
         if path.is_file():  # so that neither side waits for the disk
@@ -69,9 +69,9 @@ def measure(case: Case) -> list[dict]:
     shutil.rmtree(store.features_folder(), ignore_errors=True)
     cold, megabytes, _ = run(*CUTDOWN, *case.arguments)
     cached = store.features_folder().exists()
-    warm = run(*CUTDOWN, *case.arguments)[0] if cached else None
+    warm = run(*CUTDOWN, *case.arguments)[0] if cached and not cold_only else None
     peers = {peer.name: peer.seconds() for peer in case.peers}
-    library, shares = _library_call(case.call) if case.call else (None, {})
+    library, shares = _library_call(case.call) if case.call and not cold_only else (None, {})
     return [
         {
             "job": case.name,
