@@ -14,6 +14,7 @@ from footage import frames_of, noise, overlap, write_clock
 import cutdown
 from cutdown.cli.flags import with_flags
 from cutdown.cli.main import _with_ray_address
+from cutdown.demo.garden import LEAP, VISITS
 from cutdown.measure import appearance, loudness
 from cutdown.models import backbone
 from cutdown.models.runtime import SHIPPED
@@ -29,6 +30,10 @@ def test_demo(run, tmp_path):
     assert len(frames_of(tmp_path / "cutdown-demo.summary.mp4")[1]) == round(
         24 * cut.duration_seconds
     )
+    for name, kind, spans in (("feeder", "fixed", VISITS), ("frog", "handheld", [LEAP])):
+        cut = cutdown.Cut.load(tmp_path / f"cutdown-demo-{name}.summary.json")
+        assert (cut.sources[0].footage, len(cut.clips)) == (kind, len(spans))
+        assert all(overlap(cut, start, end) == end - start for start, end in spans)
 
 
 def test_summarize_writes_three_files_and_only_json_to_stdout(run, trip, tmp_path):

@@ -15,11 +15,13 @@ def demo(
     force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
-    """Make a video of several scenes, and summarize it."""
-    from cutdown.demo import make_demo_video
+    """Make three kinds of footage, and summarize each."""
+    from cutdown.demo import FILMS
 
-    video = folder / "cutdown-demo.mp4"
-    if not video.exists():
-        make_demo_video(video)
-        o.say(f"Made {video}: six scenes, a black stretch and a repeat.")
-    report(cutdown.process("summarize", video, length="14s", force=force), as_json)
+    for film in FILMS:
+        video = folder / film.name
+        if not video.exists():
+            film.write(video)
+            o.say(f"Made {video}: {film.description}.")
+        outcomes = cutdown.process("summarize", video, length=film.length, force=force)
+        report(outcomes, as_json and film is FILMS[0])  # one document, so that it can be parsed

@@ -18,6 +18,7 @@ BLOCK = 8
 _COARSE_STEPS, _FINE_STEPS = 3, 1
 _NOISE_LEVELS = 3.0
 """What compression and the sensor change in a pixel from one frame to the next."""
+_FAINT_LEVELS = 2.0
 _MOST_BLOCK_PIXELS = 2.0
 """A block's movement counts up to this, as the equations hold no further."""
 _SLACK_PIXELS = 0.4
@@ -43,7 +44,7 @@ _LOST = Movement(camera=0.5, subject=0.0)
 def movement_between(earlier: Array, later: Array) -> Movement:
     before, after = (Image.fromarray(grey.astype(np.float32)) for grey in (earlier, later))
     small_before, small_after = before.reduce(2), np.asarray(after.reduce(2))
-    down, right = shift_between(spectrum(np.asarray(small_before)), spectrum(small_after))
+    down, right = _background_shift(np.asarray(small_before), small_after)
     # The map gives, for each place in the later picture, where it was in the earlier one.
     affine = np.array([[1.0, 0, -right], [0, 1.0, -down]])
     affine = _refined(affine, small_before, small_after, _COARSE_STEPS)
@@ -60,6 +61,22 @@ def movement_between(earlier: Array, later: Array) -> Movement:
     standing_out = np.maximum(moved - max(background, _SLACK_PIXELS), 0) * residual.inside
     subject = np.square(standing_out) @ _centre_weights(target.shape)
     return Movement(float(travel) / max(target.shape), float(subject))
+
+
+def _background_shift(before: Array, after: Array) -> tuple[int, int]:
+    """A bold subject can win the correlation. So faint detail, where area counts, is asked too."""
+
+    def faint_detail(grey: Array) -> Array:
+        slopes = np.gradient(grey, axis=0) + np.gradient(grey, axis=1)
+        return np.asarray(slopes.clip(-_FAINT_LEVELS, _FAINT_LEVELS))
+
+    def typical_misfit(shift: tuple[int, int]) -> float:
+        difference = np.roll(before, shift, axis=(0, 1)) - after
+        return float(np.median(_block_means(np.abs(difference))))
+
+    boldest = shift_between(spectrum(before), spectrum(after))
+    widest = shift_between(spectrum(faint_detail(before)), spectrum(faint_detail(after)))
+    return boldest if boldest == widest else min(boldest, widest, key=typical_misfit)
 
 
 class _Residual(NamedTuple):

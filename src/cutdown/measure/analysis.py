@@ -109,7 +109,7 @@ class Analysis:
     def motion(self) -> Motion:
         """How much the camera moves, and how much moves before it."""
         frames = motion_frames(self.video, self.footage_pixels)
-        key = ("motion", 1, frames.tobytes())
+        key = ("motion", 2, frames.tobytes())
         return Motion(**self.stored(key, lambda: measure_motion(self.video, frames)._asdict()))
 
     @cached_property

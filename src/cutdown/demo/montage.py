@@ -1,18 +1,17 @@
-"""Makes a video to try Cutdown on: six scenes with sound, a black stretch and a repeat."""
+"""An edited video: six scenes with a tune each, a black stretch and a repeat."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from typing import NamedTuple
 
-import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cutdown.arrays import Array
-from cutdown.guard import Guard
+from cutdown.demo.film import SIZE, Film
 
-WIDTH, HEIGHT, RATE, SAMPLE_RATE = 640, 360, 24, 48000
-SCENE_SECONDS = 8
+_SCENE_SECONDS = 8
+_ARPEGGIO = np.array([1, 1.25, 1.5, 2])
+_NOTES_A_SECOND, _VOLUME = 2, 0.15
 
 Painter = Callable[[ImageDraw.ImageDraw, float], None]
 """Draws a scene as it is at a time `t`, in seconds. Its numbers are places in pixels."""
@@ -86,39 +85,33 @@ _SCENES = [
     _Scene("Tennis", "#b5573a", _rally, 392),
     _Scene("Fireworks", "#241238", _fireworks, 523),
 ]
-_ARPEGGIO = np.array([1, 1.25, 1.5, 2])
-_NOTES_A_SECOND, _VOLUME = 2, 0.15
 
 
-def make_demo_video(path: Path) -> None:
-    guard = Guard([], force=False)
-    with guard.write(path) as draft, av.open(str(draft.absolute()), "w", "mp4") as output:
-        picture = output.add_stream("libx264", RATE, {"preset": "veryfast", "g": str(RATE)})
-        picture.width, picture.height = WIDTH, HEIGHT
-        sound = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="mono")
-        for number, scene in enumerate(_SCENES):
-            for frame in _frames(scene):
-                output.mux(picture.encode(frame))
-            notes = av.AudioFrame.from_ndarray(_tune(scene.pitch_hertz), "fltp", "mono")
-            notes.sample_rate, notes.pts = SAMPLE_RATE, number * SCENE_SECONDS * SAMPLE_RATE
-            output.mux(sound.encode(notes))
-        output.mux([*picture.encode(None), *sound.encode(None)])
+def _picture(seconds: float) -> Image.Image:
+    number, into_scene = divmod(seconds, _SCENE_SECONDS)
+    scene = _SCENES[int(number)]
+    image = Image.new("RGB", SIZE, scene.background)
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(30)
+    if scene.paint:
+        scene.paint(draw, into_scene)
+    draw.text((18, 12), scene.title, "white", font, stroke_width=2, stroke_fill="black")
+    return image
 
 
-def _frames(scene: _Scene) -> Iterator[av.VideoFrame]:
-    font = ImageFont.load_default(30)
-    for number in range(SCENE_SECONDS * RATE):
-        image = Image.new("RGB", (WIDTH, HEIGHT), scene.background)
-        draw = ImageDraw.Draw(image)
-        if scene.paint:
-            scene.paint(draw, number / RATE)
-        draw.text((18, 12), scene.title, "white", font, stroke_width=2, stroke_fill="black")
-        yield av.VideoFrame.from_ndarray(np.asarray(image))
-
-
-def _tune(pitch_hertz: float) -> Array:
-    seconds = np.arange(SCENE_SECONDS * SAMPLE_RATE) / SAMPLE_RATE
+def _tune(seconds: Array) -> Array:
+    keynotes = np.array([scene.pitch_hertz for scene in _SCENES])
     beats = _NOTES_A_SECOND * seconds
-    pitches = pitch_hertz * _ARPEGGIO[beats.astype(int) % len(_ARPEGGIO)]
+    steps = _ARPEGGIO[beats.astype(int) % len(_ARPEGGIO)]
+    pitches = keynotes[(seconds // _SCENE_SECONDS).astype(int)] * steps
     swell = np.sqrt(np.abs(np.sin(np.pi * beats)))
-    return np.asarray(_VOLUME * swell * np.sin(2 * np.pi * pitches * seconds), np.float32)[None]
+    return np.asarray(_VOLUME * swell * np.sin(2 * np.pi * pitches * seconds))
+
+
+MONTAGE = Film(
+    name="cutdown-demo.mp4",
+    description="six scenes, a black stretch and a repeat",
+    seconds=_SCENE_SECONDS * len(_SCENES),
+    length="14s",
+    picture=_picture,
+    sound=_tune,
+)
