@@ -129,7 +129,7 @@ class Tab:
         return self.run(f"$$({selector!r}).map((element) => element.textContent)")
 
     def says(self, selector, words):
-        eventually(lambda: self.text(selector), lambda text: words in text)
+        eventually(lambda: self.text(selector), lambda text: words in (text or ""))
 
     def click(self, selector):
         self.find(selector).click()

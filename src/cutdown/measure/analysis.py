@@ -102,7 +102,7 @@ class Analysis:
 
     def inspect(self, stretches: Sequence[Stretch]) -> Findings:
         """What these stretches show, frame by frame."""
-        key = ("findings", 2, *stretches)
+        key = ("findings", 3, *stretches)
         return Findings(**self.stored(key, lambda: inspect(self.video, stretches)._asdict()))
 
     @cached_property

@@ -1,8 +1,11 @@
 """Shot changes seen in consecutive frames: hard cuts, dissolves and fades."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from cutdown.arrays import Array, neighbourhoods, runs
+from cutdown.measure.motion import shift_between, spectrum
 from cutdown.measure.quality import BLACK_LEVEL
 from cutdown.timespec import merge
 
@@ -26,6 +29,8 @@ _LEAST_BLEND_LEVELS = 5
 _MOST_BLEND_BEND = 0.22
 """How far a frame may lie from the mean of its neighbours, as a share of their difference."""
 _LEAST_BLEND_RATE = 5
+_SWING_SPEED = 0.25
+"""The blur of a camera that swings this quickly fades edges just as a dissolve does."""
 
 
 def hard_cuts(pictures: Array) -> Array:
@@ -77,8 +82,18 @@ def transitions(seconds: Array, greys: Array) -> Array:
         faded = edge_energy[radius:-radius] < _FADED_EDGE_SHARE * around
         first, stop = runs(_blends(coarse, radius)[1] & faded).T
         middle = (first + stop - 1) // 2
-        spans += zip(seconds[middle], seconds[middle + 2 * radius], strict=True)
+        spans += [
+            (seconds[at], seconds[at + 2 * radius])
+            for at in middle.tolist()
+            if _camera_speed(greys[at : at + 2 * radius + 1], rate) < _SWING_SPEED
+        ]
     return np.array(merge(spans)).reshape(-1, 2)
+
+
+def _camera_speed(greys: Array, rate: float) -> float:
+    """In sides of the picture a second."""
+    shifts = [shift_between(*pair) for pair in pairwise(map(spectrum, greys))]
+    return float(np.median(np.linalg.norm(shifts, axis=1)) * rate / greys.shape[1])
 
 
 def _blends(pictures: Array, radius: int) -> tuple[Array, Array]:

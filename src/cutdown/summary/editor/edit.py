@@ -88,7 +88,11 @@ def _copying_spoils(copied: Draft, free: Draft, editor: Editor) -> bool:
         return True
     if len(needed) == len(free.moments):
         return False
-    if copied.seconds < rules.full_share * min(editor.budget_seconds, free.seconds):
+    # Where even the free edit runs out of new scenes, a little less of them is no loss.
+    full_seconds = rules.full_share * editor.budget_seconds
+    is_fillable = free.seconds >= full_seconds
+    least_seconds = full_seconds if is_fillable else rules.least_copied_quality * free.seconds
+    if copied.seconds < least_seconds:
         return True
     if any(analysis.video.source.records for analysis in editor.analyses.values()):
         return False  # Dolby Vision, 360° and the like survive only a copy
