@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutdown.measure.subjects import EVERYDAY_SUBJECTS_PATH
+from cutdown.measure.subjects import EVERYDAY_SUBJECTS_PATH, PEOPLE_PATH, embed_subjects
 from cutdown.models.siglip import embed_texts
 
 SUBJECTS = """
@@ -24,7 +24,9 @@ cleaning, repairing, reading, playing, shopping, an interview, a concert, a part
 a meeting, a ceremony, text, a logo, a chart, a cartoon, a video game, a web page, a title card, a
 blur, darkness, a shadow, a light, a pattern
 """
+PEOPLE = "a person, people, a man, the man, a woman, the woman, a child, the kids, a boy, a girl"
 
 subjects = [subject.strip() for subject in " ".join(SUBJECTS.split()).split(",")]
 np.save(EVERYDAY_SUBJECTS_PATH, embed_texts(subjects).astype(np.float16))
+np.save(PEOPLE_PATH, embed_subjects(PEOPLE.split(", ")).astype(np.float16))
 print(f"Embedded {len(subjects)} subjects")

@@ -1,5 +1,8 @@
 """Searching as users do. SigLIP is the real one where it matters, and so is the sentence model."""
 
+import subprocess
+import sys
+
 import footage
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ import cutdown
 from cutdown.measure import subjects
 from cutdown.measure.speech import transcript
 from cutdown.models import siglip
+from cutdown.spanset import SpanSet
 from cutdown.video.reader import Reader
 
 
@@ -52,6 +56,25 @@ def test_pictures_are_searched_and_a_second_question_reads_no_video(film, monkey
     assert best.label == max(cut.clips, key=lambda clip: clip.score).label
 
 
+def share_kept(cut, start, end):
+    kept = SpanSet([(clip.start_seconds, clip.end_seconds) for clip in cut.clips])
+    return 1 - kept.seconds_outside((start, end)) / (end - start)
+
+
+def test_one_clear_picture_vouches_for_the_weaker_ones_around_it(shared):
+    """The dog lies beside a crow from 15 s, is seen close at 63 s, and has gone by 92 s."""
+    cut = cutdown.summarize(shared / "handheld" / "playing_ball.mp4", about="the dog")
+    assert share_kept(cut, 15, 33) > 0.5
+    assert share_kept(cut, 96, 102) == pytest.approx(0)
+
+
+def test_plain_words_for_people_find_them(shared):
+    video = shared / "videos" / "people_indoors.mp4"
+    cut = cutdown.summarize(video, about="a woman")
+    assert share_kept(cut, 95, 115) > 0.9
+    assert share_kept(cut, 27, 40) == pytest.approx(0)  # a man
+
+
 def test_texts_are_embedded_as_the_reference_implementation_does():
     """The figures are from `transformers` and `sentencepiece`, with the same files."""
     (dog,) = siglip.embed_texts(["The dog"])
@@ -62,6 +85,11 @@ def test_texts_are_embedded_as_the_reference_implementation_does():
     assert tokenizer.tokens("<eos>").count(1) == 1
     with pytest.raises(cutdown.UsageError, match="too long"):
         siglip.embed_texts(["𓀀" * 20])
+
+
+def test_summarizing_does_not_import_what_only_the_picture_model_needs():
+    program = "import sys, cutdown.summary.summarize; sys.exit('onnx' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 SENTENCES = [

@@ -115,6 +115,14 @@ def test_long_footage_needs_a_better_match_and_a_good_one_displaces_likenesses()
     assert beyond_chance([faint, clear, best], footage_seconds=60) == [clear, best]
 
 
+def test_a_plain_word_keeps_weaker_footage_than_a_description_does():
+    weaker = Sighting(Path("a.mp4"), (0, 4), (1, 3), 0.3, "match", margin=5)
+    best = replace(weaker, margin=7)
+    assert beyond_chance([weaker, best], footage_seconds=60) == [best]
+    plain = [replace(sighting, is_everyday=True) for sighting in (weaker, best)]
+    assert beyond_chance(plain, footage_seconds=60) == plain
+
+
 @pytest.fixture
 def meeting():
     """Four topics of fifty sentences, each with a direction of its own."""

@@ -10,7 +10,8 @@ import numpy as np
 
 from cutdown.cut import Clip
 from cutdown.evaluation.summary_data import find_h5, video_path
-from cutdown.measure.analysis import Analysis
+from cutdown.measure.analysis import Analysis, Resources
+from cutdown.models.runtime import Device
 from cutdown.report import Cell, Table
 from cutdown.spanset import SpanSet
 from cutdown.summary.editor.edit import edit
@@ -55,19 +56,21 @@ class _Search:
         return sum(analysis.duration_seconds for analysis in self.analyses)
 
 
-def benchmark_search(data: Path, *, ablation: bool = False) -> list[Table]:
+def benchmark_search(data: Path, *, ablation: bool = False, device: Device = "auto") -> list[Table]:
     """Ask for each category, for absent subjects, and for subjects within single videos.
 
     Args:
         data: TVSum's folder: its `.h5` file with each video's `category`, and `videos/`.
         ablation: Add each category's shortest graded video, in 8-bit integers and in float32.
+        device: Where the backbone runs. SigLIP always runs on the processor.
     """
     h5_path = find_h5("tvsum", data)
     questions = tomllib.loads(QUESTIONS_PATH.read_text(encoding="utf-8"))
     keys = [f"video_{number}" for part in questions.values() for number in part["videos"]]
     with open_h5(h5_path) as file:
         category_of_key = {key: file[key]["category"].asstr()[()] for key in keys}
-    analyses = {key: Analysis(open_video(video_path(h5_path, key))) for key in keys}
+    resources = Resources(device)
+    analyses = {key: Analysis(open_video(video_path(h5_path, key)), resources) for key in keys}
     category_of = {analyses[key].path: category for key, category in category_of_key.items()}
 
     joined_rows, within_rows, by_category = [], [], {}

@@ -118,7 +118,7 @@ def _best_windows(seconds: float, best_share: float, talk: SearchableTalk, subje
     for window, text in zip(window_of.tolist(), talk.texts, strict=True):
         windows[window] += f" {text}"
     scores = bm25(windows, subject)
-    return np.asarray(scores > best_share * scores.max())[window_of]
+    return np.asarray((scores > best_share * scores.max())[window_of])
 
 
 def _grouped_sentences(talk: SearchableTalk, subject: str) -> Array:
@@ -134,7 +134,7 @@ def bm25(texts: Sequence[str], query: str) -> Array:
     scores = np.zeros(len(texts))
     for stem in _stem_counts(query):
         frequencies = np.array([own[stem] for own in counts])
-        weight = inverse_frequency(np.count_nonzero(frequencies), len(texts))
+        weight = inverse_frequency(int(np.count_nonzero(frequencies)), len(texts))
         scores += weight * frequencies * (_SATURATION + 1) / (frequencies + saturation)
     return scores
 

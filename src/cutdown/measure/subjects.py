@@ -8,26 +8,32 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from cutdown import progress, store
+from cutdown import memory, progress, store
 from cutdown.arrays import Array, unit_rows
 from cutdown.errors import CutdownError
 from cutdown.measure.analysis import Analysis
 from cutdown.models import backbone
 from cutdown.models.runtime import SHIPPED
 from cutdown.models.siglip import LOGIT_SCALE, SIGLIP, embed_texts, load_picture_encoder
-from cutdown.models.siglip_stages import PICTURE_SIDE
+from cutdown.models.siglip_checkpoint import PICTURE_SIDE
 from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
 from cutdown.video.reader import Frame, read_in_parallel
 
 EVERYDAY_SUBJECTS_PATH = SHIPPED / "everyday_subjects.npy"
+PEOPLE_PATH = SHIPPED / "people_subjects.npy"
 
 _CACHE_VERSION = 1
 _RIVAL_RANK = 6
 """A picture truly shows a few everyday subjects, so the one that fits sixth best sets the bar."""
+_SAME_MEANING_COSINE = 0.95
+"""Subjects this near each other are two wordings of one, as "a dog" and "the dog" are."""
+_PEOPLE_ALLOWANCE = 1.5
+"""Captions seldom say only that there is a person, so SigLIP scores such words this much low."""
 _SECONDS_PER_EXEMPLAR = 7.0
 _OPENING_SECONDS, _OPENING_SECONDS_PER_EXTRA = 40.0, 4.0
 """A video gets extra exemplars for its first seconds, so that a short one has enough."""
@@ -49,12 +55,23 @@ class Subjects:
     def margins(self, query: Array) -> Array:
         """For each exemplar, by how many logits it fits the query better than everyday subjects."""
         margins: Array = LOGIT_SCALE * (self.embeddings @ query - self._everyday_cosines)
+        if _is_among(query, PEOPLE_PATH):
+            return margins + _PEOPLE_ALLOWANCE
         return margins
 
     @cached_property
     def _everyday_cosines(self) -> Array:
         cosines = self.embeddings @ np.load(EVERYDAY_SUBJECTS_PATH).astype(np.float32).T
         return np.asarray(np.sort(cosines, axis=1)[:, -_RIVAL_RANK])
+
+
+def is_everyday(query: Array) -> bool:
+    """Whether it is a plain word such as "the dog" or "the kids", and not a description."""
+    return _is_among(query, EVERYDAY_SUBJECTS_PATH) or _is_among(query, PEOPLE_PATH)
+
+
+def _is_among(query: Array, subjects_path: Path) -> bool:
+    return bool((np.load(subjects_path) @ query).max() >= _SAME_MEANING_COSINE)
 
 
 def embed_subjects(subjects: Sequence[str], *, cache: bool = True) -> Array:
@@ -132,6 +149,7 @@ def _embed(video: Video, frames: Array, quantized: bool) -> Array:
         for some in read_in_parallel(video, frames, embed_batch, rough=True):
             embeddings |= some
             advance(len(some))
+    memory.return_freed()
     if len(embeddings) < len(set(frames.tolist())):
         raise CutdownError(f"{source.path}: frames that were read before can no longer be decoded")
     return np.array([embeddings[frame] for frame in frames.tolist()], np.float16)

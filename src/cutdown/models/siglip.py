@@ -5,17 +5,19 @@ It runs on the processor whatever the device, as ONNX Runtime's integer operator
 
 import threading
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
+from cutdown import memory
 from cutdown.arrays import Array, unit_rows
 from cutdown.errors import UsageError
-from cutdown.models import siglip_stages as stages
 from cutdown.models.downloads import PinnedFile, PinnedModel, fetch
+from cutdown.models.siglip_checkpoint import LAYERS, Checkpoint
+from cutdown.models.siglip_text import encode_text
 from cutdown.models.siglip_tokens import TEXT_TOKENS, Tokenizer
-from cutdown.threads import map_threads, stop_if_abandoned
+from cutdown.threads import map_threads
 
 _WEIGHTS = PinnedFile(
     "model.safetensors",
@@ -42,10 +44,12 @@ _loading = threading.Lock()
 
 class PictureEncoder:
     def __init__(self, weights: Path, quantized: bool) -> None:
-        checkpoint = stages.Checkpoint(weights)
+        from cutdown.models import siglip_stages as stages  # `onnx` takes a second to import
+
+        checkpoint = Checkpoint(weights)
         layers = [
-            stages.encoder_layer(checkpoint, "vision_model", number, quantized=quantized)
-            for number in range(stages.LAYERS)
+            stages.encoder_layer(checkpoint, number, quantized=quantized)
+            for number in range(LAYERS)
         ]
         self._stages = [
             stages.patch_embedding(checkpoint),
@@ -69,6 +73,12 @@ def load_picture_encoder(*, quantized: bool = True) -> PictureEncoder:
         return _picture_encoder(fetch(SIGLIP)[_WEIGHTS.name], quantized)
 
 
+def unload_picture_encoder() -> None:
+    """Free its memory, for work that needs it."""
+    _picture_encoder.cache_clear()
+    memory.return_freed()
+
+
 def embed_texts(texts: Sequence[str]) -> Array:
     """A unit row for each text. There are few, so they are worked out in full precision."""
     paths = fetch(SIGLIP)
@@ -77,12 +87,5 @@ def embed_texts(texts: Sequence[str]) -> Array:
     for text, own in zip(texts, tokens, strict=True):
         if len(own) > TEXT_TOKENS:
             raise UsageError(f"`about` {text!r} is too long for the picture model; shorten it")
-    checkpoint = stages.Checkpoint(paths[_WEIGHTS.name])
-    words = checkpoint["text_model.embeddings.token_embedding.weight"][np.array(tokens)]
-    states = list(words + checkpoint["text_model.embeddings.position_embedding.weight"])
-    for number in range(stages.LAYERS):
-        stop_if_abandoned()
-        layer = stages.encoder_layer(checkpoint, "text_model", number, quantized=False)
-        states = list(map_threads(layer, states))
-    head = stages.text_head(checkpoint)
-    return unit_rows(np.concatenate([head(state) for state in states]))
+    encode = partial(encode_text, Checkpoint(paths[_WEIGHTS.name]))
+    return unit_rows(np.array(list(map_threads(encode, tokens))))

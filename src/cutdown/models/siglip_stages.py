@@ -1,12 +1,10 @@
-"""SigLIP 2's two transformers, as small ONNX graphs that are built from Google's checkpoint.
+"""SigLIP 2's picture transformer, as small ONNX graphs that are built from Google's checkpoint.
 
 Each layer is a graph of its own, and its float weights are inputs, mapped from the file. So the
 checkpoint is never in memory whole, and nothing has to be converted and kept.
 """
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,42 +12,17 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from cutdown.arrays import Array
 from cutdown.models.runtime import open_session
+from cutdown.models.siglip_checkpoint import HEADS, NORM_EPSILON, PICTURE_SIDE, WIDTH, Checkpoint
 
-PICTURE_SIDE = 224
-WIDTH = 768
-LAYERS = 12
-
-_HEADS = 12
 _PATCH_SIDE = 16
-_NORM_EPSILON = 1e-6
 _LARGEST_WEIGHT = 63
 """Seven bits. With eight, sums of products overflow on x86 processors that lack VNNI."""
 _LEAST_SCALE = np.float32(1e-12)
 _RUNTIME_DOMAIN = "com.microsoft"
 """ONNX Runtime's own fused operators."""
-_HEADER_LENGTH_BYTES = 8
 
 Value = str | Array | Sequence[int]
 """The name of a value in a graph, or a constant."""
-
-
-class Checkpoint:
-    """The float32 tensors of a safetensors file. The `safetensors` package would copy each."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        with path.open("rb") as file:
-            header_bytes = int.from_bytes(file.read(_HEADER_LENGTH_BYTES), "little")
-            self._header = json.loads(file.read(header_bytes))
-            self._data_start = file.tell()
-
-    def __getitem__(self, name: str) -> Array:
-        entry = self._header[name]
-        offset = self._data_start + entry["data_offsets"][0]
-        return np.asarray(np.memmap(self._path, "<f4", "r", offset, tuple(entry["shape"])))
-
-    def weight_and_bias(self, layer: str) -> tuple[Array, Array]:
-        return self[f"{layer}.weight"], self[f"{layer}.bias"]
 
 
 class Stage:
@@ -75,9 +48,9 @@ def patch_embedding(checkpoint: Checkpoint) -> Stage:
     return Stage(graph, graph.node("Add", tokens, positions))
 
 
-def encoder_layer(checkpoint: Checkpoint, tower: str, number: int, *, quantized: bool) -> Stage:
+def encoder_layer(checkpoint: Checkpoint, number: int, *, quantized: bool) -> Stage:
     """Self-attention, then a feed-forward network; each after a norm, and added to its input."""
-    graph, layer = _Graph(checkpoint, quantized), f"{tower}.encoder.layers.{number}"
+    graph, layer = _Graph(checkpoint, quantized), f"vision_model.encoder.layers.{number}"
     normed = graph.norm(graph.INPUT, f"{layer}.layer_norm1")
     query, key, value = (graph.dense(normed, f"{layer}.self_attn.{part}_proj") for part in "qkv")
     attended = graph.dense(graph.attention(query, key, value), f"{layer}.self_attn.out_proj")
@@ -95,13 +68,6 @@ def picture_head(checkpoint: Checkpoint) -> Stage:
     query, key, value = map(graph.linear, (probe, tokens, tokens), weights, biases)
     pooled = graph.dense(graph.attention(query, key, value), f"{head}.attention.out_proj")
     return Stage(graph, graph.feed_forward(pooled, f"{head}.layernorm", f"{head}.mlp"))
-
-
-def text_head(checkpoint: Checkpoint) -> Stage:
-    """The last token stands for the text."""
-    graph = _Graph(checkpoint)
-    last = graph.norm(graph.node("Gather", graph.INPUT, [-1]), "text_model.final_layer_norm")
-    return Stage(graph, graph.dense(last, "text_model.head"))
 
 
 class _Graph:
@@ -128,7 +94,7 @@ class _Graph:
 
     def norm(self, tokens: str, layer: str) -> str:
         gain, bias = self._checkpoint.weight_and_bias(layer)
-        return self.node("LayerNormalization", tokens, gain, bias, epsilon=_NORM_EPSILON)
+        return self.node("LayerNormalization", tokens, gain, bias, epsilon=NORM_EPSILON)
 
     def dense(self, tokens: str, layer: str) -> str:
         return self.linear(tokens, *self._checkpoint.weight_and_bias(layer))
@@ -140,11 +106,11 @@ class _Graph:
 
     def attention(self, query: str, key: str, value: str) -> str:
         def by_head(tokens: str, axes: tuple[int, int, int] = (1, 0, 2)) -> str:
-            split = self.node("Reshape", tokens, [-1, _HEADS, WIDTH // _HEADS])
+            split = self.node("Reshape", tokens, [-1, HEADS, WIDTH // HEADS])
             return self.node("Transpose", split, perm=axes)
 
         products = self.node("MatMul", by_head(query), by_head(key, (1, 2, 0)))
-        scale = np.array((WIDTH // _HEADS) ** -0.5, np.float32)
+        scale = np.array((WIDTH // HEADS) ** -0.5, np.float32)
         shares = self.node("Softmax", self.node("Mul", products, scale))
         mixed = self.node("Transpose", self.node("MatMul", shares, by_head(value)), perm=(1, 0, 2))
         return self.node("Reshape", mixed, [-1, WIDTH])

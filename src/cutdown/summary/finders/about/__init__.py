@@ -72,10 +72,20 @@ def _explain_missing(
     """What the cut itself does not show: the subjects that it lacks, and what was not searched."""
     where = analyses[0].path.name if len(analyses) == 1 else f"the {len(analyses)} videos"
     found = {moment.label for moment in kept}
-    with_picture = [analysis for analysis in analyses if analysis.video.source.has_picture]
+    missing = [subject for subject in options.about if subject not in found]
+    if not missing:
+        return
     if found:
-        for subject in options.about:
-            if subject not in found:
-                log.warning("Found nothing about %r in %s.", subject, where)
-    elif with_picture and not any(_searches_pictures(each, options) for each in with_picture):
+        for subject in missing:
+            log.warning("Found nothing about %r in %s.", subject, where)
+    with_picture = [analysis for analysis in analyses if analysis.video.source.has_picture]
+    if with_picture and not any(_searches_pictures(each, options) for each in with_picture):
         log.info('%s: only speech was searched; `footage="edited"` searches the pictures.', where)
+    elif options.footage == "auto" and _passes_over_speech(analyses, options):
+        log.info('%s: only pictures were searched; `footage="talk"` searches the speech.', where)
+
+
+def _passes_over_speech(analyses: Sequence[Analysis], options: SummaryOptions) -> bool:
+    if any(_searches_speech(analysis, options) for analysis in analyses):
+        return False
+    return any(analysis.video.source.sounds for analysis in analyses)

@@ -10,17 +10,19 @@ from cutdown.summary.options import Sensitivity
 # A margin is how much better a picture fits a subject than everyday subjects do, in SigLIP's
 # logits. All of these were chosen on the tuning part of `cutdown benchmark search`.
 LEAST_MARGIN = 3.5
-"""A moment with no better picture than this is never a match."""
+"""Without a picture as good as this nearby, a moment is never a match."""
 _PRESENT_MARGIN, _PRESENT_SECONDS = 4.2, 600.0
 """In this much footage, a subject that is absent seldom reaches this margin by chance."""
 _CHANCE_SLOPE = 0.5
 """What chance adds to the best margin, each time the footage grows by a factor of e."""
 _MOST_PRESENT_MARGIN = 5.5
 """A plain subject such as "a dog" gets little more than this, however large the library is."""
-_MOST_BELOW_BEST = 2.5
-"""A moment this far below the subject's best shows something that is only like it..."""
+_MOST_BELOW_BEST = 1.5
+"""Footage this far below the subject's best fits only a part of its description."""
+_MOST_EVERYDAY_BELOW_BEST = 2.5
+"""A plain word has no parts, so a weaker match is more often the thing itself."""
 _SURE_MARGIN = 8.0
-"""...unless it reaches this."""
+"""Footage that reaches this is kept, however good the best is."""
 LENIENCE: dict[Sensitivity, float] = {"low": -1.0, "normal": 0.0, "high": 1.0}
 """What is added to every margin, and to how far one may be below the best."""
 
@@ -30,7 +32,9 @@ class Sighting(Moment):
     """A moment whose pictures may show a subject."""
 
     margin: float = 0.0
-    """That of its best picture."""
+    """That of the best picture in it, or in the minutes around it."""
+    is_everyday: bool = False
+    """Whether the subject is a plain word, and not a description."""
 
 
 def beyond_chance(
@@ -41,5 +45,6 @@ def beyond_chance(
     by_chance = _PRESENT_MARGIN + _CHANCE_SLOPE * math.log(footage_seconds / _PRESENT_SECONDS)
     if best < min(by_chance, _MOST_PRESENT_MARGIN):
         return []
-    least = min(best - _MOST_BELOW_BEST - LENIENCE[sensitivity], _SURE_MARGIN)
+    most_below = _MOST_EVERYDAY_BELOW_BEST if sightings[0].is_everyday else _MOST_BELOW_BEST
+    least = min(best - most_below - LENIENCE[sensitivity], _SURE_MARGIN)
     return [sighting for sighting in sightings if sighting.margin >= least]

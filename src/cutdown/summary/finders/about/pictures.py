@@ -3,17 +3,21 @@
 SigLIP's own scores cannot be compared between pictures: a blur fits everything a little, and a
 clear picture fits its neighbours in meaning. So a picture is judged by its *margin*: how much
 better it fits the subject than it fits all but a few of some everyday subjects.
+
+It takes a high margin to show that a subject is there at all. Once one picture has shown that, the
+pictures of the minutes around it need only a share of its margin.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.arrays import Array
+from cutdown.arrays import Array, neighbourhoods
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.evidence import Evidence
-from cutdown.measure.subjects import Subjects, embed_subjects, read_subjects
+from cutdown.measure.subjects import Subjects, embed_subjects, is_everyday, read_subjects
 from cutdown.spanset import SpanSet
 from cutdown.summary.finders.about.match import LEAST_MARGIN, LENIENCE, Sighting
 from cutdown.summary.finders.about.spans import Framing
@@ -21,16 +25,27 @@ from cutdown.summary.finders.request import Request
 from cutdown.summary.rules import Rules
 from cutdown.video.edges import can_copy, edges_of
 
-_CONTINUING_MARGIN = 2.5
-"""A moment goes on for as long as its pictures keep this margin..."""
-_MOST_BELOW_PEAK = 4.0
-"""...and stay this near the best in their video."""
+_NEARBY_MINUTES = 2
 _DISTANCE_COST = 4.0
 """What a sample loses of its exemplar's margin, for each unit of distance between them."""
 _MOST_CARD_MARGIN = 4.0
 """SigLIP reads, so a title that names the subject would otherwise be its best moment."""
 _FULL_WORTH_MARGIN = 15.0
 _HIGH_THOROUGHNESS = 3
+
+
+class _Shares(NamedTuple):
+    """Of the best margin nearby, what a moment needs."""
+
+    peak: float
+    """In its best picture."""
+    continuing: float
+    """In every picture, for as long as it goes on."""
+
+
+_DESCRIPTION_SHARES = _Shares(peak=0.65, continuing=0.45)
+_EVERYDAY_SHARES = _Shares(peak=0.5, continuing=0.35)
+"""A plain word's margin is low wherever the picture shows other things too."""
 
 
 def find_sightings(
@@ -49,18 +64,28 @@ def find_sightings(
         margins = (
             _sample_margins(subjects, query, analysis.evidence) + LENIENCE[options.sensitivity]
         )
+        nearby = _best_nearby(analysis.samples.seconds, margins)
+        everyday = is_everyday(query)
+        shares = _EVERYDAY_SHARES if everyday else _DESCRIPTION_SHARES
         # With a length, the best shots of a long match compete by themselves.
-        for samples in _matching_samples(
-            margins, framing, by_shot=request.budget_seconds is not None
-        ):
+        by_shot = request.budget_seconds is not None
+        for samples in _matching_samples(margins, nearby, shares, framing, by_shot=by_shot):
             if whole := framing.whole(samples):
                 peak = samples.start + int(margins[samples].argmax())
                 core = framing.core(whole, float(analysis.samples.seconds[peak]))
                 typical = (margins[peak] + margins[samples].mean()) / 2
                 worth = float(np.clip(typical / _FULL_WORTH_MARGIN, 0.01, 1))
-                margin = float(margins[peak])
                 sightings.append(
-                    Sighting(analysis.path, whole, core, worth, "match", label=label, margin=margin)
+                    Sighting(
+                        analysis.path,
+                        whole,
+                        core,
+                        worth,
+                        "match",
+                        label=label,
+                        margin=float(nearby[peak]),
+                        is_everyday=everyday,
+                    )
                 )
     return sightings
 
@@ -80,9 +105,20 @@ def _sample_margins(subjects: Subjects, query: Array, evidence: Evidence) -> Arr
     return np.asarray(margins)
 
 
-def _matching_samples(margins: Array, framing: Framing, *, by_shot: bool) -> Iterator[slice]:
-    matching = margins >= max(_CONTINUING_MARGIN, margins.max() - _MOST_BELOW_PEAK)
+def _best_nearby(seconds: Array, margins: Array) -> Array:
+    """For each sample, the best margin in its own minute and in those on either side."""
+    minutes = (seconds // 60).astype(int)
+    best_by_minute = np.zeros(minutes.max() + 1)
+    np.maximum.at(best_by_minute, minutes, margins)
+    return np.asarray(neighbourhoods(best_by_minute, _NEARBY_MINUTES).max(axis=1)[minutes])
+
+
+def _matching_samples(
+    margins: Array, nearby: Array, shares: _Shares, framing: Framing, *, by_shot: bool
+) -> Iterator[slice]:
+    matching = (nearby >= LEAST_MARGIN) & (margins >= shares.continuing * nearby)
+    can_be_peak = margins >= shares.peak * nearby
     for stretch in framing.stretches(matching):
         for samples in framing.by_shot(stretch) if by_shot else [stretch]:
-            if margins[samples].max() >= LEAST_MARGIN:
+            if can_be_peak[samples].any():
                 yield samples

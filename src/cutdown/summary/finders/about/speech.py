@@ -7,6 +7,7 @@ import numpy as np
 from cutdown.arrays import runs
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.speech.meaning import read_meanings
+from cutdown.models.siglip import unload_picture_encoder
 from cutdown.summary.finders import talk
 from cutdown.summary.finders.about.match import LENIENCE
 from cutdown.summary.finders.about.relevance import SearchableTalk
@@ -23,13 +24,14 @@ _LEAST_WORTH = 0.01
 def find_mentions(analysis: Analysis, request: Request) -> list[Moment]:
     """A moment for each sentence, so that a long discussion is shortened only between sentences."""
     options, resources = request.options, analysis.resources
+    unload_picture_encoder()  # beside the speech models it would take too much memory
     sentences = talk.transcript(analysis, options)
     if not sentences:
         return []
     texts = [sentence.text for sentence in sentences]
     searchable = SearchableTalk(texts, talk.meanings(analysis, sentences))
-    passages = talk.passages(analysis, options)
     meanings = read_meanings(options.about, resources.device, cache=resources.cache)
+    passages = talk.passages(analysis, options)  # last, as it frees the sentence model
     lenience = _COSINE_PER_LENIENCE * LENIENCE[options.sensitivity]
     moments = []
     for subject, meaning in zip(options.about, meanings, strict=True):
