@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import yaml  # type: ignore[import-untyped, unused-ignore]
 from scipy.stats import rankdata
 
 from cutdown.arrays import Array, standardize
@@ -16,12 +17,18 @@ from cutdown.measure.analysis import Analysis
 from cutdown.measure.appearance import Samples
 from cutdown.models.backbone import MOBILENET
 from cutdown.summary.cues import cues
-from cutdown.training.summary.feature_file import feature_name, is_feature_file, open_h5
+from cutdown.training.summary.feature_file import (
+    feature_name,
+    is_feature_file,
+    open_h5,
+    video_features,
+)
 from cutdown.video.opening import open_video
 
 _USUAL_FRAME_RATE = 30
 """The field's files do not state one."""
 _DRAWN_FOLDS = 5
+_YAML_SUFFIXES = (".yml", ".yaml")
 _CENTRED_SHARE = 0.05
 """Features whose means lie within this share of their deviation from zero have been centred."""
 
@@ -144,7 +151,7 @@ def _read_video(group: Any, path: Path) -> RatedVideo:
         user_summaries=group["user_summary"][:] > 0,
         ratings=ratings,
         path=path if path.exists() else None,
-        stored_features=group["features"][:].astype(np.float32) if "features" in group else None,
+        stored_features=video_features(group).astype(np.float32) if "features" in group else None,
     )
 
 
@@ -159,16 +166,24 @@ def default_splits(dataset: Dataset) -> dict[str, list[Split]]:
 
 
 def read_splits(path: Path, dataset: Dataset) -> list[Split]:
-    not_splits = f'{path}: is not a JSON list of {{"train_keys", "test_keys"}}'
+    """JSON, as PGL-SUM and RS-SUM have it, or YAML, as DSNet does."""
+    is_yaml = path.suffix.lower() in _YAML_SUFFIXES
+    parse, language = (yaml.safe_load, "YAML") if is_yaml else (json.loads, "JSON")
+    not_splits = f'{path}: is not a {language} list of {{"train_keys", "test_keys"}}'
     try:
-        splits = [
-            Split(list(map(_key, split["train_keys"])), list(map(_key, split["test_keys"])))
-            for split in json.loads(read_text(path))
+        written = [
+            Split(list(split["train_keys"]), list(split["test_keys"]))
+            for split in parse(read_text(path))
         ]
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, yaml.YAMLError) as error:
         raise CutdownError(not_splits) from error
-    if not splits:
+    if not written:
         raise CutdownError(not_splits)
+    # Every dataset has a video_1, so another's keys would pass for this one's.
+    files = {str(name).rpartition("/")[0] for train, test in written for name in train + test}
+    if len(files) > 1:
+        raise CutdownError(f"{path}: names videos of {len(files)} datasets; only one can be used")
+    splits = [Split(list(map(_key, train)), list(map(_key, test))) for train, test in written]
     for number, (train, test) in enumerate(splits, 1):
         if unknown := {*train, *test} - dataset.videos.keys():
             raise CutdownError(f"{path}: split {number} names {min(unknown)}, which the data lacks")

@@ -8,7 +8,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from cutdown.arrays import Array, nearest
+from cutdown.arrays import Array, nearest, unit_rows
 from cutdown.errors import CutdownError, cause
 from cutdown.files import PathLike, as_path, check_input
 from cutdown.guard import Guard
@@ -24,6 +24,9 @@ from cutdown.video.opening import open_video
 log = logging.getLogger(__name__)
 
 SUFFIXES = (".h5", ".hdf5")
+_NORMS = "feature_norms"
+"""DSNet expects rows of unit length, and a reconstructor the backbone's own. This has both."""
+_NO_LABELS = "zeros, as no one has scored these frames"
 
 
 def extract_features(
@@ -37,6 +40,9 @@ def extract_features(
     progress: ProgressCallback | None = None,
 ) -> Path:
     """Write `video_1`, `video_2`… with features of every 15th frame, and shots by KTS.
+
+    Rows of `features` have unit length; `feature_norms` has the lengths that they had. `gtscore`
+    is there only because others' readers require it: it holds zeros, not labels.
 
     Args:
         videos: Files, folders or patterns. One that cannot be read is an error.
@@ -59,7 +65,9 @@ def extract_features(
             for number, path in enumerate(paths, 1):
                 fields = _describe(Analysis(open_video(path), resources), backbone)
                 name = path.stem.encode(errors="replace")
-                file.create_group(f"video_{number}").update(fields, video_name=name)
+                group = file.create_group(f"video_{number}")
+                group.update(fields, video_name=name)
+                group["gtscore"].attrs["placeholder"] = _NO_LABELS
     return output
 
 
@@ -74,11 +82,13 @@ def _describe(analysis: Analysis, backbone: str) -> dict[str, Array | float]:
             len(samples.damaged),
             len(picks),
         )
-    features = samples.features[nearest(samples.seconds, index.seconds[picks])]
+    features = samples.features[nearest(samples.seconds, index.seconds[picks])].astype(np.float32)
     starts = picks[shot_starts(embed(features))]
     lengths = np.diff(starts, append=frame_count)
     return {
-        "features": features.astype(np.float32),
+        "features": unit_rows(features),
+        _NORMS: np.linalg.norm(features, axis=1),
+        "gtscore": np.zeros(len(picks), np.float32),
         "picks": picks,
         "n_frames": frame_count,
         "n_steps": len(picks),
@@ -110,10 +120,18 @@ def feature_name(file: h5py.File, width: int) -> str:
     return str(file.attrs.get("backbone", f"{UNNAMED} {width}-wide"))
 
 
+def video_features(group: h5py.Group) -> Array:
+    """One video's features, at the lengths that the backbone gave them if the file says."""
+    features: Array = group["features"][:]
+    if _NORMS in group:
+        features = features * group[_NORMS][:][:, None]
+    return features
+
+
 def read_features(path: Path) -> tuple[str, list[Array]]:
     """The name of the file's features, and each video's."""
     with open_h5(path) as file:
-        videos = [file[key]["features"][:] for key in file]
+        videos = [video_features(file[key]) for key in file]
         widths = {video.shape[1] for video in videos}
         if len(widths) != 1:
             raise ValueError("its features differ in width" if videos else "it holds no videos")
