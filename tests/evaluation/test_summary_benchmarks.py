@@ -1,15 +1,22 @@
 """The evaluators, the dataset readers, and that no fold sees its test data."""
 
+import inspect
 import json
 from dataclasses import replace
+from pkgutil import resolve_name
 
 import h5py
 import numpy as np
 import pytest
 
 import cutdown
+from cutdown.cli.benchmark import benchmark as command
 from cutdown.evaluation import summary_methods
+from cutdown.evaluation.benchmark import BENCHMARKS
+from cutdown.evaluation.summary_authors import authors_credits
+from cutdown.evaluation.summary_data import load_dataset, read_splits
 from cutdown.evaluation.summary_metrics import correlations, f_score
+from cutdown.models.runtime import load_model
 from cutdown.training.summary.self_supervised import PRESETS
 
 
@@ -73,6 +80,43 @@ def test_a_standard_file_end_to_end(standard_file, tmp_path, monkeypatch):
     splits.write_text('[{"train_keys": ["video_1"], "test_keys": ["video_1"]}]')
     with pytest.raises(cutdown.CutdownError, match="none in both"):
         cutdown.benchmark("tvsum", standard_file, splits=splits)
+
+
+def test_every_row_of_the_ablation_runs_and_can_be_named(standard_file, monkeypatch):
+    monkeypatch.setitem(PRESETS, "small", replace(PRESETS["small"], hidden=16, epochs=1))
+    (table,) = cutdown.benchmark("tvsum", standard_file, seeds=1, folds=1, ablation=True)
+    taus = {row["method"]: row.get("τ disjoint") for row in table.rows}
+    assert np.isfinite([taus[name] for name in summary_methods.ABLATIONS]).all()
+    assert taus["Algorithm 1, with contrast"] == pytest.approx(taus["Algorithm 1"], abs=1e-3)
+    (alone,) = cutdown.benchmark("tvsum", standard_file, seeds=1, folds=1, methods=["authors: R"])
+    assert alone.rows[0]["τ disjoint"] == pytest.approx(taus["authors: R"])
+
+
+def test_the_authors_score_favours_a_frame_that_no_other_can_stand_for():
+    random = np.random.default_rng(0)
+    features = np.tile(random.random(1280), (40, 1)) + random.normal(0, 0.01, (40, 1280))
+    features[17] = 5 * (random.random(1280) > 0.9)
+    credits = authors_credits(load_model("rs-sum"), features, seed=0)
+    assert credits.losses.argmin() == credits.rewards.argmax() == 17
+
+
+def test_splits_are_read_from_dsnets_yaml(standard_file, tmp_path):
+    dataset, path = load_dataset("tvsum", standard_file), tmp_path / "tvsum.yml"
+    text = "- test_keys:\n  - ../d/tvsum.h5/video_1\n  train_keys:\n  - ../d/{}.h5/video_2\n"
+    path.write_text(text.format("tvsum"))
+    assert read_splits(path, dataset) == [(["video_2"], ["video_1"])]
+    for wrong, message in ((text.format("ovp"), "2 datasets"), ("- [", "YAML"), ("5", "YAML")):
+        path.write_text(wrong)
+        with pytest.raises(cutdown.CutdownError, match=message):
+            read_splits(path, dataset)
+
+
+@pytest.mark.parametrize("name", BENCHMARKS)
+def test_every_benchmark_can_be_reached_with_all_its_options(name, tmp_path):
+    function = resolve_name(f"cutdown.evaluation.{BENCHMARKS[name].function}")
+    assert set(inspect.signature(function).parameters) <= set(inspect.signature(command).parameters)
+    with pytest.raises(cutdown.CutdownError, match=tmp_path.name):  # it holds no data
+        cutdown.benchmark(name, tmp_path, device="cpu")
 
 
 def test_googlenet_as_a_backbone(clock_video, tmp_path):

@@ -1,5 +1,7 @@
 """RS-SUM's parts against the paper, and pretraining as a user meets it."""
 
+from dataclasses import replace
+
 import h5py
 import numpy as np
 import pytest
@@ -9,14 +11,18 @@ from hypothesis import strategies as st
 
 import cutdown
 from cutdown.guard import Guard
+from cutdown.measure.analysis import Analysis
 from cutdown.models.runtime import load_model
 from cutdown.rs_sum.restorative import MASKED, draw_trials, restorative_scores
 from cutdown.rs_sum.splits import dilated, sequential
+from cutdown.rs_sum.surprise import surprise_scores
 from cutdown.training.summary import self_supervised
 from cutdown.training.summary.checkpoint import Checkpoint
+from cutdown.training.summary.feature_file import read_features
 from cutdown.training.summary.masking import mask_windows
 from cutdown.training.summary.reconstructor import restoration_loss
-from cutdown.training.summary.self_supervised import Recipe, fit_reconstructor
+from cutdown.training.summary.self_supervised import PRESETS, Recipe, fit_reconstructor
+from cutdown.video.opening import open_video
 
 
 def shot_features(seed, shots=12, width=24):
@@ -94,6 +100,34 @@ def test_batched_scores_equal_a_plain_loop_over_algorithm_1():
     assert (scores == restorative_scores(model, features, rounds=30)).all()
 
 
+@pytest.mark.parametrize("count", [1, 3, 5, 256, 263])
+def test_surprise_equals_a_plain_loop_that_shows_only_the_neighbours(count):
+    model, features = load_model("rs-sum"), np.abs(shot_features(0, 27, 1280))[:count] / 9
+    expected = []
+    for start in range(0, count, 4):
+        before, after = range(max(0, start - 4), start), range(start + 4, min(count, start + 8))
+        slots = np.array([[*before, *after, *[MASKED] * 4]])
+        (restored,) = model.run(frames=features, slots=slots, counts=np.ones(slots.shape, "f"))
+        hidden = torch.tensor(features[start : start + 4])
+        expected += restoration_loss(hidden, torch.tensor(restored[0, -1:])).tolist()
+    unsmoothed_seconds = 100.0 * np.arange(count)
+    assert surprise_scores(model, unsmoothed_seconds, features) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_paper_preset_learns_and_the_authors_one_masks_more(tmp_path):
+    videos = [shot_features(n, shots=4) for n in range(2)]
+    paper, authors = (replace(PRESETS[name], epochs=30) for name in ("paper", "authors"))
+    checkpoint = Checkpoint(tmp_path / "state", Guard([], force=False))
+    _, losses = fit_reconstructor(videos, paper)
+    assert min(losses[-5:]) < 0.6 * losses[0]
+    fit_reconstructor(videos, replace(paper, epochs=1), checkpoint=checkpoint)
+    with pytest.raises(cutdown.CutdownError, match="other footage or settings"):
+        fit_reconstructor(videos, replace(authors, epochs=1), checkpoint=checkpoint)
+    assert (
+        mask_windows(np.zeros(100), np.random.default_rng(0), authors.masked_share)[1].sum() == 85
+    )
+
+
 def test_training_learns_and_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
     videos, recipe = [shot_features(n) for n in range(8)], Recipe(32, 24, 4, 1e-2)
     unbroken, losses = fit_reconstructor(videos, recipe)
@@ -115,6 +149,20 @@ def test_training_learns_and_a_resumed_run_equals_an_unbroken_one(tmp_path, monk
     resumed, _ = fit_reconstructor(videos, recipe, checkpoint=checkpoint)
     assert len(epochs) == 25
     assert torch.allclose(resumed.expand.weight, unbroken.expand.weight, atol=1e-6)
+
+
+def test_a_feature_file_has_what_others_read_and_keeps_the_backbones_lengths(trip, tmp_path):
+    path = cutdown.extract_features(trip, tmp_path / "own.h5")
+    with h5py.File(path) as file:
+        video = file["video_1"]
+        read_by_dsnet = {"features", "gtscore", "change_points", "n_frames", "n_frame_per_seg"}
+        assert read_by_dsnet <= set(video)
+        assert np.linalg.norm(video["features"], axis=1) == pytest.approx(1, abs=1e-5)
+        picks = video["picks"][:]
+        assert video["gtscore"][:].tolist() == [0] * len(picks)
+        assert "placeholder" in video["gtscore"].attrs
+    (features,) = read_features(path)[1]
+    assert np.allclose(features, Analysis(open_video(trip)).samples_at(picks).features, atol=1e-4)
 
 
 def test_features_then_pretrain_then_summarize(trip, tmp_path):

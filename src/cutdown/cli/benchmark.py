@@ -21,7 +21,9 @@ def benchmark(
     methods: Annotated[list[str] | None, Option("--method", help="Run only this row.")] = None,
     folds: Annotated[int | None, Option(help="Run only the first folds.")] = None,
     epochs: o.Epochs = None,
-    splits: Annotated[Path | None, Option(help="Your splits: JSON, or HMDB51's lists.")] = None,
+    splits: Annotated[
+        Path | None, Option(help="Your splits: JSON, YAML, or HMDB51's lists.")
+    ] = None,
     ablation: Annotated[
         bool, Option("--ablation", help="Add the rows behind the defaults.")
     ] = False,
@@ -29,7 +31,7 @@ def benchmark(
         int | None, Option(help="Summaries: runs of each random method.  [default: 3]")
     ] = None,
     preset: Annotated[
-        Literal["small", "paper"] | None, Option(help="Summaries: rs-sum's recipe.")
+        Literal["small", "paper", "authors"] | None, Option(help="Summaries: rs-sum's recipe.")
     ] = None,
     model: Annotated[
         Path | None, Option(help="Summaries: this reconstructor, not one a fold.")

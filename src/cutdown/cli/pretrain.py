@@ -22,7 +22,7 @@ def features(
     cutdown.extract_features(
         videos, output, backbone=backbone, device=device, cache=not no_cache, force=force
     )
-    o.say(f"Wrote {output}")
+    o.say(f"Wrote {output}. It has no labels: its gtscore is all zeros.")
 
 
 def pretrain(
@@ -32,7 +32,7 @@ def pretrain(
     ],
     output: o.ModelOutput,
     preset: Annotated[
-        Literal["small", "paper"], Option(help="The network's size and training.")
+        Literal["small", "paper", "authors"], Option(help="The network's size and training.")
     ] = "small",
     epochs: o.Epochs = None,
     backbone: o.Backbone = "mobilenet",

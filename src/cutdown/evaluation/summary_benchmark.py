@@ -21,7 +21,7 @@ from cutdown.evaluation.summary_data import (
     read_scores,
     read_splits,
 )
-from cutdown.evaluation.summary_methods import ABLATIONS, METHODS, Fold, Method, rs_sum
+from cutdown.evaluation.summary_methods import ABLATIONS, METHODS, Fold, Method, as_printed
 from cutdown.evaluation.summary_metrics import Grade, grade, grade_people
 from cutdown.files import PathLike, as_path
 from cutdown.guard import Guard
@@ -69,18 +69,18 @@ def benchmark_summaries(
     Args:
         name: "tvsum" or "summe".
         data: The dataset's `.h5` file, or its folder.
-        methods: The rows to run, if not all.
+        methods: The rows to run, if not all. Any row of the ablation may be named.
         seeds: How often each random method is run.
         folds: Run only this many splits of each kind.
         preset: The recipe of the reconstructor that is trained for each split.
         epochs: Its passes over the data, if not the preset's.
         model: A reconstructor to use for every split instead.
-        splits: A JSON file of splits, in place of those beside the data.
+        splits: A JSON or YAML file of splits, in place of those beside the data.
         scores: A JSON file of frame scores to grade. No method is run.
         save_splits: Where to write the splits of the last kind.
         save_scores: Where to write `auto`'s frame scores for them.
         ablation: Add the rows behind the defaults.
-        sweep: Add a table of `rs-sum` at each masked share.
+        sweep: Add a table of Algorithm 1 at each masked share.
         device: Where reconstructors are trained.
         force: Whether existing files are replaced.
     """
@@ -125,9 +125,10 @@ def benchmark_summaries(
         first_run = runs["auto" if "auto" in runs else next(iter(runs))][0]
         guard.write_bytes(save_scores, json.dumps(first_run, default=np.ndarray.tolist).encode())
 
-    reconstructor = f"the model {model}, which may have seen these videos" if model else recipe
+    trained = f"{recipe}, masking {recipe.masked_share} of each segment"
+    reconstructor = f"the model {model}, which may have seen these videos" if model else trained
     notes = [
-        f"rs-sum: {reconstructor}.",
+        f"The reconstructor: {reconstructor}.",
         f"{len(used)} splits of each kind. sd: over {seeds} seeds. ±: 95% interval over videos.",
         _ratings_note(dataset),
     ]
@@ -142,9 +143,10 @@ def benchmark_summaries(
 
 
 def _choose_methods(names: Sequence[str], ablation: bool) -> dict[str, Method]:
-    if unknown := set(names) - METHODS.keys():
-        raise UsageError(f"`method` {min(unknown)!r} is not one of: {', '.join(METHODS)}")
-    chosen = {name: METHODS[name] for name in names or METHODS}
+    known = METHODS | ABLATIONS
+    if unknown := set(names) - known.keys():
+        raise UsageError(f"`method` {min(unknown)!r} is not one of: {'; '.join(known)}")
+    chosen = {name: known[name] for name in names or METHODS}
     if ablation:
         for name, method in ABLATIONS.items():
             if "rs-sum" in chosen or not method.needs_reconstructor:
@@ -233,7 +235,7 @@ def _grade_file(dataset: Dataset, path: Path, splits: Path | None) -> Table:
 
 def _sweep(dataset: Dataset, trials: list[_Trial], kind: str) -> Table:
     methods = {
-        f"{share:.2f}": Method(partial(rs_sum, masked_share=share)) for share in _SWEPT_SHARES
+        f"{share:.2f}": Method(partial(as_printed, masked_share=share)) for share in _SWEPT_SHARES
     }
     runs = _run(methods, trials, seeds=1, title="σ sweep")
     by_label = {share: _split_means(_grades(dataset, run)) for share, (run,) in runs.items()}
@@ -242,7 +244,7 @@ def _sweep(dataset: Dataset, trials: list[_Trial], kind: str) -> Table:
     for label, split_means in by_label.items():
         mean = Grade(*split_means.mean(axis=0).tolist())
         rows.append({"σ": label, "F": mean.f, "τ": mean.tau})
-    return Table(f"rs-sum by masked share, {kind} splits", rows)
+    return Table(f"Algorithm 1 by masked share, {kind} splits", rows)
 
 
 def _ratings_note(dataset: Dataset) -> str:

@@ -5,26 +5,34 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutdown.arrays import Array, sigmoid, standardize
+from cutdown.evaluation.summary_authors import VARIANTS, Credits, authors_credits
+from cutdown.evaluation.summary_contrast import choose_contrast, standardized_ranks
 from cutdown.evaluation.summary_data import Dataset, RatedVideo
-from cutdown.evaluation.summary_metrics import f_score, machine_summary
 from cutdown.models.runtime import Device, Model, load_model
 from cutdown.rs_sum.restorative import MASKED_SHARE, PAPER_ROUNDS, restorative_scores
+from cutdown.rs_sum.surprise import surprise_by, surprise_scores
 from cutdown.summary.cues import CUES
-from cutdown.summary.importance import mean_features, label_free_scores, learned_scores, model_inputs
+from cutdown.summary.importance import (
+    label_free_scores,
+    learned_scores,
+    mean_features,
+    model_inputs,
+)
 from cutdown.summary.methods import RESTORATIVE_WEIGHT
 from cutdown.training.export import sealed
 from cutdown.training.summary.importance import fit_importance
+from cutdown.training.summary.masking import AUTHORS_TRAINING_SHARE
 from cutdown.training.summary.self_supervised import Recipe, export_reconstructor, fit_reconstructor
 
 Scorer = Callable[[RatedVideo], Array]
+ScorerMaker = Callable[["Fold", int], Scorer]
+"""From a fold and a seed."""
 
-_STEEPNESSES = (0.25, 0.5, 1.0, 2.0)
-"""The slopes tried for the sigmoid that turns standardised scores into a knapsack's values."""
 # Which of the importance model's inputs are used.
 _ALL, _CUES, _FEATURES = slice(None), slice(-len(CUES), None), slice(-len(CUES))
 
@@ -39,14 +47,24 @@ class Fold:
     device: Device
     given_model: Model | None = None
     """A reconstructor to use, in place of training one."""
-    _reconstructors: dict[int, Model] = field(default_factory=dict, init=False)
+    _reconstructors: dict[Recipe, Model] = field(default_factory=dict, init=False)
+    _credits: dict[tuple[RatedVideo, int], Credits] = field(default_factory=dict, init=False)
 
-    def reconstructor(self, seed: int) -> Model:
+    def reconstructor(self, seed: int, **changes: Any) -> Model:
+        """`changes` are to the recipe."""
         if self.given_model:
             return self.given_model
-        if seed not in self._reconstructors:
-            self._reconstructors[seed] = self._train_reconstructor(replace(self.recipe, seed=seed))
-        return self._reconstructors[seed]
+        recipe = replace(self.recipe, seed=seed, **changes)
+        if recipe not in self._reconstructors:
+            self._reconstructors[recipe] = self._train_reconstructor(recipe)
+        return self._reconstructors[recipe]
+
+    def authors_credits(self, video: RatedVideo, seed: int) -> Credits:
+        """Kept, as they are slow and every variant of the authors' score is made from them."""
+        if (video, seed) not in self._credits:
+            model = self.reconstructor(seed, masked_share=AUTHORS_TRAINING_SHARE)
+            self._credits[video, seed] = authors_credits(model, video.features, seed)
+        return self._credits[video, seed]
 
     @cached_property
     def auto(self) -> "ImportanceScorer":
@@ -74,8 +92,8 @@ class ImportanceScorer:
         if not by_gist or not fold.dataset.shared_axes:
             gists = np.zeros_like(gists)
         self.fit = fit_importance(inputs, gists, [video.consensus for video in videos])
-        # A knapsack's choice depends on the scores' contrast, though their order does not.
-        self._steepness = max(_STEEPNESSES, key=partial(self._training_f, fold))
+        contrast = choose_contrast(videos, self.fit.held_out, fold.dataset.name, [standardize])
+        self._steepness = contrast.steepness
 
     def predict(self, inputs: Array, gist: Array) -> Array:
         return self.fit.model.predict(inputs[:, self._columns], gist)
@@ -84,27 +102,48 @@ class ImportanceScorer:
         scores = learned_scores(self.predict, video.seconds, video.features, video.cues)
         return sigmoid(self._steepness * (scores + bonus))
 
-    def _training_f(self, fold: Fold, steepness: float) -> float:
-        total = 0.0
-        for video, scores in zip(fold.training, self.fit.held_out, strict=True):
-            summary = machine_summary(video, sigmoid(steepness * standardize(scores)))
-            total += f_score(summary, video.user_summaries, fold.dataset.name)
-        return total
-
 
 class Method(NamedTuple):
-    make_scorer: Callable[[Fold, int], Scorer]
-    """From a fold and a seed."""
+    make_scorer: ScorerMaker
     is_random: bool = False
     """Whether the seed matters, so that it is run with several."""
     needs_reconstructor: bool = False
 
 
-def rs_sum(fold: Fold, seed: int, masked_share: float = MASKED_SHARE) -> Scorer:
+def as_printed(fold: Fold, seed: int, masked_share: float = MASKED_SHARE) -> Scorer:
+    return partial(_restorative, fold.reconstructor(seed), seed, masked_share=masked_share)
+
+
+def _within_segments(fold: Fold, seed: int) -> Scorer:
+    return partial(_restorative, fold.reconstructor(seed), seed, within_segment=True)
+
+
+def _restorative(model: Model, seed: int, video: RatedVideo, **settings: Any) -> Array:
+    return restorative_scores(model, video.features, rounds=PAPER_ROUNDS, seed=seed, **settings)
+
+
+def _surprise(fold: Fold, seed: int) -> Scorer:
     model = fold.reconstructor(seed)
-    return lambda video: restorative_scores(
-        model, video.features, rounds=PAPER_ROUNDS, masked_share=masked_share, seed=seed
-    )
+    return lambda video: surprise_scores(model, video.seconds, video.features)
+
+
+def _surprise_without_network(fold: Fold, seed: int) -> Scorer:
+    def neighbours_mean(frames: Array, neighbours: Array, exist: Array) -> Array:
+        sums = (frames[neighbours] * exist[..., None]).sum(axis=1)
+        return np.asarray(sums / np.maximum(exist.sum(axis=1, keepdims=True), 1))
+
+    return lambda video: surprise_by(neighbours_mean, video.seconds, video.features)
+
+
+def _with_contrast(make_scorer: ScorerMaker, fold: Fold, seed: int) -> Scorer:
+    scorer = make_scorer(fold, seed)
+    scores = [scorer(video) for video in fold.training]
+    contrast = choose_contrast(fold.training, scores, fold.dataset.name)
+    return lambda video: contrast.values(scorer(video))
+
+
+def _authors(variant: Callable[[Credits], Array], fold: Fold, seed: int) -> Scorer:
+    return lambda video: variant(fold.authors_credits(video, seed))
 
 
 def _auto(fold: Fold, seed: int) -> Scorer:
@@ -115,9 +154,19 @@ def _auto_with(fold: Fold, seed: int, columns: slice, by_gist: bool) -> Scorer:
     return ImportanceScorer(fold, columns, by_gist=by_gist)
 
 
-def _auto_with_reconstructor(fold: Fold, seed: int) -> Scorer:
-    restorative = rs_sum(fold, seed)
-    return lambda video: fold.auto(video, RESTORATIVE_WEIGHT * standardize(restorative(video)))
+def _auto_plus(make_scorer: ScorerMaker, fold: Fold, seed: int) -> Scorer:
+    scorer = make_scorer(fold, seed)
+    return lambda video: fold.auto(video, RESTORATIVE_WEIGHT * standardize(scorer(video)))
+
+
+def _label_free_plus_surprise(fold: Fold, seed: int) -> Scorer:
+    surprise = _surprise(fold, seed)
+
+    def score(video: RatedVideo) -> Array:
+        cues = np.column_stack([video.cues, standardized_ranks(surprise(video))])
+        return sigmoid(label_free_scores(video.seconds, cues))
+
+    return score
 
 
 def _label_free(fold: Fold, seed: int, columns: slice = _ALL) -> Scorer:
@@ -136,8 +185,13 @@ def _constant(fold: Fold, seed: int) -> Scorer:
     return lambda video: np.ones(len(video.picks))
 
 
+def _trained(make_scorer: ScorerMaker) -> Method:
+    return Method(make_scorer, is_random=True, needs_reconstructor=True)
+
+
 METHODS = {
-    "rs-sum": Method(rs_sum, is_random=True, needs_reconstructor=True),
+    "rs-sum": _trained(partial(_with_contrast, _surprise)),
+    "Algorithm 1": _trained(as_printed),
     "auto without labels": Method(_label_free),
     "auto": Method(_auto),
     "random": Method(_random, is_random=True),
@@ -151,7 +205,11 @@ ABLATIONS = {
     "auto, cues only": Method(partial(_auto_with, columns=_CUES, by_gist=False)),
     "auto, features only": Method(partial(_auto_with, columns=_FEATURES, by_gist=True)),
     "auto, one model for all gists": Method(partial(_auto_with, columns=_ALL, by_gist=False)),
-    "auto + reconstructor": Method(
-        _auto_with_reconstructor, is_random=True, needs_reconstructor=True
-    ),
+    "auto + Algorithm 1": _trained(partial(_auto_plus, as_printed)),
+    "auto + surprise": _trained(partial(_auto_plus, _surprise)),
+    "auto without labels + surprise": _trained(_label_free_plus_surprise),
+    "surprise without the network": Method(partial(_with_contrast, _surprise_without_network)),
+    "Algorithm 1, with contrast": _trained(partial(_with_contrast, as_printed)),
+    "Algorithm 1, within segments": _trained(partial(_with_contrast, _within_segments)),
+    **{f"authors: {name}": _trained(partial(_authors, own)) for name, own in VARIANTS.items()},
 }

@@ -35,6 +35,7 @@ def restorative_scores(
     rounds: int = ROUNDS,
     masked_share: float = MASKED_SHARE,
     seed: int = 0,
+    within_segment: bool = False,
 ) -> Array:
     """Algorithm 1: each frame's mean of sigmoid(−loss), over the rounds that leave it visible.
 
@@ -44,11 +45,15 @@ def restorative_scores(
         rounds: How many times each segment is masked anew.
         masked_share: The share of a segment that each round hides.
         seed: The same seed gives the same masks.
+        within_segment: Take each segment's mean loss away first, so that a frame is compared only
+            with those that shared its masks. The paper does not.
     """
 
     def score_segment(trial: tuple[Array, Array]) -> tuple[Array, Array]:
         segment, visible = trial
         losses = restoration_losses(model, features[segment].astype(np.float32), visible)
+        if within_segment:
+            losses = losses - losses.mean()
         return segment[visible].ravel(), np.repeat(sigmoid(-losses), visible.shape[1])
 
     trials = draw_trials(len(features), model.card["segment_length"], rounds, masked_share, seed)

@@ -1,19 +1,24 @@
-"""RS-SUM's own choice (section 2.4): shots by KTS, their mean scores, and a knapsack."""
+"""RS-SUM's own choice (section 2.4): shots by KTS, their mean scores, and a knapsack.
+
+The scores are the reconstructor's surprise, as Algorithm 1's rank frames no better than chance.
+"""
 
 import numpy as np
 
-from cutdown.arrays import ranks
+from cutdown.arrays import ranks, sigmoid, standardize
 from cutdown.measure.analysis import Analysis
 from cutdown.rs_sum.embedding import embed, shot_starts
 from cutdown.rs_sum.knapsack import knapsack
 from cutdown.rs_sum.kts import segment_ids, segment_means
-from cutdown.rs_sum.restorative import restorative_scores
+from cutdown.rs_sum.surprise import surprise_scores
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.windows import windows
 from cutdown.summary.methods import RsSum
 from cutdown.summary.moment import Moment
 
 _LEAST_WORTH, _RANK_WORTH, _KNAPSACK_WORTH = 0.02, 0.3, 0.68
+_STEEPNESS = 0.5
+"""Of the sigmoid from scores to the knapsack's values. Chosen on TVSum's training videos."""
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
@@ -24,7 +29,8 @@ def find(analysis: Analysis, request: Request) -> list[Moment]:
     method, features = request.method_for(analysis), analysis.samples.features
     assert isinstance(method, RsSum)
     starts = shot_starts(embed(features))
-    means = segment_means(restorative_scores(method.reconstructor, features), starts)
+    surprise = surprise_scores(method.reconstructor, analysis.samples.seconds, features)
+    means = segment_means(sigmoid(_STEEPNESS * standardize(surprise)), starts)
     footage_seconds = analysis.footage_seconds or analysis.duration_seconds
     share = min(1, (request.budget_seconds or footage_seconds) / footage_seconds)
     taken = knapsack(means, np.diff(starts, append=len(features)), int(share * len(features)))

@@ -5,12 +5,16 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.rs_sum.restorative import MASKED
 
+TRAINING_SHARE = 0.25
+"""M_R in the paper."""
+AUTHORS_TRAINING_SHARE = 0.85
+"""What the authors' code has by default."""
 _MASKED_CHANCE, _REPLACED_CHANCE = 0.8, 0.1
 """What becomes of a chosen window. Otherwise it is left as it is."""
 
 
 def mask_windows(
-    shots: Array, random: np.random.Generator, share: float = 0.25, window: int = 8
+    shots: Array, random: np.random.Generator, share: float = TRAINING_SHARE, window: int = 8
 ) -> tuple[Array, Array]:
     """Choose `share` (M_R) of a segment, in windows of up to W_s frames from one shot.
 

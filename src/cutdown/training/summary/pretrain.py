@@ -41,7 +41,7 @@ def pretrain(
     videos: PathLike | Iterable[PathLike],
     output: PathLike,
     *,
-    preset: Literal["small", "paper"] = "small",
+    preset: Literal["small", "paper", "authors"] = "small",
     epochs: int | None = None,
     backbone: str = MOBILENET,
     seed: int = 0,
@@ -56,7 +56,8 @@ def pretrain(
         videos: Videos, folders or patterns of them, or `.h5` feature files. A video that cannot
             be read is left out with a warning, unless it is the only one.
         output: The model file to write. A checkpoint lies beside it until the run ends.
-        preset: "small" is quick on a laptop; "paper" has the paper's sizes and settings.
+        preset: "small" is quick on a laptop; "paper" has the paper's sizes and settings;
+            "authors" is the same, but masks as much as the authors' code does.
         epochs: Passes over the footage, if not the preset's.
         backbone: The network that describes the videos' frames: "mobilenet", "inception",
             "googlenet" or any timm name.

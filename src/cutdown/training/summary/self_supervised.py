@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from cutdown.rs_sum.splits import SEGMENT_LENGTH, segments
 from cutdown.training.export import model_card, to_onnx, torch_device
 from cutdown.training.schedule import warm_cosine_schedule
 from cutdown.training.summary.checkpoint import Checkpoint
-from cutdown.training.summary.masking import mask_windows
+from cutdown.training.summary.masking import AUTHORS_TRAINING_SHARE, TRAINING_SHARE, mask_windows
 from cutdown.training.summary.reconstructor import Reconstructor, restoration_loss
 
 _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -42,12 +42,15 @@ class Recipe:
     """At its peak, after the warm-up."""
     segment_length: int = SEGMENT_LENGTH
     seed: int = 0
+    masked_share: float = field(default=TRAINING_SHARE, repr=False)
+    """M_R. Checkpoints are named by the `repr`, and those of earlier releases must resume."""
 
 
 PRESETS = {
     "small": Recipe(hidden=128, epochs=30, batch_size=16, learning_rate=3e-3),
     "paper": Recipe(hidden=512, epochs=250, batch_size=256, learning_rate=1e-2),
 }
+PRESETS["authors"] = replace(PRESETS["paper"], masked_share=AUTHORS_TRAINING_SHARE)
 
 
 class _Segment(NamedTuple):
@@ -82,8 +85,7 @@ def fit_reconstructor(
     model.to(torch_device(device)).train()
     optimizer = torch.optim.AdamW(model.parameters(), lr=recipe.learning_rate)
 
-    # A checkpoint is resumed only with the settings and the footage that made it.
-    run_id = hashlib.sha256(repr((recipe, lengths)).encode() + feature_sums.tobytes()).hexdigest()
+    run_id = _run_id(recipe, lengths, feature_sums)
     losses = checkpoint.resume(run_id, model, optimizer) if checkpoint else []
     segment_count = sum(len(segments(length, recipe.segment_length)) for length in lengths)
     epoch_steps = math.ceil(segment_count / recipe.batch_size)
@@ -116,6 +118,14 @@ def export_reconstructor(
     return to_onnx(model, examples, free_axes, card)
 
 
+def _run_id(recipe: Recipe, lengths: list[int], feature_sums: Array) -> str:
+    """A checkpoint is resumed only with the settings and the footage that made it."""
+    settings = repr((recipe, lengths))
+    if recipe.masked_share != TRAINING_SHARE:
+        settings += repr(recipe.masked_share)
+    return hashlib.sha256(settings.encode() + feature_sums.tobytes()).hexdigest()
+
+
 def _run_epoch(
     model: Reconstructor,
     schedule: LRScheduler,
@@ -143,7 +153,8 @@ def _run_epoch(
         batch = order[first : first + recipe.batch_size]
         schedule.optimizer.zero_grad()
         for part in np.array_split(batch, math.ceil(len(batch) / _SEGMENTS_AT_ONCE)):
-            loss = _masked_loss(model, [segment(number) for number in part], random) * len(part)
+            own = [segment(number) for number in part]
+            loss = _masked_loss(model, own, recipe.masked_share, random) * len(part)
             (loss / len(batch)).backward()
             loss_sum += loss.item()
         torch.nn.utils.clip_grad_norm_(model.parameters(), _MOST_GRADIENT_NORM)
@@ -153,7 +164,7 @@ def _run_epoch(
 
 
 def _masked_loss(
-    model: Reconstructor, batch: list[_Segment], random: np.random.Generator
+    model: Reconstructor, batch: list[_Segment], share: float, random: np.random.Generator
 ) -> torch.Tensor:
     """Mask some segments, and return the mean loss over the frames that were chosen."""
     shape = len(batch), max(len(segment.shots) for segment in batch)
@@ -162,7 +173,7 @@ def _masked_loss(
     first = 0  # where this segment's frames begin among all the batch's
     for row, segment in enumerate(batch):
         length = len(segment.shots)
-        shows, chosen[row, :length] = mask_windows(segment.shots, random)
+        shows, chosen[row, :length] = mask_windows(segment.shots, random, share)
         slots[row, :length] = np.where(shows == MASKED, MASKED, shows + first)
         present[row, :length] = True
         first += length
