@@ -132,3 +132,11 @@ def test_the_shipped_scorer_beats_the_baselines_on_meetings_that_it_never_saw(sh
 def test_the_speakers_own_emphasis_counts(text, sign):
     talk = talk_of(text)
     assert np.sign(emphasis_odds(talk.texts, talk.lengths) - 1).tolist() == [sign]
+
+
+def test_a_passage_does_not_open_on_the_last_slide():
+    talk = talk_of("Ice is lighter than water.", "Clouds form when warm air rises and cools.")
+    change = talk.sentences[1].start_seconds - 0.2
+    assert passage(talk, 1).whole[0] < change
+    talk.slides = np.array([[change - 1, change + 1]])
+    assert passage(talk, 1).whole[0] > change

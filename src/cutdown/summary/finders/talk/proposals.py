@@ -117,10 +117,11 @@ def passage(talk: Talk, number: int) -> Moment:
     durations = np.diff(talk.spans[own])[:, 0]
     pause_seconds = max(0, talk.spans[own, 1].max() - talk.spans[first, 0] - durations.sum())
     worth = talk.scores[own] @ durations / (durations.sum() + _PAUSE_COST * pause_seconds + 1e-9)
+    core = padded(talk, first, last, _CORE_MARGIN_SECONDS)
     return Passage(
         talk.sentences[number].source,
-        whole=padded(talk, first, last, _WHOLE_MARGIN_SECONDS),
-        core=padded(talk, first, last, _CORE_MARGIN_SECONDS),
+        whole=_on_its_own_slides(talk, padded(talk, first, last, _WHOLE_MARGIN_SECONDS), core),
+        core=core,
         worth=float(worth) * (1 if is_grounded and is_clean else _LOOSE_END_FACTOR),
         kind="speech",
         text=" ".join(talk.texts[own]),
@@ -164,6 +165,19 @@ def padded(talk: Talk, first: int, last: int, margin_seconds: float) -> Span:
     return (
         max(0.0, float(min(start, max(earliest, start - margin_seconds)))),
         min(talk.duration_seconds, float(max(end, min(latest, end + margin_seconds)))),
+    )
+
+
+def _on_its_own_slides(talk: Talk, whole: Span, core: Span) -> Span:
+    """Slides change in pauses, so a margin that may hold a change would flash another slide."""
+    earliest, latest = talk.slides.T
+
+    def may_change(start: float, end: float) -> bool:
+        return bool(((earliest < end) & (latest > start)).any())
+
+    return (
+        core[0] if may_change(whole[0], core[0]) else whole[0],
+        core[1] if may_change(core[1], whole[1]) else whole[1],
     )
 
 
