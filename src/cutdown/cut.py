@@ -159,6 +159,8 @@ class Cut:
     transcript: list[Sentence] = field(default_factory=list)
     dropped_events: list[Event] = field(default_factory=list)
     """Those that were dropped in an edit, kept so that they can be put back."""
+    aspect: str | None = field(default=None, kw_only=True)
+    """The shape that it was first rendered in, such as "9:16". Later renders keep it."""
     made_by: MadeBy | None = field(default=None, kw_only=True, compare=False)
     unknown: dict[str, Any] = field(default_factory=dict, kw_only=True, compare=False)
     file: Path | None = field(default=None, kw_only=True, compare=False)
@@ -255,6 +257,8 @@ class Cut:
             entries = getattr(self, part)
             if entries or part not in _EMPTY_LISTS_LEFT_OUT:
                 data[part] = [_entry_data(entry, names[entry.source]) for entry in entries]
+        if self.aspect:
+            data["aspect"] = self.aspect
         if self.made_by:
             data["made_by"] = dict(vars(self.made_by))
         return data | self.unknown
@@ -355,7 +359,7 @@ class Cut:
             height=height,
             burn_labels=burn_labels,
             keep_location=keep_location,
-            aspect=aspect,
+            aspect=aspect or (self.aspect if output else None),
             captions=captions,
             handles=handles,
             keep_loudness=keep_loudness,

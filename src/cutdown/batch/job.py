@@ -70,6 +70,7 @@ def finish(job: Job) -> Outcome:
     else:
         record = job.recipe.record(job.sources)  # first, so that a change meanwhile is noticed
         cut = job.recipe.make_cut(job.sources)
+        cut.aspect = job.render.aspect
         cut.made_by = replace(record, checksum=cut.checksum())
         written = write_results(cut, job.results, job.render, guard)
     return Outcome(job, "done", cut, written, seconds=time.perf_counter() - started)

@@ -43,6 +43,8 @@ class Rules:
     jump_cut_seconds: float = 1.0
     unchecked_end_penalty: float = 0.15
     """For an end that may hide a sliver, once no more can be looked at: a last resort."""
+    least_action_polish: float = 0.6
+    """However flawed its ends, an action is what was filmed for, and no view can replace it."""
     least_mended_share: float = 0.6
     """Looking is costly, so a clip that a look has moved is kept if this much value is left."""
 

@@ -1,5 +1,6 @@
 """From videos to the `Cut` of their summary."""
 
+import logging
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -11,12 +12,14 @@ from cutdown.files import PathLike
 from cutdown.measure.analysis import Analysis, Resources
 from cutdown.models.runtime import Device, providers
 from cutdown.progress import ProgressCallback, reporting
+from cutdown.report import counted
 from cutdown.spanset import EPSILON_SECONDS, SpanSet, seconds_in
+from cutdown.summary.editor.choose import Timeline
 from cutdown.summary.editor.edit import Edit, edit
 from cutdown.summary.editor.loop import Editor
-from cutdown.summary.finders import about
+from cutdown.summary.finders import about, events
 from cutdown.summary.finders.request import Request
-from cutdown.summary.finders.table import Finder, finder_for
+from cutdown.summary.finders.table import Finder, finders_for
 from cutdown.summary.finders.windows import clip_count
 from cutdown.summary.methods import Method, load_method
 from cutdown.summary.moment import Kind, Moment
@@ -36,6 +39,8 @@ from cutdown.summary.spans import TypedSpans, kept_and_skipped
 from cutdown.timespec import Length
 from cutdown.video.collection import as_paths, open_in_filmed_order
 from cutdown.video.opening import Video
+
+log = logging.getLogger(__name__)
 
 _BUSY_SHARE = 2 / 3
 
@@ -120,7 +125,7 @@ def summarize_videos(
     }
     budget = options.length.of(total_seconds) if options.length else math.inf
     kept, skipped = kept_and_skipped(options.keep, options.skip, durations, budget)
-    finders = {path: finder_for(analysis, options) for path, analysis in analyses.items()}
+    finders = finders_for(analyses, options)
     if _keeps_every_visit(analyses, finders, options):
         options, budget = replace(options, length=None), math.inf
     moments = _proposed(
@@ -137,6 +142,7 @@ def summarize_videos(
         similarity = _similarity(moments, analyses, finders, method, budget)
         offered = [*_required(kept), *moments]
         chosen = edit(Editor(offered, similarity, analyses, forbidden, budget, Rules()))
+        _warn_of_lost_visits(moments, chosen, forbidden)
     kinds = {path: finder.footage for path, finder in finders.items()}
     return as_cut(chosen, moments, analyses, kinds, options, budget)
 
@@ -147,6 +153,10 @@ def _proposed(
     moments = []
     for path, analysis in analyses.items():
         moments += finders[path].find(analysis, request)
+    fixed = [each for path, each in analyses.items() if finders[path].name == "fixed"]
+    if request.budget_seconds and 0 < len(fixed) < len(analyses):
+        share = _seconds_of(fixed) / _seconds_of(analyses.values())
+        moments = events.within_share(moments, share * request.budget_seconds)
     if request.options.about:  # whether a subject is there at all is judged over all the footage
         return about.convincing(moments, list(analyses.values()), request.options)
     return moments
@@ -167,8 +177,25 @@ def _keeps_every_visit(
     if options.length != Length() or any(finder.name != "fixed" for finder in finders.values()):
         return False
     visits = _proposed(analyses, finders, Request(options))
-    total_seconds = sum(analysis.duration_seconds for analysis in analyses.values())
-    return sum(seconds_in(visit.whole) for visit in visits) <= _BUSY_SHARE * total_seconds
+    busy_seconds = sum(seconds_in(visit.whole) for visit in visits)
+    # A camera trap records only when something comes, so its short clips are all busy.
+    is_card = len(analyses) > 1 and all(map(events.is_triggered, analyses.values()))
+    return is_card or busy_seconds <= _BUSY_SHARE * _seconds_of(analyses.values())
+
+
+def _seconds_of(analyses: Iterable[Analysis]) -> float:
+    return sum(analysis.duration_seconds for analysis in analyses)
+
+
+def _warn_of_lost_visits(
+    moments: list[Moment], chosen: Edit, skipped: Mapping[Path, SpanSet]
+) -> None:
+    shown = Timeline.of(chosen.clips)
+    visits = [m for m in moments if m.kind == "event" and not skipped[m.source].inside(m.core)]
+    if lost := sum(not shown.spans[m.source].inside(m.whole) for m in visits):
+        log.warning(
+            'The length has no room for %s; `length="auto"` keeps all.', counted(lost, "event")
+        )
 
 
 def _may_keep_everything(finders: Mapping[Path, Finder], options: SummaryOptions) -> bool:

@@ -140,3 +140,16 @@ def test_a_passage_does_not_open_on_the_last_slide():
     assert passage(talk, 1).whole[0] < change
     talk.slides = np.array([[change - 1, change + 1]])
     assert passage(talk, 1).whole[0] > change
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("We launch on the third of March.", "Sorry, I meant the ninth of April, after Easter."),
+        ("We launch on the third of March.", "That's wrong.", "The launch has moved to April."),
+        ("There is one important thing to know.", "The file must be saved before it is compiled."),
+    ],
+)
+def test_a_slip_comes_with_its_correction_and_a_promise_with_its_point(texts):
+    talk = talk_of(*texts, "Marketing has a smaller budget for the coming year.")
+    assert passage(talk, 0).text == " ".join(texts)

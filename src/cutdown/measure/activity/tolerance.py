@@ -19,6 +19,8 @@ _EDGE_FACTOR = 0.35
 _USUAL_FACTOR = 5.0
 """Times a cell's median change, which is noise, water, or leaves in a steady wind."""
 _GUST_QUANTILE = 0.9
+_PASSING_PICTURES = 5
+"""A visitor may take this many seconds to pass a cell. In a short clip, that is still no gust."""
 _GUST_FACTOR = 2.5
 """Times the change that a cell passes a tenth of the time, if texture near it can explain that."""
 _TEXTURE_FACTOR = 2.5
@@ -96,13 +98,13 @@ def _changes(band: Array, rows: Array) -> Array:
 
 def _windy_thicket(contrast: Array, changes: Array) -> Array:
     """The contrast of fine texture that is often astir over a wide area, out to its fringe."""
-    stirred = np.minimum(contrast, _GUST_FACTOR * dilate(_quantiles(changes, _GUST_QUANTILE)[0]))
+    stirred = np.minimum(contrast, _GUST_FACTOR * dilate(_usual_and_gusts(changes)[1]))
     wide = -dilate(-stirred, _EDGE_PIXELS)
     return dilate(wide, _EDGE_PIXELS + _SWAY_PIXELS)
 
 
 def _allowed(band: int, changes: Array, contrast: Array, thicket: Array) -> Array:
-    usual, gusts = dilate(_quantiles(changes, 0.5, _GUST_QUANTILE))
+    usual, gusts = dilate(_usual_and_gusts(changes))
     swaying = np.maximum(
         np.minimum(_GUST_FACTOR * gusts, _TEXTURE_FACTOR * contrast),
         np.minimum(_GUST_FACTOR * dilate(gusts, _SWAY_PIXELS >> band), _TEXTURE_FACTOR * thicket),
@@ -115,6 +117,11 @@ def _allowed(band: int, changes: Array, contrast: Array, thicket: Array) -> Arra
         clutter = np.median(_clutter((changes / allowed).max(axis=1)))
         allowed *= np.clip(clutter, 1, _MOST_COARSE_CLUTTER)
     return allowed
+
+
+def _usual_and_gusts(changes: Array) -> Array:
+    beyond_one_visit = 1 - _PASSING_PICTURES / len(changes)
+    return _quantiles(changes, 0.5, float(np.clip(beyond_one_visit, 0.5, _GUST_QUANTILE)))
 
 
 def _quantiles(pictures: Array, *shares: float) -> Array:

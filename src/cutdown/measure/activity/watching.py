@@ -26,7 +26,7 @@ from cutdown.video.reader import Reader
 
 STEP_SECONDS = 0.2
 """The time between the pictures that are looked at, and so the shortest visit that is sure."""
-_CACHE_VERSION = 8
+_CACHE_VERSION = 9
 _PIXELS = 160 * 90
 _CHAPTER_SECONDS = 120
 """What is usual is learned afresh this often, as weather and daylight change."""

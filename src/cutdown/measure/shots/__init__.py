@@ -90,7 +90,10 @@ class Shots:
             for gap in np.flatnonzero(standing_out & self.trusts_guesses)
             if self.looked_at.outside((seconds[gap], seconds[gap + 1]))
         ]
-        cuts = np.concatenate([changes[firsts[self.abrupt[gaps]]], np.reshape(unhinted, (-1, 2))])
+        # From a roving camera most samples differ much, and then a jolt must not pass for a cut.
+        usual = np.median(differences) if len(differences) else 0
+        is_clear = self.abrupt[gaps] & (self.differences[gaps] >= usual)
+        cuts = np.concatenate([changes[firsts[is_clear]], np.reshape(unhinted, (-1, 2))])
         # A pan onto a plain wall passes for a fade, as does a hand over the lens.
         is_lone_blend = len(cuts) == 1 and cuts[0, 0] < cuts[0, 1] and cuts[0, 1] in self.seen
         return cuts[:0] if is_lone_blend else cuts

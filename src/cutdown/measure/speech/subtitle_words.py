@@ -27,6 +27,7 @@ _NAME = re.compile(r"([^\W\d_][\w.'’-]{0,20}(?: [\w.'’()-]{1,20}){0,3})(?::\
 _SOUND = re.compile(
     r"(?<!\w)\[[^\[\]\d]{2,60}\]|^[(（][^()]{0,60}[)）]$|\([A-Z ]{5,40}\)|[♪♫][^♪♫]*[♪♫]?"
 )
+_BRACKETED_LINE = re.compile(r"\([^()]{0,60}\)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\u2060]")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
@@ -123,7 +124,9 @@ def _shares(texts: Sequence[str]) -> Array:
 
 def _plain_lines(text: str) -> list[str]:
     lines = (html.unescape(_TAG.sub("", line)) for line in _LINE_BREAK.split(text))
-    return [" ".join(words) for line in lines if (words := _CONTROL.sub("", line).split())]
+    plain = [" ".join(words) for line in lines if (words := _CONTROL.sub("", line).split())]
+    # Google Meet puts the speaker on a line above, as others do a sound. Neither is spoken.
+    return plain[1:] if len(plain) > 1 and _BRACKETED_LINE.fullmatch(plain[0]) else plain
 
 
 def _unrolled(cues: Sequence[list[str]]) -> list[list[str]]:

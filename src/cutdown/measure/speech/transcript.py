@@ -13,10 +13,11 @@ from cutdown.measure.speech.sentences import LONGEST_SENTENCE_SECONDS, split_at_
 from cutdown.measure.speech.subtitle_words import Speech, timed_words
 from cutdown.measure.speech.voice import Voice, read_voice
 from cutdown.models.conversion import ModelUnavailable
-from cutdown.timespec import Span
+from cutdown.timespec import Span, clock
 
 log = logging.getLogger(__name__)
 
+_MOST_UNWRITTEN_SECONDS = 20.0
 _LONGEST_HEARD_SECONDS = 40.0
 """Whisper sometimes leaves out all the full stops of a window."""
 
@@ -35,6 +36,7 @@ def read_transcript(
     """Whisper, of the size `model`, is loaded only if there is speech and no subtitles."""
     voice = read_voice(analysis.video, cache=analysis.resources.cache)
     if subtitles:
+        _warn_if_cut_short(analysis, subtitles, voice)
         words = timed_words(subtitles, voice)
         return Transcript(to_sentences(analysis.path, words, voice), "subtitles", voice)
     try:
@@ -45,6 +47,14 @@ def read_transcript(
     return Transcript(
         to_sentences(analysis.path, words, voice, _LONGEST_HEARD_SECONDS), "whisper", voice
     )
+
+
+def _warn_if_cut_short(analysis: Analysis, subtitles: list[Speech], voice: Voice) -> None:
+    end = max(speech.end_seconds for speech in subtitles)
+    unwritten = sum(stop - start for start, stop in voice.spans.tolist() if start > end)
+    if unwritten > _MOST_UNWRITTEN_SECONDS:
+        message = "%s: its subtitles stop at %s, so what is said after that is left out"
+        log.warning(message, analysis.path, clock(end))
 
 
 def words_in(sentences: Sequence[Sentence], span: Span) -> str | None:

@@ -31,10 +31,20 @@ class Wording:
     """A full stop before these ends nothing: the sentence goes on with "or"."""
     opening: str = ""
     """Other words that often start a sentence, and are no names."""
+    correcting: str = ""
+    """Among a sentence's first words, these take back the one before: "I meant"."""
+    announcing: str = ""
+    """These promise something, which the next sentence then says: "one important thing"."""
+
+    def corrects(self, text: str) -> bool:
+        return _holds(_words(text[:_MOST_OPENING_CHARACTERS]), self.correcting)
+
+    def announces(self, text: str) -> bool:
+        return _holds(_words(text), self.announcing)
 
     def leans(self, text: str) -> bool:
         words = _words(text[:_MOST_OPENING_CHARACTERS])
-        leans = any(_starts_with(words[at:], self.pointing) for at in range(len(words)))
+        leans = _holds(words, self.pointing)
         while words:
             if _starts_with(words, self.standing):
                 return False
@@ -57,6 +67,11 @@ class Wording:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def _holds(words: list[str], phrases: str) -> bool:
+    text = f"_{'_'.join(words)}_"
+    return any(f"_{phrase}_" in text for phrase in phrases.split())
 
 
 def _starts_with(words: list[str], phrases: str) -> bool:
@@ -85,6 +100,12 @@ _WORDINGS = {
         continuing="or whereas",
         opening="the a an we you now okay well let to in on if when what how there and for as "
         "type press go next first some all",
+        correcting="that_is_wrong that_s_wrong that_is_not_right that_s_not_right that_is_not_true "
+        "that_s_not_true that_s_incorrect i_meant correction scratch_that no_wait no_actually "
+        "actually_no no_sorry sorry_no i_misspoke my_mistake that_has_changed that_s_changed",
+        announcing="is_one_important is_one_thing is_one_more s_one_thing s_one_more is_a_catch "
+        "s_a_catch is_the_following are_the_following as_follows here_s_the_thing here_s_why "
+        "here_s_how here_is_why here_is_how",
     ),
     "de": Wording(
         leaning="dies diese dieser dieses diesen das_ist das_heißt das_bedeutet das_war das_liegt "
@@ -96,6 +117,8 @@ _WORDINGS = {
         dangling="der dem des eine einen einer und oder von für dass weil im zum zur",
         continuing="oder sondern",
         opening="der die das ein eine wir ich sie in wenn was wie jetzt heute und",
+        correcting="stimmt_nicht das_ist_falsch ich_meinte korrektur",
+        announcing="folgendes wie_folgt",
     ),
     "es": Wording(
         leaning="esto eso este esta estos estas ese esa ellos ellas él ella por_eso por_lo_tanto "
@@ -105,6 +128,8 @@ _WORDINGS = {
         standing="hoy vamos esta_semana",
         dangling="el la los las un una de del y con para por en que",
         opening="el la los las un una en si cuando ahora hoy vamos y hay",
+        correcting="quise_decir mejor_dicho me_equivoqué no_es_correcto",
+        announcing="lo_siguiente",
     ),
     "fr": Wording(
         leaning="ce ceci cela ça c_est cet cette ces ils elle elles donc mais car parce ainsi "
@@ -115,6 +140,8 @@ _WORDINGS = {
         dangling="le la les un une des du de et à pour dans que au",
         continuing="ou",
         opening="le la les un une nous je on vous il dans si quand maintenant et",
+        correcting="c_est_faux je_voulais_dire rectification",
+        announcing="comme_suit voici_pourquoi voici_comment",
     ),
     "it": Wording(
         leaning="questo questa questi queste quello ciò lui lei loro quindi perciò dunque ma però "

@@ -1,9 +1,10 @@
 """Which moments go into a cut: greedily, the one that adds most to it. Pure."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from cutdown.cut import Clip
 from cutdown.greedy import best_first
 from cutdown.spanset import EPSILON_SECONDS, SpanSet, seconds_in
 from cutdown.summary.moment import Moment
@@ -47,6 +48,13 @@ class Timeline:
     def __init__(self) -> None:
         self.spans: dict[Path, SpanSet] = defaultdict(SpanSet)
         self.total_seconds = 0.0
+
+    @classmethod
+    def of(cls, clips: Iterable[Clip]) -> "Timeline":
+        timeline = cls()
+        for clip in clips:
+            timeline.add(clip.source, (clip.start_seconds, clip.end_seconds))
+        return timeline
 
     def cost(self, source: Path, span: Span) -> float:
         return self.spans[source].seconds_outside(span)

@@ -79,9 +79,7 @@ def _copied_or_free(editor: Editor) -> Draft:
 
 def _copying_spoils(copied: Draft, free: Draft, editor: Editor) -> bool:
     rules = editor.rules
-    shown = Timeline()
-    for clip in copied.clips:
-        shown.add(clip.source, (clip.start_seconds, clip.end_seconds))
+    shown = Timeline.of(copied.clips)
     # One highlight can stand in for another. A sentence or a visit cannot.
     needed = [m for m in free.moments if m.kind != "highlight" or editor.budget_seconds == math.inf]
     if any(shown.cost(moment.source, moment.core) for moment in needed):
@@ -115,9 +113,7 @@ def _runners_up(editor: Editor, draft: Draft) -> list[Clip]:
     if editor.budget_seconds == math.inf:
         return []
     count = min(_MOST_RUNNERS_UP, max(_FEWEST_RUNNERS_UP, len(draft.clips)))
-    shown = Timeline()
-    for clip in draft.clips:
-        shown.add(clip.source, (clip.start_seconds, clip.end_seconds))
+    shown = Timeline.of(draft.clips)
     others = [m for m in draft.offers.values() if not shown.spans[m.source].inside(m.core)]
     similarity = editor.similarity
     for moment in draft.moments:

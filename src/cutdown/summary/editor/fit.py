@@ -18,6 +18,9 @@ def fit(
     """The clips of placed moments, in the order of `edges` and of time. Touching ones join."""
     cut = _GrowingCut(moments, edges, budget_seconds, rules)
     numbers = range(len(moments))
+    for number in numbers:
+        if moments[number].is_action:
+            cut.grow(number, moments[number].whole, cut.room)
     events = [number for number in numbers if moments[number].kind == "event"]
     # The least needy go first, so that as many events as possible are whole.
     events.sort(key=lambda n: seconds_in(moments[n].whole) - seconds_in(moments[n].core))

@@ -40,7 +40,10 @@ def _place_highlight(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment |
         reach = _grown(spoken, rules.most_growth_seconds, bounds)
         placed = _on_edges(moment, wanted, allowed, reach, least_seconds)
         if placed and seconds_in(placed.core) <= rules.longest_core_seconds:
-            return replace(placed, polish=_polish(placed.whole, wanted, shot, edges, rules))
+            polish = _polish(placed.whole, wanted, shot, edges, rules)
+            if moment.is_action:
+                polish = max(polish, rules.least_action_polish)
+            return replace(placed, polish=polish)
     return None
 
 

@@ -1,6 +1,7 @@
 """Events in front of a fixed camera: one moment for each visit."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +16,7 @@ from cutdown.summary.moment import Moment
 from cutdown.summary.options import Sensitivity
 from cutdown.timespec import Span, merge
 
-__all__ = ["find", "is_fixed"]
+__all__ = ["find", "is_fixed", "is_triggered", "within_share"]
 
 _THRESHOLDS: dict[Sensitivity, float] = {"low": 3.0, "normal": 1.8, "high": 1.25}
 """The strength that begins an event, as a multiple of the change that is allowed in its place."""
@@ -37,6 +38,7 @@ _STRETCH_SECONDS = 5.0
 """A long event that must lose much of its length is shown in stretches of about this."""
 _MOST_SPLIT_SHARE = 0.7
 """One that keeps more of its length than this is not worth breaking up."""
+_TRIGGERED_SECONDS = 30.5
 _TYPICAL_AREA = 0.05
 """Movement over this share of the picture is of middling worth."""
 
@@ -57,6 +59,23 @@ def find(analysis: Analysis, request: Request) -> list[Moment]:
             worth = peak / (1 + peak) / 2 + (0.5 if number == best else 0)
             moments.append(Moment(analysis.path, stretch, core, worth, "event"))
     return moments
+
+
+def is_triggered(analysis: Analysis) -> bool:
+    """Whether it is as short as a camera trap's clip, in which a visitor can hide a fixed view."""
+    return analysis.duration_seconds <= _TRIGGERED_SECONDS
+
+
+def within_share(moments: list[Moment], share_seconds: float) -> list[Moment]:
+    """In a join of several kinds, events are shortened so that they leave room for the rest."""
+    lengths = [seconds_in(moment.whole) for moment in moments if moment.kind == "event"]
+    margin = max(_PADDING_SECONDS, (_even_share(lengths, share_seconds) - _CORE_SECONDS) / 2)
+
+    def shortened(event: Moment) -> Moment:
+        (start, end), (core_start, core_end) = event.whole, event.core
+        return replace(event, whole=(max(start, core_start - margin), min(end, core_end + margin)))
+
+    return [shortened(moment) if moment.kind == "event" else moment for moment in moments]
 
 
 def find_visits(activity: Activity, sensitivity: Sensitivity) -> list[Span]:

@@ -9,6 +9,7 @@ import numpy as np
 from cutdown.arrays import Array, cell_bounds, ranks, runs, spread
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.loudness import bursts
+from cutdown.measure.speech.slides import usual_change
 from cutdown.measure.subject_motion import Motion
 from cutdown.spanset import SpanSet
 from cutdown.summary.cues import CUES, cues
@@ -25,6 +26,7 @@ COVERAGE_SHARE = 0.1
 _MOST_CUTS_A_MINUTE = 0.5
 _FROZEN_PERCENTILE, _MOST_FROZEN_SHARE = 85, 0.5
 """No hand holds a camera so still that most cells never change. That is a screen, or slides."""
+_LONGEST_COMMENTARY_SECONDS, _ROVING_CHANGE, _CLEAR_STRENGTH = 180, 0.25, 0.6
 _HOME_CUES = ("rarity", "motion")
 """What four of SumMe's five training folds choose."""
 _LEAST_WORTH = 0.02
@@ -62,6 +64,15 @@ def is_handheld(analysis: Analysis) -> bool:
     changes = np.abs(thumbnails[rows + 1].astype(np.int16) - thumbnails[rows])
     frozen = np.percentile(changes, _FROZEN_PERCENTILE, axis=(1, 2)) == 0
     return bool(frozen.mean() < _MOST_FROZEN_SHARE)
+
+
+def is_filmed_for_an_action(analysis: Analysis) -> bool:
+    """Whether a video with much speech is a short home video, with a running commentary."""
+    if analysis.duration_seconds > _LONGEST_COMMENTARY_SECONDS:
+        return False
+    if usual_change(analysis.video) <= _ROVING_CHANGE or not is_handheld(analysis):
+        return False
+    return bool(strength_of(analysis.motion).max() >= _CLEAR_STRENGTH)
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:

@@ -1,6 +1,7 @@
 """The table of finders. To add one, write its `find` and give it a row here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 from cutdown.measure.analysis import Analysis
@@ -27,17 +28,16 @@ class Finder(NamedTuple):
         return self.name if self.name in get_args(Footage) else None
 
 
+def _is_talk(analysis: Analysis, options: SummaryOptions) -> bool:
+    if not analysis.video.source.has_picture or talk.has_subtitles(analysis, options):
+        return True
+    return talk.is_talk(analysis, options) and not handheld.is_filmed_for_an_action(analysis)
+
+
 FINDERS = (
     Finder("about", about.find, asked_for=lambda options: options.about, needs_picture=False),
     Finder("rs-sum", rs_sum.find, asked_for=lambda options: options.method == "rs-sum"),
-    Finder(
-        "talk",
-        talk.find,
-        suits=lambda analysis, options: (
-            not analysis.video.source.has_picture or talk.is_talk(analysis, options)
-        ),
-        needs_picture=False,
-    ),
+    Finder("talk", talk.find, suits=_is_talk, needs_picture=False),
     Finder(
         "fixed",
         events.find,
@@ -52,6 +52,19 @@ FINDERS = (
     ),
     Finder("edited", highlights.find, suits=lambda analysis, options: True),
 )
+
+
+def finders_for(analyses: Mapping[Path, Analysis], options: SummaryOptions) -> dict[Path, Finder]:
+    """Each video's own finder, except that a short clip from a fixed camera follows the others."""
+    finders = {path: finder_for(analysis, options) for path, analysis in analyses.items()}
+    fixed = [path for path, finder in finders.items() if finder.name == "fixed"]
+    if 2 * len(fixed) > len(finders):
+        sizes = {analyses[path].video.source.size for path in fixed}
+        for path, analysis in analyses.items():
+            is_alike = events.is_triggered(analysis) and analysis.video.source.size in sizes
+            if is_alike and finders[path].needs_picture:
+                finders[path] = finders[fixed[0]]
+    return finders
 
 
 def finder_for(analysis: Analysis, options: SummaryOptions) -> Finder:

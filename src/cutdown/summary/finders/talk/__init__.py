@@ -27,7 +27,16 @@ from cutdown.summary.moment import Moment
 from cutdown.summary.options import SummaryOptions
 from cutdown.video.edges import edges_of
 
-__all__ = ["find", "has_speech", "is_talk", "meanings", "passages", "transcript", "words_in"]
+__all__ = [
+    "find",
+    "has_speech",
+    "has_subtitles",
+    "is_talk",
+    "meanings",
+    "passages",
+    "transcript",
+    "words_in",
+]
 
 log = logging.getLogger(__name__)
 
@@ -44,14 +53,18 @@ class _Words:
 _read: WeakKeyDictionary[Analysis, _Words] = WeakKeyDictionary()
 
 
+def has_subtitles(analysis: Analysis, options: SummaryOptions) -> bool:
+    return bool(_words(analysis, options).subtitles)
+
+
 def is_talk(analysis: Analysis, options: SummaryOptions) -> bool:
     """Whether it has subtitles, or is mostly speech. No speech model is loaded to tell."""
-    return bool(_words(analysis, options).subtitles) or is_mostly_speech(analysis)
+    return has_subtitles(analysis, options) or is_mostly_speech(analysis)
 
 
 def has_speech(analysis: Analysis, options: SummaryOptions) -> bool:
     """Whether it has subtitles, or anyone is heard in a sample of its sound."""
-    return bool(_words(analysis, options).subtitles) or has_voice(analysis)
+    return has_subtitles(analysis, options) or has_voice(analysis)
 
 
 def transcript(analysis: Analysis, options: SummaryOptions) -> list[Sentence]:

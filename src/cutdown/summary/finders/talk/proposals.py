@@ -10,7 +10,7 @@ import numpy as np
 from cutdown.arrays import Array, unit_rows
 from cutdown.cut import Sentence
 from cutdown.measure.speech.meaning import fluent
-from cutdown.measure.speech.wording import wording_of
+from cutdown.measure.speech.wording import Wording, wording_of
 from cutdown.models.sentences import WIDTH
 from cutdown.summary.finders.talk.cues import QUESTION_MARKS, sentence_spans, spoken_lengths, terms
 from cutdown.summary.finders.talk.emphasis import emphasis_odds
@@ -30,6 +30,7 @@ _LEAST_REMARK_SECONDS = 1.0
 """Anything shorter to say ("Okay.", "Yeah, right.") is neither proposed nor leaned on."""
 _MOST_LEANED_PAUSE_SECONDS = 8.0
 _MOST_LEANED_SECONDS = 40.0
+_BARE_CORRECTION_SECONDS = 2.0
 _MOST_CROSSTALK_SECONDS = 15.0
 _OVERLAP_SECONDS = 0.3
 """Sentences that overlap by less are not heard as one voice over another."""
@@ -104,15 +105,18 @@ class Talk:
         return np.asarray(raised / (raised + 1 - chances) * (1 - self.small_talk))
 
     @cached_property
+    def wording(self) -> Wording:
+        return wording_of(self.texts)
+
+    @cached_property
     def leans(self) -> list[bool]:
-        wording = wording_of(self.texts)
-        return [wording.leans(fluent(text)) for text in self.texts]
+        return [self.wording.leans(fluent(text)) for text in self.texts]
 
 
 def passage(talk: Talk, number: int) -> Moment:
     """The sentence with this number, and whatever a listener needs with it."""
     first, is_grounded = _leaned_on(talk, number)
-    first, last, is_clean = _with_crosstalk(talk, first, _answered_by(talk, number))
+    first, last, is_clean = _with_crosstalk(talk, first, _completed_by(talk, number))
     own = slice(first, last + 1)
     durations = np.diff(talk.spans[own])[:, 0]
     pause_seconds = max(0, talk.spans[own, 1].max() - talk.spans[first, 0] - durations.sum())
@@ -194,11 +198,18 @@ def _leaned_on(talk: Talk, number: int) -> tuple[int, bool]:
     return first, True
 
 
-def _answered_by(talk: Talk, number: int) -> int:
-    """A question needs its answer, and a colon what it announces."""
-    if talk.texts[number].rstrip("\"”'. ").endswith((*QUESTION_MARKS, ":", "：")):
-        return _neighbour(talk, number, 1) or number
-    return number
+def _completed_by(talk: Talk, number: int) -> int:
+    """A question needs its answer, an announcement what it announces, and a slip its correction."""
+    text = talk.texts[number]
+    is_open = text.rstrip("\"”'. ").endswith((*QUESTION_MARKS, ":", "："))
+    if is_open or talk.wording.announces(text):
+        number = _neighbour(talk, number, 1) or number
+    following = number + 1
+    if following == len(talk.sentences) or not talk.wording.corrects(talk.texts[following]):
+        return number
+    # A bare "That's wrong." is put right in the remark after it.
+    is_bare = talk.lengths[following] < _BARE_CORRECTION_SECONDS
+    return (_neighbour(talk, following, 1) if is_bare else None) or following
 
 
 def _neighbour(talk: Talk, number: int, step: int) -> int | None:

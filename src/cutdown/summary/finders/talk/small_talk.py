@@ -20,6 +20,8 @@ _EXAMPLES = (
     "We'll wait a few minutes for people to join.",
     "Can everybody hear me?",
     "Can you hear me at the back?",
+    "Yes, loud and clear.",
+    "Yes, we can hear you fine.",
     "Can you see my screen?",
     "Is this microphone working?",
     "I think you're on mute.",

@@ -1,0 +1,53 @@
+"""Folders that people really join: a camera trap's card, and a holiday with a tripod in it."""
+
+import numpy as np
+from footage import frames_of, overlap, scene, steady, write
+
+import cutdown
+from cutdown.demo.garden import FROG, LEAP
+
+
+def write_trap_clip(path, seconds, visit=None):
+    def paint(number, time):
+        picture = scene(5)(0).copy()
+        if visit and visit[0] <= time < visit[1]:
+            left = round(np.interp(time, visit, (0, 170)))
+            picture[50:95, left : left + 22] = 15
+        return picture
+
+    return write(path, steady(seconds), paint)
+
+
+def seconds_of(cut, name):
+    return sum(clip.duration_seconds for clip in cut.clips if clip.source.name == name)
+
+
+def test_a_card_keeps_every_visit_however_short_and_busy_its_clips(tmp_path):
+    for name, seconds, visit in [("a", 10, (0, 10)), ("b", 2.4, (0, 2.4)), ("c", 8, (0, 8))]:
+        write_trap_clip(tmp_path / f"{name}.mp4", seconds, visit)
+    write_trap_clip(tmp_path / "empty.mp4", 4)
+    cut = cutdown.summarize(tmp_path)
+    assert {info.footage for info in cut.sources} == {"fixed"}
+    kept = [seconds_of(cut, f"{name}.mp4") for name in ("a", "b", "c", "empty")]
+    assert np.allclose(kept, [10, 2.4, 8, 0], atol=0.3)
+
+
+def test_visits_that_do_not_fit_are_counted(tmp_path, caplog):
+    for name in "abc":
+        write_trap_clip(tmp_path / f"{name}.mp4", 6, (1, 4))
+    assert len(cutdown.summarize(tmp_path, length="4.5s").clips) == 2
+    assert "no room for 1 event" in caplog.text
+
+
+def test_a_tripod_does_not_crowd_out_the_action_and_the_shape_is_kept(tmp_path):
+    FROG.write(tmp_path / "frog.mp4")
+    write_trap_clip(tmp_path / "tripod.mp4", 20, (2, 18))
+    output = tmp_path / "out" / "day.mp4"
+    (outcome,) = cutdown.process(
+        "summarize", tmp_path, join=True, length="12s", output=output, aspect="1:1", video=False
+    )
+    frog = cutdown.Cut([clip for clip in outcome.cut.clips if clip.source.name == "frog.mp4"])
+    assert overlap(frog, LEAP[0] - 1, LEAP[1] + 1) == 5
+    assert 2 <= seconds_of(outcome.cut, "tripod.mp4") <= 6
+    (again,) = cutdown.Cut.load(output.with_suffix(".json")).render(output, height=64)
+    assert frames_of(again)[1][0].shape == (64, 64, 3)
