@@ -1,14 +1,14 @@
 """Cuts turned squares out of a decoded frame, without converting the whole of it to RGB."""
 
 import math
-import threading
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
+from av.video.reformatter import ColorRange, Interpolation
 from PIL import Image
 
 from cutdown.arrays import Array
+from cutdown.video.picture import scaler_for
 from cutdown.video.source import Source
 from cutdown.video.tonemap import tone_map
 
@@ -16,17 +16,6 @@ _KEPT_PIXELS = 1920 * 1080
 """Many frames wait in memory at once, and no crop is larger than 256 pixels."""
 _PLANAR_FORMATS = ("yuv420p", "yuvj420p")
 _BLACK = (16, 128, 128)
-
-
-class _Scalers(threading.local):
-    """Setting a scaler up costs more than using it, so each thread keeps its own."""
-
-    def __init__(self) -> None:
-        self.to_planes = VideoReformatter()
-        self.to_rgb: dict[int, VideoReformatter] = {}
-
-
-_scalers = _Scalers()
 
 
 class Cropper:
@@ -37,7 +26,7 @@ class Cropper:
         self._full_range = source.colour.full_range and not frame.format.is_rgb
         if shrink > 1 or frame.format.name not in _PLANAR_FORMATS:
             self._full_range = False
-            frame = _scalers.to_planes.reformat(
+            frame = scaler_for("planes").reformat(
                 frame,
                 max(2, frame.width // shrink),
                 max(2, frame.height // shrink),
@@ -84,7 +73,6 @@ class Cropper:
         crop = av.VideoFrame.from_ndarray(planes, "yuv420p")
         crop.colorspace = colour.matrix
         crop.color_range = ColorRange.JPEG if self._full_range else ColorRange.MPEG
-        if crop.width not in _scalers.to_rgb:
-            _scalers.to_rgb[crop.width] = VideoReformatter()
-        rgb = _scalers.to_rgb[crop.width].reformat(crop, format="rgb24", threads=1).to_ndarray()
+        scaler = scaler_for(("crop", crop.width))
+        rgb = scaler.reformat(crop, format="rgb24", threads=1).to_ndarray()
         return tone_map(rgb, colour.transfer) if colour.is_hdr else rgb

@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Hashable
 
 import av
 import numpy as np
@@ -19,18 +20,23 @@ class _Scalers(threading.local):
     """Setting a scaler up costs more than using it, so each thread keeps one for each output."""
 
     def __init__(self) -> None:
-        self.by_output = defaultdict[object, VideoReformatter](VideoReformatter)
+        self.by_output = defaultdict[Hashable, VideoReformatter](VideoReformatter)
 
 
 _scalers = _Scalers()
 
 
+def scaler_for(output: Hashable) -> VideoReformatter:
+    """This thread's scaler for one kind of output."""
+    if len(_scalers.by_output) > _MOST_SCALERS:
+        _scalers.by_output.clear()
+    return _scalers.by_output[output]
+
+
 def _convert(
     frame: av.VideoFrame, size: tuple[int, int], pixel_format: str, *, quick: bool
 ) -> av.VideoFrame:
-    if len(_scalers.by_output) > _MOST_SCALERS:
-        _scalers.by_output.clear()
-    scaler = _scalers.by_output[size, pixel_format, quick]
+    scaler = scaler_for((size, pixel_format, quick))
     if not frame.format.is_rgb:
         frame.colorspace = colour_of(frame).matrix
     method = Interpolation.FAST_BILINEAR if quick else Interpolation.AREA
