@@ -6,6 +6,7 @@ import torch
 from scipy.special import expit, softmax
 
 from cutdown import HistoricalLSTM
+from cutdown.training.action.peephole import PeepholeLayer
 
 
 def transcription(model, sequence):
@@ -59,17 +60,37 @@ def transcription(model, sequence):
 @pytest.mark.parametrize("history", ["none", "printed", "convex", "cumulative"])
 @pytest.mark.parametrize("tau", [2, 5])
 def test_it_equals_the_equations(history, tau):
+    taken = set()
+    for seed in range(4):  # one set of weights may keep to one branch
+        torch.manual_seed(seed)
+        model = HistoricalLSTM(5, 4, hidden=6, layers=3, history=history, tau=tau).double().eval()
+        for parameter in model.parameters():
+            torch.nn.init.normal_(parameter, std=0.7)
+        batch = torch.randn(6, 9, 5, dtype=torch.float64)
+        expected, branches = zip(*(transcription(model, x.numpy()) for x in batch), strict=True)
+        chances = model(batch).softmax(dim=1).detach().numpy()
+        assert chances == pytest.approx(np.array(expected), abs=1e-8)
+        taken.update(*branches)
+    assert taken == ({"blend", "reset"} if history in ("printed", "convex") else set())
+
+
+def test_the_written_out_derivative_is_right():
     torch.manual_seed(0)
-    model = HistoricalLSTM(5, 4, hidden=6, layers=3, history=history, tau=tau).double().eval()
-    for parameter in model.parameters():
-        torch.nn.init.normal_(parameter, std=0.7)
-    batch = torch.randn(12, 9, 5, dtype=torch.float64)
-    expected, branches = zip(
-        *(transcription(model, sequence.numpy()) for sequence in batch), strict=True
-    )
-    assert model(batch).softmax(dim=1).detach().numpy() == pytest.approx(
-        np.array(expected), abs=1e-8
-    )
-    assert set().union(*branches) == (
-        {"blend", "reset"} if history in ("printed", "convex") else set()
-    )
+    layer = PeepholeLayer(3, 2).double()
+    names = [name for name, _ in layer.named_parameters()]
+
+    def responses(sequence, *weights):
+        return torch.func.functional_call(layer, dict(zip(names, weights, strict=True)), sequence)
+
+    weights = [torch.randn_like(weight, requires_grad=True) for weight in layer.parameters()]
+    sequence = torch.randn(2, 5, 3, dtype=torch.float64, requires_grad=True)
+    assert torch.autograd.gradcheck(responses, (sequence, *weights))
+
+
+def test_with_every_layer_each_passes_its_state_up():
+    model = HistoricalLSTM(5, 4, hidden=6, layers=3, history="convex", every_layer=True)
+    readings = model.readings(torch.randn(2, 9, 5))
+    assert len(readings) == 3
+    for layer, below, own in zip(model.layers[1:], readings, readings[1:], strict=False):
+        assert torch.equal(own.responses, layer(below.states))
+        assert not torch.equal(below.states, below.responses)

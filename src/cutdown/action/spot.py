@@ -116,6 +116,10 @@ def _wanted_labels(recognizer: Recognizer, options: SpotOptions) -> set[str]:
     def loosely(label: str) -> str:
         return " ".join(label.casefold().replace("_", " ").replace("-", " ").split())
 
+    if recognizer.window_seconds is None:
+        raise UsageError(
+            f"{options.model}: can only classify clips; train with the default `preset` to spot"
+        )
     if options.player == "both" and not recognizer.features.pose:
         raise UsageError(f'`player="both"` needs a model that uses pose; {options.model} does not')
     labels = recognizer.labels

@@ -53,7 +53,7 @@ def name_or_side(labels: Sequence[str], chances: Array) -> tuple[str, float]:
         for side in SIDES:
             if (chance := float(chances[on_side(side, labels)].sum())) >= _SURE_SIDE:
                 return side, chance
-    return labels[chances.argmax()], float(chances.max())
+    return labels[int(chances.argmax())], float(chances.max())
 
 
 def _continues_rally(stroke: Candidate, previous: Candidate, previous_label: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -22,13 +23,16 @@ from cutdown.models.runtime import Device
 from cutdown.progress import stage
 from cutdown.report import Cell, Table
 from cutdown.training.action.historical_lstm import History
+from cutdown.training.action.leak import leaked_accuracy
 from cutdown.training.action.supervised import PRESETS, Recipe, fit_actions
 from cutdown.training.action.training_set import TrainingSet
-from cutdown.training.action.validation import Fold
 
 Learner = Callable[[TrainingSet], Callable[[Track], Array]]
 """Trains a model, which gives a logit for each label of a clip."""
+Method = Callable[[TrainingSet, TrainingSet], float]
+"""Trains on the first set, and gives the accuracy on the second."""
 
+LEAK = "INVALID leak"
 PAPER_FIGURES = {"thetis": "0.56, 0.70, 0.74, 0.71, 0.63", "hmdb51": "0.47, 0.73, 0.62, 0.63, 0.62"}
 
 
@@ -46,11 +50,11 @@ def benchmark_actions(
 ) -> list[Table]:
     if splits and name != "hmdb51":
         raise UsageError(f"`splits` does not apply to {name}; give groups in a CSV instead")
-    usual, ablations = _learners(name, epochs, device)
-    learners = usual | ablations
-    if unknown := set(methods) - learners.keys():
-        raise UsageError(f"`methods` {min(unknown)!r} is not one of: {'; '.join(learners)}")
-    chosen = methods or list(learners if ablation else usual)
+    usual, ablations = _methods(name, epochs, device)
+    known = usual | ablations
+    if unknown := set(methods) - known.keys():
+        raise UsageError(f"`methods` {min(unknown)!r} is not one of: {'; '.join(known)}")
+    chosen = methods or list(known if ablation else usual)
     training, protocols = load_actions(
         name, Path(data), features, Path(splits) if splits else None, Resources(device)
     )
@@ -60,13 +64,15 @@ def benchmark_actions(
     with stage("Models", len(rows) * len(protocols)) as advance:
         for row, method in zip(rows, chosen, strict=True):
             for title, all_folds in protocols.items():
-                scores = [_accuracy(training, fold, learners[method]) for fold in all_folds[:folds]]
+                scores = [known[method](*map(training.only, fold)) for fold in all_folds[:folds]]
                 row |= {title: float(np.mean(scores)), f"sd, {title}": float(np.std(scores))}
                 advance(1)
     notes = [
         "Accuracy: the mean over folds. lstm and tau have the paper's sizes and settings, in the",
         "convex reading. linear is ridge regression on features pooled by quarter.",
     ]
+    if LEAK in chosen:
+        notes.append(f"{LEAK} is tau=3 with each test clip's true label given to the network.")
     if name in PAPER_FIGURES:
         notes.append(
             f"The paper reports {PAPER_FIGURES[name]} for lstm and tau=2 to 5, on random folds."
@@ -75,39 +81,41 @@ def benchmark_actions(
     return [Table(title, rows, notes)]
 
 
-def _learners(
+def _methods(
     name: str, epochs: int | None, device: Device
-) -> tuple[dict[str, Learner], dict[str, Learner]]:
+) -> tuple[dict[str, Method], dict[str, Method]]:
     """The usual rows, and those of the ablation."""
-    paper = replace(PRESETS["paper"], spots=False)
+    paper = replace(PRESETS["paper"], epochs=epochs)
     # Users' clips get the model that `train` makes, which can also spot.
-    default = replace(PRESETS["default"], spots=name == "clips")
+    default = replace(PRESETS["default"], epochs=epochs, spots=name == "clips")
 
-    def varied(recipe: Recipe, **shape: object) -> Learner:
-        changed = replace(recipe, shape=recipe.shape | shape, epochs=epochs)
-        return lambda training: fit_actions(training, changed, device).recognizer.clip_logits
+    def varied(recipe: Recipe, **shape: object) -> Method:
+        changed = replace(recipe, shape=recipe.shape | shape)
+        return _scored(lambda part: fit_actions(part, changed, device).recognizer.clip_logits)
 
     usual = {
         "lstm": varied(paper, history="none"),
         **{f"tau={tau}": varied(paper, tau=tau) for tau in range(2, 6)},
         "default": varied(default),
-        "linear": _ridge,
-        "commonest": _commonest,
+        "linear": _scored(_ridge),
+        "commonest": _scored(_commonest),
     }
     # One network with no shortcut, so that only the reading differs.
-    ablations: dict[str, Learner] = {
+    ablations: dict[str, Method] = {
         history: varied(default, history=history, members=1, shortcut=False)
         for history in get_args(History)
     }
     ablations["tau=3, printed"] = varied(paper, history="printed")
+    ablations[LEAK] = partial(leaked_accuracy, recipe=paper, device=device)
     return usual, ablations
 
 
-def _accuracy(training: TrainingSet, fold: Fold, learner: Learner) -> float:
-    train, test = fold
-    predict = learner(training.only(train))
-    guesses = [predict(training.clips[number]).argmax() for number in test]
-    return float(np.mean(guesses == training.answers[test]))
+def _scored(learner: Learner) -> Method:
+    def accuracy(training: TrainingSet, test: TrainingSet) -> float:
+        predict = learner(training)
+        return float(np.mean([predict(clip).argmax() for clip in test.clips] == test.answers))
+
+    return accuracy
 
 
 def _commonest(training: TrainingSet) -> Callable[[Track], Array]:

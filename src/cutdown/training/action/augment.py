@@ -7,7 +7,7 @@ import numpy as np
 from cutdown.action.body import network_inputs, quickest_moment
 from cutdown.action.recognizer import WINDOW_SHARE
 from cutdown.action.tracks import Track, Windows, window_times
-from cutdown.arrays import Array
+from cutdown.arrays import Array, spread
 from cutdown.pose.facing import mirrored
 from cutdown.training.action.disturbance import disturbed
 from cutdown.training.action.footage import Moments, examples_in
@@ -61,6 +61,10 @@ class Sampler:
         self._marked, self._between = examples_in(data.marked, data.labels, window_seconds or 0)
 
     @property
+    def spots(self) -> bool:
+        return bool(self._window_seconds)
+
+    @property
     def has_marks(self) -> bool:
         return bool(self._marked)
 
@@ -74,6 +78,12 @@ class Sampler:
             tracks, times = self._views(numbers), self._varied(peaks, spans, stretch)
         allowed = np.eye(len(self._data.labels), dtype=bool)[self._data.answers[numbers]]
         return Batch(self._inputs(tracks, times, hands, plain), self._by_hand(allowed, hands))
+
+    def plain_clips(self, most: int | None = None) -> Batch:
+        """One unvaried window of each clip, or of `most` of them, for each hand."""
+        numbers = spread(len(self._data.clips), most or len(self._data.clips))
+        hands = np.repeat(np.arange(self._data.features.hands), len(numbers))
+        return self.clips(np.tile(numbers, self._data.features.hands), hands, plain=True)
 
     def marks(self, count: int) -> Batch:
         """Windows of the marked footage, centred on its actions."""

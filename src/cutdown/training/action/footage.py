@@ -31,7 +31,8 @@ class Moments:
 
     def __init__(self, stretches: Sequence[tuple[Track, Array]]) -> None:
         """Each stretch is a track, and which of its rows may be drawn."""
-        self._moments, speeds = [], [np.zeros(0)]
+        self._moments: list[tuple[Track, float]] = []
+        speeds = [np.zeros(0)]
         for track, usable in stretches:
             self._moments += [(track, seconds) for seconds in track.seconds[usable].tolist()]
             speeds.append(hand_speed(track)[usable])
@@ -41,7 +42,8 @@ class Moments:
         return len(self._moments)
 
     def draw(self, random: np.random.Generator) -> tuple[Track, float]:
-        return self._moments[self._totals.searchsorted(random.uniform(0, self._totals[-1]))]
+        row = int(self._totals.searchsorted(random.uniform(0, self._totals[-1])))
+        return self._moments[row]
 
 
 def examples_in(

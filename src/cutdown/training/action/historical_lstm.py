@@ -1,45 +1,97 @@
 """The Historical LSTM (Cai et al.): stacked peephole cells under a historical state.
 
-Equation numbers are the paper's. Its loss ε needs the true label, which prediction must not see,
-so ε here is the entropy of the prediction, in training too.
+Equation numbers are the paper's; Eq. 3 to 7 are in `peephole.py`. Its loss ε needs the true label,
+which prediction must not see, so ε here is the entropy of the prediction, in training too.
 """
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from cutdown.training.action.peephole import PeepholeLayer
+
 History = Literal["none", "printed", "convex", "cumulative"]
+Epsilon = Callable[[Tensor], Tensor]
+"""From batch × steps × classes logits to batch × steps × 1 positive losses."""
 
-_TINY = 1e-6
+LEAST_EPSILON = 1e-6
+_MOST_SALIENCE = 20
 
 
-class PeepholeLayer(nn.Module):
-    """Eq. 3 to 7. Gates are packed in the order i, f, c, o."""
+def entropy(logits: Tensor) -> Tensor:
+    log_chances = logits.log_softmax(dim=-1)
+    return LEAST_EPSILON - (log_chances.exp() * log_chances).sum(dim=-1, keepdim=True)
 
-    def __init__(self, inputs: int, hidden: int) -> None:
+
+class Reading(NamedTuple):
+    """One layer's values, each batch × steps × features."""
+
+    responses: Tensor
+    states: Tensor
+    response_logits: Tensor
+    state_logits: Tensor
+
+
+class HistoricalState(nn.Module):
+    """Eq. 8 to 11, over one layer's responses."""
+
+    def __init__(self, hidden: int, classes: int, history: History, tau: int) -> None:
         super().__init__()
-        self.from_input = nn.Linear(inputs, 4 * hidden)  # U and b
-        self.from_response = nn.Linear(hidden, 4 * hidden, bias=False)  # W
-        self.from_cell = nn.Linear(hidden, 3 * hidden, bias=False)  # P, for i, f and o
-        with torch.no_grad():
-            self.from_input.bias[hidden : 2 * hidden] = 1  # remember, until taught otherwise
-            self.from_cell.weight *= 0.1
+        self.history, self.tau = history, tau
+        self.response_logits = nn.Linear(hidden, classes)  # c + V h_t
+        self.state_logits = nn.Linear(hidden, classes)  # d + Q l_t
+        if history == "cumulative":
+            self.salience = nn.Linear(hidden + 1, 1, bias=False)  # a and −β
+            with torch.no_grad():
+                self.salience.weight[0, -1] = -1
 
-    def forward(self, sequence: Tensor) -> Tensor:
-        h = c = peep_i = peep_f = sequence.new_zeros(sequence.shape[0], self.from_cell.in_features)
-        recurrent, peepholes = self.from_response.weight.T, self.from_cell.weight.T
-        responses = []
-        for given in self.from_input(sequence).unbind(1):
-            i, f, candidate, o = torch.addmm(given, h, recurrent).chunk(4, dim=1)
-            c = (f + peep_f).sigmoid() * c + (i + peep_i).sigmoid() * candidate.tanh()  # Eq. 3 to 5
-            peep_i, peep_f, peep_o = (c @ peepholes).chunk(3, dim=1)
-            h = (o + peep_o).sigmoid() * c.tanh()  # Eq. 6 and 7
-            responses.append(h)
-        return torch.stack(responses, dim=1)
+    def read(self, responses: Tensor, epsilon: Epsilon) -> Reading:
+        response_logits = self.response_logits(responses)
+        if self.history == "none":
+            states = responses
+        elif self.history == "cumulative":
+            states = self._running_means(responses, epsilon(response_logits.detach()))
+        else:
+            losses = epsilon(response_logits.detach())
+            states = self._shares(responses, losses, epsilon) @ responses
+        return Reading(responses, states, response_logits, self.state_logits(states))
+
+    def _running_means(self, responses: Tensor, losses: Tensor) -> Tensor:
+        salience: Tensor = self.salience(torch.cat([responses, losses], dim=-1))
+        weights = salience.clamp(-_MOST_SALIENCE, _MOST_SALIENCE).exp()
+        return (weights * responses).cumsum(dim=1) / weights.cumsum(dim=1)
+
+    def _shares(self, responses: Tensor, response_losses: Tensor, epsilon: Epsilon) -> Tensor:
+        """Batch × steps × steps: each state's share of each response. No gradient passes ε."""
+        batch, steps, _ = responses.shape
+        only_itself = torch.eye(steps, dtype=responses.dtype, device=responses.device)
+        resets = self._resets(only_itself)
+        # A state's shares add up to one, so its logits are the same blend of these.
+        logits = self.state_logits(responses).detach()
+        shares = [only_itself[0].expand(batch, 1, steps)]
+        for t, response_loss in enumerate(response_losses.split(1, dim=1)[1:], start=1):
+            state_loss = epsilon(shares[-1] @ logits)
+            alpha = 0.5 * torch.log(state_loss / response_loss)  # Eq. 9
+            if self.history == "convex":
+                alpha = alpha.sigmoid()
+            blended = torch.lerp(shares[-1], only_itself[t], alpha)
+            shares.append(torch.where(response_loss >= state_loss, blended, resets[t]))  # Eq. 8
+        return torch.cat(shares, dim=1)
+
+    def _resets(self, only_itself: Tensor) -> Tensor:
+        """Eq. 10: row t has the weight ω of each response."""
+        so_far = torch.ones_like(only_itself).tril()
+        if self.history == "printed":
+            so_far[:, : self.tau] = 0
+            kept = torch.maximum(so_far, only_itself)  # for t ≤ τ, the latest response stands in
+        else:
+            kept = so_far.triu(-self.tau)
+        return kept / kept.sum(dim=1, keepdim=True)
 
 
-class HistoricalLSTM(nn.Module):
+class HistoricalLSTM(HistoricalState):
     """Maps batch × steps × inputs to batch × classes logits. `history` picks the update:
 
     - "none": a plain LSTM, where l_t = h_t.
@@ -48,6 +100,9 @@ class HistoricalLSTM(nn.Module):
       paper's prose has it.
     - "cumulative": α_t = w_t / (w_1 + … + w_t) with w_t = exp(a·h_t − β ε_t). Each response keeps
       the share that its own confidence earned, so there is nothing to truncate.
+
+    The top layer has the historical state. With `every_layer`, each has its own, and passes it up
+    in place of its response.
     """
 
     def __init__(
@@ -60,56 +115,32 @@ class HistoricalLSTM(nn.Module):
         history: History = "cumulative",
         tau: int = 3,
         dropout: float = 0.0,
+        every_layer: bool = False,
     ) -> None:
-        super().__init__()
-        self.history, self.tau = history, tau
-        self.layers = nn.ModuleList(
-            PeepholeLayer(hidden if n else inputs, hidden) for n in range(layers)
+        super().__init__(hidden, classes, history, tau)
+        stack = [PeepholeLayer(hidden if n else inputs, hidden) for n in range(layers)]
+        if layers > 1:
+            for layer in stack:
+                layer.initialise_for_depth()
+        self.layers = nn.ModuleList(stack)
+        self.lower_states = nn.ModuleList(
+            HistoricalState(hidden, classes, history, tau)
+            for _ in range(layers - 1 if every_layer else 0)
         )
         self.dropout = nn.Dropout(dropout)
-        self.response_logits = nn.Linear(hidden, classes)  # c + V h_t
-        self.state_logits = nn.Linear(hidden, classes)  # d + Q l_t
-        if history == "cumulative":
-            self.salience = nn.Linear(hidden + 1, 1, bias=False)  # a and −β
-            with torch.no_grad():
-                self.salience.weight[0, -1] = -1
 
     def forward(self, sequence: Tensor) -> Tensor:
         """Eq. 11, before its softmax."""
-        logits: Tensor = self.state_logits(self.states(self.responses(sequence))[:, -1])
-        return logits
+        return self.readings(sequence)[-1].state_logits[:, -1]
 
-    def responses(self, sequence: Tensor) -> Tensor:
-        """The top layer's h_t for every step."""
-        for layer in self.layers:
+    def readings(self, sequence: Tensor, epsilon: Epsilon = entropy) -> list[Reading]:
+        """Of each layer that has a historical state, from the bottom up."""
+        readings = []
+        for number, layer in enumerate(self.layers):
             sequence = self.dropout(layer(sequence))
-        return sequence
-
-    def states(self, responses: Tensor) -> Tensor:
-        """The historical state l_t for every step."""
-        if self.history == "none":
-            return responses
-        losses = entropy(self.response_logits(responses)).detach()
-        if self.history == "cumulative":
-            weights = self.salience(torch.cat([responses, losses], dim=-1)).clamp(-20, 20).exp()
-            states: Tensor = (weights * responses).cumsum(dim=1) / weights.cumsum(dim=1)
-            return states
-        steps = [responses[:, 0]]
-        for t in range(1, responses.shape[1]):
-            steps.append(self._update(steps[-1], responses[:, : t + 1], losses[:, t]))
-        return torch.stack(steps, dim=1)
-
-    def _update(self, state: Tensor, so_far: Tensor, response_loss: Tensor) -> Tensor:
-        state_loss = entropy(self.state_logits(state)).detach()
-        alpha = 0.5 * torch.log(state_loss / response_loss)  # Eq. 9
-        if self.history == "printed":
-            # Eq. 10. It is undefined for t ≤ τ, where the latest response stands in.
-            reset = so_far[:, min(self.tau, so_far.shape[1] - 1) :].mean(dim=1)
-        else:
-            alpha, reset = alpha.sigmoid(), so_far[:, -(self.tau + 1) :].mean(dim=1)
-        blended = alpha * so_far[:, -1] + (1 - alpha) * state
-        return torch.where(response_loss >= state_loss, blended, reset)  # Eq. 8
-
-
-def entropy(logits: Tensor) -> Tensor:
-    return _TINY - (logits.softmax(dim=-1) * logits.log_softmax(dim=-1)).sum(dim=-1, keepdim=True)
+            if number < len(self.lower_states):
+                state = self.lower_states[number]
+                assert isinstance(state, HistoricalState)
+                readings.append(state.read(sequence, epsilon))
+                sequence = readings[-1].states
+        return [*readings, self.read(sequence, epsilon)]

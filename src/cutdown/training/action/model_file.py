@@ -12,6 +12,7 @@ from cutdown.action.recognizer import Calibration
 from cutdown.action.tracks import STEPS
 from cutdown.models.runtime import Model
 from cutdown.training.action.network import ActionNetwork, Shape
+from cutdown.training.action.peephole_graph import define_loops, with_loops
 from cutdown.training.action.rehearsal import Base
 from cutdown.training.action.supervised import Fitted
 from cutdown.training.export import model_card, sealed, to_onnx
@@ -33,7 +34,10 @@ def model_bytes(fitted: Fitted, calibration: Calibration, provenance: dict[str, 
     )
     example = torch.zeros(3, STEPS, network.body_width + network.shape.appearance_width)
     # Unoptimised, the graph keeps each weight under its own name.
-    model = to_onnx(network, {"windows": example}, {"windows": (0,)}, card, optimize=False)
+    model = to_onnx(
+        with_loops(network), {"windows": example}, {"windows": (0,)}, card, optimize=False
+    )
+    define_loops(model)
     stored = {weight.name for weight in model.graph.initializer}
     extra = {
         name: value.numpy() for name, value in network.state_dict().items() if name not in stored

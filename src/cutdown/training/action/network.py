@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from cutdown.action.body import BODY_WIDTH, OUTLINE_WIDTH
 from cutdown.arrays import Array, spread
-from cutdown.training.action.historical_lstm import HistoricalLSTM, History
+from cutdown.training.action.historical_lstm import HistoricalLSTM, History, Reading
 from cutdown.training.action.shortcut import Shortcut
 
 _MOVING, _STANDING = 256, 64
@@ -34,13 +34,18 @@ class Shape:
     layers: int = 1
     history: History = "cumulative"
     tau: int = 3
+    every_layer: bool = False
+    """Whether each layer has a historical state, and not the top one alone."""
+    spots: bool = True
+    """Whether there is a head that says if an action is present."""
     dropout: float = 0.3
     reduces: bool = True
     """Whether appearance is split into change and mean, each cut to its main components."""
     shortcut: bool = True
     """Whether a model of reduced appearance alone also has a `Shortcut`."""
     outline: bool = False
-    """Whether the joints' places in the picture are among the inputs."""
+    """Whether the joints' places in the picture are among the inputs. They help in a view from
+    behind and mislead in an unusual one, so every second member does without them."""
 
     @property
     def body_width(self) -> int:
@@ -50,8 +55,11 @@ class Shape:
 
 
 class Member(nn.Module):
-    def __init__(self, width: int, shape: Shape) -> None:
+    def __init__(self, width: int, shape: Shape, *, ignores_outline: bool) -> None:
         super().__init__()
+        self.ignores_outline = ignores_outline
+        if ignores_outline:
+            width -= OUTLINE_WIDTH
         self.lstm = HistoricalLSTM(
             width,
             shape.classes,
@@ -60,15 +68,18 @@ class Member(nn.Module):
             history=shape.history,
             tau=shape.tau,
             dropout=shape.dropout,
+            every_layer=shape.every_layer,
         )
-        self.presence = nn.Linear(2 * shape.hidden, 1)
+        self.presence = nn.Linear(2 * shape.hidden, 1) if shape.spots else None
 
-    def forward(self, normalised: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The logits of the response and of the state at every step, and of presence."""
-        responses = self.lstm.responses(normalised)
-        states = self.lstm.states(responses)
-        presence = self.presence(torch.cat([responses[:, -1], states[:, -1]], dim=1))
-        return self.lstm.response_logits(responses), self.lstm.state_logits(states), presence
+    def forward(self, normalised: Tensor) -> tuple[list[Reading], Tensor]:
+        """The LSTM's readings, and the logit of presence, which is 0 without its head."""
+        if self.ignores_outline:
+            body, rest = normalised[..., :BODY_WIDTH], normalised[..., BODY_WIDTH + OUTLINE_WIDTH :]
+            normalised = torch.cat([body, rest], dim=-1) if rest.shape[-1] else body
+        readings = self.lstm.readings(normalised)
+        last = torch.cat([readings[-1].responses[:, -1], readings[-1].states[:, -1]], dim=1)
+        return readings, self.presence(last) if self.presence else torch.zeros_like(last[:, :1])
 
 
 class ActionNetwork(nn.Module):
@@ -80,15 +91,18 @@ class ActionNetwork(nn.Module):
         if self.reduces:
             self.components = nn.Buffer(torch.zeros(shape.appearance_width, _MOVING + _STANDING))
         self.centre, self.scale = nn.Buffer(torch.zeros(width)), nn.Buffer(torch.ones(width))
-        self.members = nn.ModuleList(Member(width, shape) for _ in range(shape.members))
+        self.members = nn.ModuleList(
+            Member(width, shape, ignores_outline=shape.outline and number % 2 == 1)
+            for number in range(shape.members)
+        )
         has_shortcut = shape.shortcut and self.reduces and not shape.has_pose
         self.shortcut = Shortcut(shape.appearance_width, shape.classes) if has_shortcut else None
 
     def forward(self, windows: Tensor) -> Tensor:
         """Each label's logit, then that of an action peaking at the window's centre."""
         values = self.normalised(self._reduced(windows))
-        _, states, presences = zip(*(member(values) for member in self.members), strict=True)
-        labels = torch.stack(states).mean(dim=0)[:, -1]
+        readings, presences = zip(*(member(values) for member in self.members), strict=True)
+        labels = torch.stack([own[-1].state_logits[:, -1] for own in readings]).mean(dim=0)
         presence = torch.stack(presences).mean(dim=0)
         if self.shortcut:
             labels = labels + self.shortcut(_softened(windows), values)

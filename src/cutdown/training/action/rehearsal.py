@@ -26,7 +26,8 @@ class Base:
     network: ActionNetwork
     window_seconds: float | None
     sketches: Array
-    """(Labels × hands, then no action) × (the mean, then the directions) × steps × features."""
+    """Classes × (the mean, then the directions) × steps × features. The classes are labels ×
+    hands; then, if the model spots, no action."""
 
     @property
     def classes(self) -> int:
@@ -67,6 +68,8 @@ def make_sketches(
         if base and number < base.classes:
             windows.append(base.drawn(np.full(_DRAWS, number), random))
         sketches.append(_sketch(windows))
+    if not sampler.spots:
+        return np.array(sketches, np.float32)
     empties = [sampler.empties(_DRAWS)]
     if base:
         empties.append(base.empties(_DRAWS, random))

@@ -1,5 +1,6 @@
 """From labelled clips to an action model file, with an honest figure for it."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,6 +38,8 @@ from cutdown.training.action.validation import (
 )
 from cutdown.training.export import torch_device
 from cutdown.video.collection import as_paths, find_videos
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def train(
         base: A model to extend: "tennis", or a file.
         marked: A CSV that marks every action in some continuous footage.
         background: Footage with none of the actions, which cuts false alarms.
-        preset: "paper" for the paper's own network and settings.
+        preset: "paper" for the paper's own network and settings, which can classify but not spot.
         backbone: For appearance: "mobilenet", "inception" or a timm name.
         epochs: Passes over the clips. By default, enough for their number.
         left_handed: Whether the clips show a left-hander.
@@ -101,7 +104,7 @@ def train(
     marked_files = read_marks(as_path(marked)) if marked else []
     idle = find_videos(given) if (given := as_paths(background)) else []
     extended = load_model(base, "recognizer") if base else None
-    videos = [*idle, *(each.path for each in (*listed, *marked_files))]
+    videos = [*idle, *(clip.path for clip in listed), *(file.path for file in marked_files)]
     lists = [clips, as_path(clips) / "labels.csv", marked]
     guard = Guard([*lists, *videos, extended.path if extended else None], force=force)
     guard.check(output, picture)
@@ -113,6 +116,10 @@ def train(
             listed, feature_set, resources, base=known, left_handed=left_handed
         )
         dataset.check_one_label_each(data, used)
+        spots = known.window_seconds is not None if known else recipe.spots
+        if not spots and (marked_files or idle):
+            log.warning("Continuous footage is not used, as this model only classifies clips")
+            marked_files, idle = [], []
         data = dataset.with_footage(data, marked_files, idle, resources)
         start = load_base(extended) if extended else None
 

@@ -1,0 +1,107 @@
+"""Trains as the paper does (Section II-D), until accuracy on set-aside clips stops rising."""
+
+import copy
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.optim.lr_scheduler import StepLR
+
+from cutdown.arrays import Array
+from cutdown.progress import stage
+from cutdown.training.action.historical_lstm import Epsilon, HistoricalLSTM, entropy
+from cutdown.training.action.losses import label_loss
+
+BATCH_SIZE = 32
+_LEARNING_RATE, _L2 = 1e-3, 0.004
+_DECAY, _DECAY_STEPS = 0.96, 100_000
+
+# The paper does not say when it stops.
+_VALIDATION_EVERY = 10
+"""One clip in this many of each label is set aside."""
+_EPOCHS_A_CHECK, _LEAST_STEPS_A_CHECK = 5, 40
+_PATIENCE_CHECKS, _MOST_CHECKS = 5, 60
+
+
+def fit_as_paper(
+    lstm: HistoricalLSTM,
+    windows: Tensor,
+    answers: Tensor,
+    random: np.random.Generator,
+    epochs: int | None = None,
+    epsilon_for: Callable[[Tensor], Epsilon] = lambda answers: entropy,
+) -> None:
+    """Fit a network in place.
+
+    Args:
+        lstm: The network.
+        windows: One for each clip, normalised.
+        answers: The number of each window's class.
+        random: For the order of the clips.
+        epochs: If given, every clip is learned this often, and none is set aside.
+        epsilon_for: Gives ε for windows with these answers. Any use of them is a leak.
+    """
+    weights = [each for each in lstm.parameters() if each.ndim > 1]
+    biases = [each for each in lstm.parameters() if each.ndim == 1]
+    groups: list[dict[str, Any]] = [{"params": weights, "weight_decay": _L2}, {"params": biases}]
+    optimizer = torch.optim.Adam(groups, _LEARNING_RATE, fused=True)
+    schedule = StepLR(optimizer, _DECAY_STEPS, _DECAY)
+    targets = functional.one_hot(answers, lstm.state_logits.out_features).to(windows)
+    learned, checked = _split(answers.cpu().numpy(), random)
+    batches = _batches(np.arange(len(answers)) if epochs else learned, random)
+
+    def learn(steps: int, advance: Callable[[int], None]) -> None:
+        lstm.train()
+        for rows in itertools.islice(batches, steps):
+            optimizer.zero_grad()
+            readings = lstm.readings(windows[rows], epsilon_for(answers[rows]))
+            label_loss(readings, targets[rows]).backward()
+            optimizer.step()
+            schedule.step()
+            advance(1)
+
+    if epochs:
+        steps = math.ceil(epochs * len(answers) / BATCH_SIZE)
+        with stage("Training", steps) as advance:
+            learn(steps, advance)
+        return
+    steps = max(_LEAST_STEPS_A_CHECK, _EPOCHS_A_CHECK * len(learned) // BATCH_SIZE)
+    best_accuracy, best_check, best_weights = -1.0, 0, lstm.state_dict()
+    with stage("Training", steps * _MOST_CHECKS) as advance:
+        for check in range(_MOST_CHECKS):
+            learn(steps, advance)
+            own = answers[checked]
+            accuracy = accuracy_of(lstm, windows[checked], own, epsilon_for(own))
+            if accuracy >= best_accuracy:  # of equals, the later has learned more
+                best_weights = copy.deepcopy(lstm.state_dict())
+            if accuracy > best_accuracy:
+                best_accuracy, best_check = accuracy, check
+            elif check - best_check >= _PATIENCE_CHECKS:
+                break
+    lstm.load_state_dict(best_weights)
+
+
+def accuracy_of(lstm: HistoricalLSTM, windows: Tensor, answers: Tensor, epsilon: Epsilon) -> float:
+    with torch.no_grad():
+        logits = lstm.eval().readings(windows, epsilon)[-1].state_logits[:, -1]
+    return float((logits.argmax(dim=1) == answers).float().mean())
+
+
+def _split(answers: Array, random: np.random.Generator) -> tuple[Array, Array]:
+    """The clips to learn from, and those to check on: the same, if none can be spared."""
+    is_spared = np.zeros(len(answers), bool)
+    for answer in np.unique(answers):
+        own = np.flatnonzero(answers == answer)
+        is_spared[random.choice(own, len(own) // _VALIDATION_EVERY, replace=False)] = True
+    learned, spared = np.flatnonzero(~is_spared), np.flatnonzero(is_spared)
+    return learned, spared if len(spared) else learned
+
+
+def _batches(clips: Array, random: np.random.Generator) -> Iterator[Tensor]:
+    while True:
+        yield from torch.from_numpy(random.permutation(clips)).split(BATCH_SIZE)
