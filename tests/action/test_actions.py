@@ -94,7 +94,7 @@ def test_spot_works_with_a_users_model(shapes, tmp_path):
     assert was_copied(tmp_path / "long.reel.mp4", video)
     assert cutdown.spot(video, model=shapes.model, only="Box").counts() == {"box": 1}
     for seconds in (0.8, 4.5):
-        cut = cutdown.spot(video, model=shapes.model, length=seconds)
+        cut = cutdown.spot(video, model=shapes.model, length=f"{seconds}s")
         assert (len(cut.clips), 0 < cut.duration_seconds <= seconds) == (1, True)
 
 
