@@ -13,6 +13,7 @@ from cutdown.export.page.writer import page
 from cutdown.export.playlist import Rendering, Sources, resolve
 from cutdown.export.writers import MEDIA_SUFFIXES, VIDEO_SUFFIXES, check_suffix, write
 from cutdown.guard import Guard
+from cutdown.threads import pool
 from cutdown.video.own_outputs import read_tag
 
 log = logging.getLogger(__name__)
@@ -69,10 +70,12 @@ def write_results(cut: Cut, results: Results, options: RenderOptions, guard: Gua
         cut_draft = drafts.enter_context(guard.write(results.cut))
         cut_draft.write_bytes(cut.to_json(results.cut.parent).encode())
         page_draft = drafts.enter_context(guard.write(results.page))
-        page_draft.write_bytes(page(cut, pieces, sources, results.page, video).encode())
-        if video:
-            video_draft = drafts.enter_context(guard.write(video))
-            write(Rendering(cut, pieces, sources, video, options), video_draft)
+        with pool(1) as beside:  # copying a video leaves a core free
+            markup = beside.submit(page, cut, pieces, sources, results.page, video)
+            if video:
+                video_draft = drafts.enter_context(guard.write(video))
+                write(Rendering(cut, pieces, sources, video, options), video_draft)
+            page_draft.write_bytes(markup.result().encode())
         _keep_edits(results.cut, guard)
     is_left_over = not video and os.path.lexists(results.video)
     if is_left_over and not guard.is_input(results.video) and not _shows(results.video, cut):

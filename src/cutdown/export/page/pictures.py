@@ -23,8 +23,8 @@ Pictured = TypeVar("Pictured", bound=Clip | Event)
 
 _MOST_STILLS = 300
 _BOX = (256, 256)
-# How much decoding is spent on stills that the browser could make: about 70 frames of 1080p.
-_SPARE_PIXELS = 1.5e8
+# How much decoding is spent on stills that the browser could make: about 70 and 10 frames of 1080p.
+_STROKE_PIXELS, _CANDIDATE_PIXELS = 1.5e8, 2e7
 
 
 def clip_stills(
@@ -32,7 +32,7 @@ def clip_stills(
 ) -> list[Json]:
     shown = _some(pieces, _MOST_STILLS)
     candidates = _some(cut.candidates, _MOST_STILLS - len(shown))
-    for candidate in _affordable(candidates, sources):
+    for candidate in _affordable(candidates, sources, _CANDIDATE_PIXELS):
         with suppress(CutdownError):  # it may lie past the end of its source
             shown += resolve([candidate], sources)
     return [
@@ -44,7 +44,7 @@ def clip_stills(
 
 def stroke_stills(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[Json]:
     """The player at contact."""
-    shown = _affordable(cut.events[:_MOST_STILLS], sources)
+    shown = _affordable(cut.events[:_MOST_STILLS], sources, _STROKE_PIXELS)
     return [
         _still(keys[event.source], event.peak_seconds, jpeg) | {"box": cut_file.plain(event.box)}
         for event, jpeg in zip(shown, event_stills(shown, sources, _BOX), strict=True)
@@ -52,7 +52,7 @@ def stroke_stills(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[Jso
     ]
 
 
-def _affordable(entries: list[Pictured], sources: Sources) -> list[Pictured]:
+def _affordable(entries: list[Pictured], sources: Sources, most_pixels: float) -> list[Pictured]:
     """The first ones, and all that no browser could make."""
     kept = []
     pixels = 0
@@ -61,7 +61,7 @@ def _affordable(entries: list[Pictured], sources: Sources) -> list[Pictured]:
             video = sources[entry.source]
             seconds = entry.peak_seconds if isinstance(entry, Event) else entry.start_seconds
             pixels += _pixels_to_reach(video, seconds)
-            if pixels <= _SPARE_PIXELS or not plays_in_browsers(video.source):
+            if pixels <= most_pixels or not plays_in_browsers(video.source):
                 kept.append(entry)
     return kept
 

@@ -13,7 +13,7 @@ from cutdown.measure.sampling import sample_frames
 from cutdown.video.opening import Video
 from cutdown.video.reader import Frame, read_in_parallel
 
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _PIXELS = 128 * 72
 _FIRST_LOOK, _FULL_LOOK, _SECOND_LOOK = 4, 24, 8
 """Counts of pictures. Most other footage is told by the first look."""
@@ -97,10 +97,11 @@ def _are_unrelated(pictures: Array) -> bool:
     """Whether so few of these pictures match that they cannot be one view, by day and night."""
     details = fine_details(without_bars(pictures))
     details = details[~is_blank(details) & ~_is_night(pictures)]
-    return len(details) > 2 and not any(
-        (align(details[number + 1 :], details[number])[0] > _LEAST_MATCH).any()
+    matching_pairs = sum(
+        int((align(details[number + 1 :], details[number])[0] > _LEAST_MATCH).sum())
         for number in range(len(details) - 1)
     )
+    return matching_pairs < len(details) - 2  # one picture may be filled by a visitor
 
 
 def _is_night(pictures: Array) -> Array:

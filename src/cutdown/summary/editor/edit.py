@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cutdown.cut import Clip
+from cutdown.spanset import EPSILON_SECONDS, seconds_in
 from cutdown.summary.editor.choose import Timeline, choose
 from cutdown.summary.editor.loop import Draft, Editor
 from cutdown.summary.editor.prepare import allowed_parts, joined, on_frames, shortened
@@ -95,17 +96,18 @@ def _copying_spoils(copied: Draft, free: Draft, editor: Editor) -> bool:
     if any(analysis.video.source.records for analysis in editor.analyses.values()):
         return False  # Dolby Vision, 360° and the like survive only a copy
     least = rules.least_copied_quality_if_small if editor.is_small else rules.least_copied_quality
-    count = min(len(copied.chosen), len(free.chosen))
-    copied_value = _value(copied.moments[:count], editor.similarity)
-    return copied_value < least * _value(free.moments[:count], editor.similarity)
+    return _mean_value(copied, editor.similarity) < least * _mean_value(free, editor.similarity)
 
 
-def _value(moments: list[Moment], similarity: Similarity) -> float:
-    total = 0.0
-    for moment in moments:
-        total += similarity.value(moment) * moment.polish
+def _mean_value(draft: Draft, similarity: Similarity) -> float:
+    """Of a second of the moments, as far as the clips show them."""
+    shown, total, total_seconds = Timeline.of(draft.clips), 0.0, EPSILON_SECONDS
+    for moment in draft.moments:
+        seconds = seconds_in(moment.whole) - shown.cost(moment.source, moment.whole)
+        total += seconds * similarity.value(moment) * moment.polish
+        total_seconds += seconds
         similarity = similarity.after(moment)
-    return total
+    return total / total_seconds
 
 
 def _runners_up(editor: Editor, draft: Draft) -> list[Clip]:

@@ -57,7 +57,9 @@ def _looks_wanted(
     clips: Sequence[Clip], evidence: Evidence, thorough: bool, rules: Rules
 ) -> list[Stretch]:
     shots = evidence.shots
-    changing, abrupt = shots.gaps(shots.differences > 0), shots.gaps(shots.abrupt)
+    changing = shots.gaps(shots.differences > 0)
+    # In one long take, samples differ only because the camera roves.
+    abrupt = shots.gaps(shots.abrupt) if len(shots.clear_cuts) else SpanSet()
     moving = shots.gaps(shots.differences > rules.glimpse_difference)
     stretches = []
     for clip in sorted(clips, key=lambda clip: -(clip.score or 0)):
