@@ -71,6 +71,7 @@ class _Space:
         self.shots = _joined(
             [self._first_row[path] + own.shot_numbers for path, own in views.items()]
         )
+        self.has_several_shots = bool(self.shots[0] != self.shots[-1])
         # With e scaled to a mean square length of ½, likeness is 1 − |e − e′|²: one dot product.
         scaled = embedded / np.sqrt(2 * np.square(embedded).sum(axis=1).mean() + 1e-9)
         squares, ones = np.square(scaled).sum(axis=1), np.ones(len(scaled), np.float32)
@@ -160,11 +161,9 @@ class PictureSimilarity:
         familiarity = np.interp(closest, (_UNFAMILIAR_COSINE, _FAMILIAR_COSINE), (0, 1))
         discounts = np.where(returned_to, _OTHER_SHOT_DISCOUNT, _SAME_SHOT_DISCOUNT)
         novelty = float(np.mean(1 - familiarity * discounts))
-        return (
-            min(novelty, _SHOWN_SHOT_NOVELTY)
-            if space.shots[rows.start] in self.shown_shots
-            else novelty
-        )
+        # In one long take every clip is from the same shot, so that says nothing.
+        is_shown = space.has_several_shots and space.shots[rows.start] in self.shown_shots
+        return min(novelty, _SHOWN_SHOT_NOVELTY) if is_shown else novelty
 
 
 def _joined(arrays: list[Array]) -> Array:
