@@ -80,7 +80,8 @@ def _generated(seeds: int) -> Iterator[tuple[Path, Labels]]:
         for seed in range(_FIRST_TEST_SEED, _FIRST_TEST_SEED + seeds):
             for scene in scenes(seed):
                 path = scene.write(Path(folder, f"{seed}-{scene.distraction}.mp4"))
-                yield path, Labels(tuple(visit.span for visit in scene.visits))
+                spans = SpanSet(visit.span for visit in scene.visits)
+                yield path, Labels(tuple(spans.inside((0, scene.seconds))))
 
 
 def _table(title: str, videos: Iterator[tuple[Path, Labels]], count: int) -> Table:
