@@ -1,8 +1,8 @@
 """Surprise: how badly the reconstructor restores a frame from the frames before and after it.
 
-Algorithm 1 favours frames that stand for many others. People favour the opposite, so this is the
-score that `--method rs-sum` uses. The encoder knows no positions, and is given them by being shown
-only the neighbours.
+Algorithm 1 favours frames that stand for many others. TVSum's raters favour the opposite, so this
+is the score that `--method rs-sum` uses. The encoder knows no positions, so it is shown only the
+neighbours.
 """
 
 import math
