@@ -47,6 +47,11 @@ def test_a_doubtful_swing_counts_between_two_of_the_opponents_and_not_alone():
     assert len(labels(stroke(1), doubtful, stroke(20))) == 2
 
 
+def test_a_lone_players_pace_bears_out_a_doubtful_swing():
+    assert len(labels(stroke(10), stroke(12.7, presence=0.35), stroke(15.4))) == 3
+    assert len(labels(stroke(10), stroke(20, presence=0.35), stroke(30))) == 2
+
+
 def test_two_players_cannot_hit_at_once():
     assert labels(stroke(5, presence=0.9), stroke(5.2, "far", 0.99, backhand=5)) == ["backhand"]
 
@@ -63,11 +68,13 @@ def test_the_chosen_run_is_the_best_of_all(rows):
     candidates = [stroke(seconds, "far" if far else "near") for seconds, far, _ in rows]
     log_odds = np.array([odds for *_, odds in rows])
 
+    is_alone = len({far for _, far, _ in rows}) == 1
+
     def score(run):
         pairs = [(candidates[a], candidates[b]) for a, b in pairwise(run)]
         near = [(a, b) for a, b in pairs if b.seconds - a.seconds <= sequence.RHYTHM_SECONDS]
         own = sum(log_odds[n] - sequence.STROKE_PRICE for n in run)
-        return own + sum(sequence._reward(a, b) for a, b in near)
+        return own + sum(sequence._reward(a, b, is_alone) for a, b in near)
 
     runs = [run for size in range(len(rows) + 1) for run in combinations(range(len(rows)), size)]
     chosen = sequence.choose_strokes(candidates, log_odds)

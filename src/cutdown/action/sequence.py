@@ -17,6 +17,8 @@ from cutdown.arrays import Array
 STROKE_PRICE = 1.4
 """A stroke with none near it must be four times as likely as not."""
 _REPLY_REWARD, _RHYTHM_REWARD = 1.4, 0.7
+_LONE_RHYTHM_REWARD = 1.3
+"""With one player in view, nothing but their own pace can bear a doubtful swing out."""
 
 _LEAST_FLIGHT_SECONDS = 0.45
 """No ball reaches the other player sooner, so of two swings this close, one hit nothing."""
@@ -29,6 +31,7 @@ RHYTHM_SECONDS = 4.5
 def choose_strokes(candidates: Sequence[Candidate], log_odds: Array) -> list[int]:
     """The numbers of the chosen candidates, which are in order of time."""
     scores = log_odds - STROKE_PRICE  # of the best run that ends at each candidate
+    is_alone = len({candidate.player for candidate in candidates}) == 1
     before = np.full(len(candidates), -1)
     # Candidates too early to bear on this one are all alike, so only the best of them is kept.
     first_near, best_early, early_score = 0, -1, 0.0
@@ -39,7 +42,7 @@ def choose_strokes(candidates: Sequence[Candidate], log_odds: Array) -> list[int
             first_near += 1
         options = [(early_score, best_early)]
         options += [
-            (scores[earlier] + _reward(candidates[earlier], candidate), earlier)
+            (scores[earlier] + _reward(candidates[earlier], candidate, is_alone), earlier)
             for earlier in range(first_near, at)
         ]
         gain, before[at] = max(options)
@@ -52,9 +55,9 @@ def choose_strokes(candidates: Sequence[Candidate], log_odds: Array) -> list[int
     return chosen[::-1]
 
 
-def _reward(earlier: Candidate, later: Candidate) -> float:
+def _reward(earlier: Candidate, later: Candidate, is_alone: bool) -> float:
     if earlier.player == later.player:
-        return _RHYTHM_REWARD
+        return _LONE_RHYTHM_REWARD if is_alone else _RHYTHM_REWARD
     wait_seconds = later.seconds - earlier.seconds
     if wait_seconds < _LEAST_FLIGHT_SECONDS:
         return -math.inf
