@@ -44,8 +44,8 @@ class Shape:
     shortcut: bool = True
     """Whether a model of reduced appearance alone also has a `Shortcut`."""
     outline: bool = False
-    """Whether the joints' places in the picture are among the inputs. They help in a view from
-    behind and mislead in an unusual one, so every second member does without them."""
+    """Whether the joints' places in the picture are among the inputs. They can mislead in an
+    unusual view, so every second member does without them."""
 
     @property
     def body_width(self) -> int:

@@ -1,7 +1,6 @@
 """Trains as the paper does (Section II-D), until accuracy on set-aside clips stops rising."""
 
 import copy
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -17,7 +16,7 @@ from cutdown.progress import stage
 from cutdown.training.action.historical_lstm import Epsilon, HistoricalLSTM, entropy
 from cutdown.training.action.losses import label_loss
 
-BATCH_SIZE = 32
+_BATCH_SIZE = 32
 _LEARNING_RATE, _L2 = 1e-3, 0.004
 _DECAY, _DECAY_STEPS = 0.96, 100_000
 
@@ -25,7 +24,7 @@ _DECAY, _DECAY_STEPS = 0.96, 100_000
 _VALIDATION_EVERY = 10
 """One clip in this many of each label is set aside."""
 _EPOCHS_A_CHECK, _LEAST_STEPS_A_CHECK = 5, 40
-_PATIENCE_CHECKS, _MOST_CHECKS = 5, 60
+_PATIENCE_CHECKS, _MOST_CHECKS = 12, 60
 
 
 def fit_as_paper(
@@ -55,35 +54,55 @@ def fit_as_paper(
     learned, checked = _split(answers.cpu().numpy(), random)
     batches = _batches(np.arange(len(answers)) if epochs else learned, random)
 
-    def learn(steps: int, advance: Callable[[int], None]) -> None:
-        lstm.train()
-        for rows in itertools.islice(batches, steps):
-            optimizer.zero_grad()
-            readings = lstm.readings(windows[rows], epsilon_for(answers[rows]))
-            label_loss(readings, targets[rows]).backward()
-            optimizer.step()
-            schedule.step()
-            advance(1)
+    def learn_one_batch() -> None:
+        rows = next(batches)
+        optimizer.zero_grad()
+        readings = lstm.train().readings(windows[rows], epsilon_for(answers[rows]))
+        label_loss(readings, targets[rows]).backward()
+        optimizer.step()
+        schedule.step()
+
+    def check(network: HistoricalLSTM) -> float:
+        own = answers[checked]
+        return accuracy_of(network, windows[checked], own, epsilon_for(own))
 
     if epochs:
-        steps = math.ceil(epochs * len(answers) / BATCH_SIZE)
+        steps = math.ceil(epochs * len(answers) / _BATCH_SIZE)
         with stage("Training", steps) as advance:
-            learn(steps, advance)
-        return
-    steps = max(_LEAST_STEPS_A_CHECK, _EPOCHS_A_CHECK * len(learned) // BATCH_SIZE)
-    best_accuracy, best_check, best_weights = -1.0, 0, lstm.state_dict()
-    with stage("Training", steps * _MOST_CHECKS) as advance:
-        for check in range(_MOST_CHECKS):
-            learn(steps, advance)
-            own = answers[checked]
-            accuracy = accuracy_of(lstm, windows[checked], own, epsilon_for(own))
+            for _ in range(steps):
+                learn_one_batch()
+                advance(1)
+    else:
+        steps = max(_LEAST_STEPS_A_CHECK, _EPOCHS_A_CHECK * len(learned) // _BATCH_SIZE)
+        lstm.load_state_dict(_best_average(lstm, learn_one_batch, steps, check).state_dict())
+
+
+def _best_average(
+    lstm: HistoricalLSTM,
+    learn_one_batch: Callable[[], None],
+    steps_a_check: int,
+    check: Callable[[HistoricalLSTM], float],
+) -> HistoricalLSTM:
+    """The paper's rate hardly falls, so the weights never settle. What is checked is therefore
+    their mean since the last check."""
+    best, best_accuracy, best_number = lstm, -1.0, 0
+    with stage("Training", steps_a_check * _MOST_CHECKS) as advance:
+        for number in range(_MOST_CHECKS):
+            weights, average = list(lstm.parameters()), copy.deepcopy(lstm)
+            means = [mean.detach() for mean in average.parameters()]
+            for count in range(1, steps_a_check + 1):
+                learn_one_batch()
+                for mean, weight in zip(means, weights, strict=True):
+                    mean.lerp_(weight.detach(), 1 / count)
+                advance(1)
+            accuracy = check(average)
             if accuracy >= best_accuracy:  # of equals, the later has learned more
-                best_weights = copy.deepcopy(lstm.state_dict())
+                best = average
             if accuracy > best_accuracy:
-                best_accuracy, best_check = accuracy, check
-            elif check - best_check >= _PATIENCE_CHECKS:
+                best_accuracy, best_number = accuracy, number
+            elif number - best_number >= _PATIENCE_CHECKS:
                 break
-    lstm.load_state_dict(best_weights)
+    return best
 
 
 def accuracy_of(lstm: HistoricalLSTM, windows: Tensor, answers: Tensor, epsilon: Epsilon) -> float:
@@ -104,4 +123,4 @@ def _split(answers: Array, random: np.random.Generator) -> tuple[Array, Array]:
 
 def _batches(clips: Array, random: np.random.Generator) -> Iterator[Tensor]:
     while True:
-        yield from torch.from_numpy(random.permutation(clips)).split(BATCH_SIZE)
+        yield from torch.from_numpy(random.permutation(clips)).split(_BATCH_SIZE)

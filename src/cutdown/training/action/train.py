@@ -25,8 +25,7 @@ from cutdown.training.action.confusion import confusion_png
 from cutdown.training.action.labelled import LabelledClip, read_labelled
 from cutdown.training.action.marks import read_marks
 from cutdown.training.action.model_file import load_base, model_bytes
-from cutdown.training.action.supervised import PRESETS, Fitted, Recipe, fit_actions
-from cutdown.training.action.training_set import TrainingSet
+from cutdown.training.action.supervised import PRESETS, Recipe, fit_actions
 from cutdown.training.action.validation import (
     Fold,
     HeldOut,
@@ -40,6 +39,8 @@ from cutdown.training.export import torch_device
 from cutdown.video.collection import as_paths, find_videos
 
 log = logging.getLogger(__name__)
+
+_FEW_CLIPS = 50
 
 
 @dataclass(frozen=True)
@@ -122,12 +123,11 @@ def train(
             marked_files, idle = [], []
         data = dataset.with_footage(data, marked_files, idle, resources)
         start = load_base(extended) if extended else None
-
-        def fit(part: TrainingSet) -> Fitted:
-            return fit_actions(part, recipe, device, start)
-
+        trial = _trial_recipe(recipe, len(used))
         title, folds = _folds(data.answers, dataset.groups_of(used))
-        results = cross_validate(data, folds, lambda part: fit(part).recognizer)
+        results = cross_validate(
+            data, folds, lambda part: fit_actions(part, trial, device, start).recognizer
+        )
         calibration = _calibration(results, known)
         confusion = _confusion(results, len(data.labels))
         accuracy = float(confusion.trace() / confusion.sum()) if results else None
@@ -141,7 +141,8 @@ def train(
         }
         if extended:
             provenance["extends"] = extended.path.name
-        guard.write_bytes(output, model_bytes(fit(data), calibration, provenance))
+        fitted = fit_actions(data, recipe, device, start)
+        guard.write_bytes(output, model_bytes(fitted, calibration, provenance))
     if not results:
         return Trained(output, data.labels, None, Table(title, []), None)
     guard.write_bytes(picture, confusion_png(data.labels, confusion))
@@ -170,6 +171,13 @@ def _feature_set(
         features = "appearance"
     usual_backbone = INCEPTION if recipe.as_paper else MOBILENET
     return dataset.choose_features(features, backbone or usual_backbone, clips, resources)
+
+
+def _trial_recipe(recipe: Recipe, clips: int) -> Recipe:
+    """For the folds. With few clips, their figure is too rough to tell one network from several."""
+    if clips >= _FEW_CLIPS:
+        return recipe
+    return replace(recipe, shape=recipe.shape | {"members": 1})
 
 
 def _folds(answers: Array, groups: Array) -> tuple[str, list[Fold]]:
