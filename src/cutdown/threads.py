@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
+from cutdown.memory import return_freed
 from cutdown.progress import stop_if_cancelled
 
 Item = TypeVar("Item")
@@ -90,6 +91,7 @@ def map_with_tool(
             return work(mine.tool, item)
 
         yield from map_threads(with_tool, items, most_workers)
+    return_freed()  # the next stage has other threads, with heaps of their own
 
 
 def ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item, None, None]:
