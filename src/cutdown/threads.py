@@ -16,6 +16,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Tool = TypeVar("Tool")
 
+_ITEMS_BETWEEN_TRIMS = 100
+
 _core_limit: ContextVar[int | None] = ContextVar("core_limit", default=None)
 _pools_closed: ContextVar[tuple[threading.Event, ...]] = ContextVar("pools_closed", default=())
 """One event for each pool that this thread works for, the outermost first."""
@@ -82,15 +84,20 @@ def map_with_tool(
     most_workers: int,
 ) -> Iterator[Result]:
     """As `map_threads`, where each worker opens one tool and uses it for all its items."""
-    mine = threading.local()
-    with ExitStack() as tools:
+    own_tools: dict[int, Tool] = {}
+    with ExitStack() as closing:
 
         def with_tool(item: Item) -> Result:
-            if not hasattr(mine, "tool"):
-                mine.tool = tools.enter_context(open_tool())
-            return work(mine.tool, item)
+            worker = threading.get_ident()
+            if worker not in own_tools:
+                own_tools[worker] = closing.enter_context(open_tool())
+            return work(own_tools[worker], item)
 
-        yield from map_threads(with_tool, items, most_workers)
+        for count, result in enumerate(map_threads(with_tool, items, most_workers), 1):
+            yield result
+            if count % _ITEMS_BETWEEN_TRIMS == 0:  # small results pin large freed blocks
+                return_freed()
+    own_tools.clear()
     return_freed()  # the next stage has other threads, with heaps of their own
 
 

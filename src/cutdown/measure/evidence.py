@@ -24,7 +24,7 @@ SHAKE_MARGIN_SECONDS = 0.2
 
 Inspect = Callable[[Sequence[Stretch]], Findings]
 
-_MOST_SPOT_CHECKS, _LEAST_FAILURES = 5, 2
+_MOST_SPOT_CHECKS, _CHEAP_SPOT_CHECKS, _LEAST_FAILURES = 5, 2, 2
 _SPOT_CHECK_SHARE = 0.02
 """Of the video's pixels, beside those that are cheap anyway."""
 _SPOT_CHECK_SECONDS = 0.17
@@ -99,17 +99,21 @@ def first_evidence(
 def _spot_checked(evidence: Evidence, inspect: Inspect, pixels_per_frame: int) -> Evidence:
     """An encoder answers a quick pan as it does a cut. If the first guesses fail, none stands."""
     index, margin = evidence.shots.index, _SPOT_CHECK_SECONDS
+    guesses = evidence.shots.clear_cuts
+    differences = evidence.shots.differences[evidence.shots.gap_of(guesses[:, 1])]
     stretches = [
         (index.frame_at(earliest - margin), index.frame_at(latest + margin) + 1)
-        for earliest, latest in evidence.shots.clear_cuts.tolist()
+        for earliest, latest in guesses[np.argsort(-differences, kind="stable")].tolist()
     ]
-    stretches.sort(key=lambda stretch: frames_to_decode(index, stretch))
+    # In edited video a cheap look mostly settles it. Failing that, the likeliest guesses follow.
+    cheapest = sorted(stretches, key=lambda stretch: frames_to_decode(index, stretch))
+    stretches = list(dict.fromkeys([*cheapest[:_CHEAP_SPOT_CHECKS], *stretches]))
     allowance = CHEAP_PIXELS + _SPOT_CHECK_SHARE * len(index.seconds) * pixels_per_frame
     failures = 0
     for stretch in stretches[:_MOST_SPOT_CHECKS]:
         pixels = evidence.decoded_pixels + frames_to_decode(index, stretch) * pixels_per_frame
         if pixels > allowance:
-            break
+            continue
         evidence = evidence.after_looking([stretch], inspect([stretch]), SHAKE_MARGIN_SECONDS)
         evidence = replace(evidence, decoded_pixels=pixels)
         if evidence.shots.has_seen_cut:

@@ -96,7 +96,8 @@ def listen(video: Video, stretches: Array, run_up_frames: int = 0) -> Iterator[V
         levels = decibels(np.square(frames).mean(axis=1))
         return Voice(voice_chances(turned_up(frames))[run_up:], levels[run_up:])
 
-    return map_with_tool(lambda: open_sound(video), judge, stretches, video.most_readers)
+    readers = max(1, video.most_readers // 2)  # seeking all over a long file takes more memory
+    return map_with_tool(lambda: open_sound(video), judge, stretches, readers)
 
 
 def frame_count(video: Video) -> int:
