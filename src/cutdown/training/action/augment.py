@@ -20,6 +20,8 @@ _SLOWDOWN_OCTAVES = (-1.5, 3.2)
 """Spotting also tries spans up to eight times longer. A draw below zero gives the normal span."""
 _MOST_SHIFT = 0.1
 _OFF_PEAK_SHIFT, _MOST_ODD_SHIFT = (0.27, 0.8), 0.45
+_APPEARANCE_OFF_PEAK_SHIFT = (0.27, 1.0)
+"""Appearance's changes are magnified, so even the last trace of an action can pass for one."""
 _MOST_SKEW = 0.25
 _MOST_FROZEN_SPAN = 0.15
 
@@ -118,7 +120,8 @@ class Sampler:
             return track, centre, self._window_seconds * 2**octaves * np.exp(draw(-0.15, 0.15))
         number = self._moving[self._random.integers(len(self._moving))]
         (track,) = self._views(np.array([number]))
-        shift = draw(*_OFF_PEAK_SHIFT) if kind == "off peak" else draw(0, _MOST_ODD_SHIFT)
+        off_peak = _OFF_PEAK_SHIFT if self._data.features.pose else _APPEARANCE_OFF_PEAK_SHIFT
+        shift = draw(*off_peak) if kind == "off peak" else draw(0, _MOST_ODD_SHIFT)
         centre = self._peaks[number] + np.copysign(shift, draw(-1, 1)) * self._spans[number]
         span = self._spans[number] * np.exp(draw(*_EMPTY_STRETCH))
         if kind == "frozen":

@@ -102,7 +102,7 @@ class HistoricalLSTM(HistoricalState):
       the share that its own confidence earned, so there is nothing to truncate.
 
     The top layer has the historical state. With `every_layer`, each has its own, and passes it up
-    in place of its response; dropout then acts on what is passed up.
+    in place of its response.
     """
 
     def __init__(
@@ -135,13 +135,12 @@ class HistoricalLSTM(HistoricalState):
 
     def readings(self, sequence: Tensor, epsilon: Epsilon = entropy) -> list[Reading]:
         """Of each layer that has a historical state, from the bottom up."""
-        if not self.lower_states:
-            for layer in self.layers:
-                sequence = self.dropout(layer(sequence))
-            return [self.read(sequence, epsilon)]
         readings = []
-        for layer, state in zip(self.layers, [*self.lower_states, self], strict=True):
-            assert isinstance(state, HistoricalState)
-            readings.append(state.read(layer(sequence), epsilon))
-            sequence = self.dropout(readings[-1].states)
-        return readings
+        for number, layer in enumerate(self.layers):
+            sequence = self.dropout(layer(sequence))
+            if number < len(self.lower_states):
+                state = self.lower_states[number]
+                assert isinstance(state, HistoricalState)
+                readings.append(state.read(sequence, epsilon))
+                sequence = readings[-1].states
+        return [*readings, self.read(sequence, epsilon)]
