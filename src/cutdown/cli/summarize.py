@@ -16,7 +16,7 @@ def summarize(
         str | None, Option(help="15%, 90s, 2m, 1:30, or auto for all that happens.  [default: 15%]")
     ] = None,
     method: Annotated[
-        Literal["auto", "rs-sum"], Option(help="rs-sum is the paper's method.")
+        Literal["auto", "rs-sum"], Option(help="rs-sum uses the paper's network.")
     ] = "auto",
     model: Annotated[Path | None, Option(help="A model from `cutdown pretrain`.")] = None,
     keep: Annotated[

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cutdown import memory, progress, store
+from cutdown import progress, store
 from cutdown.arrays import Array, unit_rows
 from cutdown.errors import CutdownError
 from cutdown.measure.analysis import Analysis
@@ -149,7 +149,6 @@ def _embed(video: Video, frames: Array, quantized: bool) -> Array:
         for some in read_in_parallel(video, frames, embed_batch, rough=True):
             embeddings |= some
             advance(len(some))
-    memory.return_freed()
     if len(embeddings) < len(set(frames.tolist())):
         raise CutdownError(f"{source.path}: frames that were read before can no longer be decoded")
     return np.array([embeddings[frame] for frame in frames.tolist()], np.float16)

@@ -70,7 +70,7 @@ def summarize(
         videos: A file, folder or pattern, or several. Several videos make one joined summary.
         length: A share ("15%", the default), a time ("90s", "1:30") or seconds. "auto" keeps all
             that happens and nothing else.
-        method: "auto", or "rs-sum" for the paper's method on any footage.
+        method: "auto", or "rs-sum" for the paper's network and knapsack, on any footage.
         model: A reconstructor from `pretrain`.
         keep: Spans to include, as "1:20-1:35", "beach.mp4@1:20-1:35" or pairs of seconds. Without
             a file's name, the clock runs through all the joined videos.

@@ -5,7 +5,7 @@ import numpy as np
 from cutdown.arrays import Array, ranks, standardize
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.loudness import bursts
-from cutdown.rs_sum.restorative import restorative_scores
+from cutdown.rs_sum.surprise import surprise_scores
 from cutdown.summary.cues import cues
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.windows import windows
@@ -33,6 +33,6 @@ def importance(analysis: Analysis, request: Request, own_cues: Array) -> Array:
     assert isinstance(method, Auto)
     scores = learned_scores(method.predict, samples.seconds, samples.features, own_cues)
     if method.reconstructor:
-        restorative = restorative_scores(method.reconstructor, samples.features)
-        scores += RESTORATIVE_WEIGHT * standardize(restorative)
+        surprise = surprise_scores(method.reconstructor, samples.seconds, samples.features)
+        scores += RESTORATIVE_WEIGHT * standardize(surprise)
     return scores
