@@ -86,10 +86,10 @@ def summaries(data: Path, peers: str | None) -> Iterator[Case]:
 
 def renders() -> Iterator[Case]:
     """A 15% cut of a video with a keyframe every second, on and off those keyframes."""
-    path = Path("camera-h264.mp4")
+    path = Path("home-h264.mp4")
 
     def case(suffix: str, offset: float) -> Case:
-        starts, cut = [at + offset for at in range(5, 265, 27)], f"cut-{offset}.json"
+        starts, cut = [at + offset for at in range(5, 100, 24)], f"cut-{offset}.json"
         clips = [{"source": path.name, "start_seconds": s, "end_seconds": s + 4} for s in starts]
         Path(cut).write_text(json.dumps({"format_version": 1, "clips": clips}))
         peer, name = decode(path), f"render {suffix}"

@@ -60,6 +60,13 @@ def home(tmp_path_factory):
         yield folder
 
 
+@pytest.fixture(autouse=True)
+def ordinary_priority():
+    """Run as root, SVT-AV1 makes its caller a real-time thread, and its children can then hang."""
+    if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_FIFO:
+        os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.exists():

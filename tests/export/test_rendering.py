@@ -9,6 +9,7 @@ from footage import (
     frames_of,
     noise,
     numbers_of,
+    packets_of,
     read_barcode,
     sound_error,
     sound_of,
@@ -91,7 +92,7 @@ def test_joins_do_not_click(tmp_path):
         (
             "libx265",
             {"x265-params": "keyint=25:min-keyint=25:scenecut=0:bframes=0:log-level=none"},
-            False,
+            True,
         ),
         (
             "libx265",
@@ -105,7 +106,8 @@ def test_only_clean_keyframes_are_copied_from(tmp_path, codec, options, copied):
     source = write_clock(tmp_path / "v.mp4", 6, codec=codec, options=options)
     cut = Cut([Clip(source, 1, 2), Clip(source, 4, 5)])
     (output,) = cut.render(tmp_path / "out.mp4")
-    assert was_copied(output, source) == copied
+    # A spliced keyframe is relabelled, so that one packet differs from the source's.
+    assert (len(set(packets_of(output)) - set(packets_of(source))) <= 1) == copied
     check_exact(cut, output, np.arange(150) / 25)
     with av.open(output) as container:
         assert container.streams.video[0].codec_tag == ("hvc1" if copied else "avc1")

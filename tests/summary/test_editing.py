@@ -17,7 +17,8 @@ def treat_as_large(monkeypatch, **rules):
     monkeypatch.setattr(summarize, "Rules", lambda: Rules(thorough_pixels=0, **rules))
 
 
-def test_summary_is_copied_from_keyframes(trip, tmp_path):
+def test_a_large_summary_is_copied_from_keyframes(trip, tmp_path, monkeypatch):
+    treat_as_large(monkeypatch)
     cut = cutdown.summarize(trip, length="12s")
     assert all(clip.start_seconds % 1 == 0 for clip in cut.clips)
     assert was_copied(*cut.render(tmp_path / "out.mp4"), trip)
