@@ -136,7 +136,7 @@ class Framing:
         return start, end
 
     def _on_copy_edges(self, span: Span) -> Span:
-        """Outward within the shot, or else a little inward; but never into a phrase."""
+        """Outward within the shot, or else a little inward; but never into a phrase or a sliver."""
         if self.copy_edges is None:
             return span
         (start, end), starts, ends = span, self.copy_edges.starts, self.copy_edges.ends
@@ -144,7 +144,8 @@ class Framing:
         earliest = max(self._shot_around(start)[0], start - _MOST_LEAD_SECONDS)
         options = last_between(starts, earliest, start), first_between(starts, start, start + spare)
         start = self._first_harmless(options, start)
-        return start, self._first_harmless((last_between(ends, end - spare, end),), end)
+        moved = start, self._first_harmless((last_between(ends, end - spare, end),), end)
+        return moved if self._without_slivers(moved) == moved else span
 
     def _first_harmless(self, options: tuple[float | None, ...], otherwise: float) -> float:
         def interrupts(time: float) -> bool:
