@@ -7,6 +7,8 @@ from pathlib import Path
 import footage
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from cutdown import store
 from cutdown.models import pose_models
@@ -14,6 +16,8 @@ from cutdown.models.inventory import MODELS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever modules are loaded, which depends on test order.
+providers._get_local_constants = Constants
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 USERS_MODELS = store.models_folder()
