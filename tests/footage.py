@@ -136,6 +136,27 @@ def write_clock(path, seconds, **settings):
     return write(path, times, settings.pop("paint", barcode), **{"sounds": [noise]} | settings)
 
 
+def write_sound(path, seconds, codec="aac", layout="mono", loud_channels=None, cover=False):
+    channels = av.AudioLayout(layout).nb_channels
+    samples = np.zeros((round(seconds * SAMPLE_RATE), channels), np.float32)
+    samples[:, loud_channels or slice(None)] = noise(np.arange(len(samples)) / SAMPLE_RATE)[:, None]
+    with av.open(str(path), "w", "mp4" if path.suffix == ".m4a" else None) as output:
+        options = {"aac_coder": "fast"} if codec == "aac" else {}
+        stream = output.add_stream(codec, SAMPLE_RATE, options, layout=layout)
+        if cover:
+            art = output.add_stream("mjpeg", width=192, height=128, pix_fmt="yuvj420p")
+            art.disposition = av.stream.Disposition.attached_pic
+            output.mux([*art.encode(av.VideoFrame.from_ndarray(barcode(0))), *art.encode(None)])
+        for at in range(0, len(samples), 4800):
+            frame = av.AudioFrame.from_ndarray(
+                samples[at : at + 4800].reshape(1, -1), "flt", layout
+            )
+            frame.sample_rate, frame.pts = SAMPLE_RATE, at
+            output.mux(stream.encode(frame))
+        output.mux(stream.encode(None))
+    return path
+
+
 @cache
 def _texture(seed):
     random = np.random.default_rng(seed)

@@ -7,7 +7,16 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
-from footage import SAMPLE_RATE, barcode, noise, read_barcode, sound_error, steady, write_clock
+from footage import (
+    SAMPLE_RATE,
+    barcode,
+    noise,
+    read_barcode,
+    sound_error,
+    steady,
+    write_clock,
+    write_sound,
+)
 
 from cutdown import CutdownError
 from cutdown.measure.sampling import sample_frames
@@ -38,27 +47,6 @@ def combine(path, *sources, late_seconds=0, prepare=lambda streams: None):
         output.mux(sorted(packets, key=lambda packet: packet.dts * packet.time_base))
     for given in containers:
         given.close()
-    return path
-
-
-def write_sound(path, seconds, codec="aac", layout="mono", loud_channels=None, cover=False):
-    channels = av.AudioLayout(layout).nb_channels
-    samples = np.zeros((round(seconds * SAMPLE_RATE), channels), np.float32)
-    samples[:, loud_channels or slice(None)] = noise(np.arange(len(samples)) / SAMPLE_RATE)[:, None]
-    with av.open(str(path), "w", "mp4" if path.suffix == ".m4a" else None) as output:
-        options = {"aac_coder": "fast"} if codec == "aac" else {}
-        stream = output.add_stream(codec, SAMPLE_RATE, options, layout=layout)
-        if cover:
-            art = output.add_stream("mjpeg", width=192, height=128, pix_fmt="yuvj420p")
-            art.disposition = av.stream.Disposition.attached_pic
-            output.mux([*art.encode(av.VideoFrame.from_ndarray(barcode(0))), *art.encode(None)])
-        for at in range(0, len(samples), 4800):
-            frame = av.AudioFrame.from_ndarray(
-                samples[at : at + 4800].reshape(1, -1), "flt", layout
-            )
-            frame.sample_rate, frame.pts = SAMPLE_RATE, at
-            output.mux(stream.encode(frame))
-        output.mux(stream.encode(None))
     return path
 
 

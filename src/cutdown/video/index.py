@@ -15,24 +15,16 @@ from cutdown.timespec import Span, merge
 from cutdown.video.frame_order import TOLERANCE_SECONDS as TOLERANCE_SECONDS
 from cutdown.video.frame_order import FrameOrder, frame_order
 from cutdown.video.hevc import slice_layout
+from cutdown.video.holes import lost_times
+from cutdown.video.layout import refuse_unread_parts
 from cutdown.video.packets import Packets, scan_packets
-from cutdown.video.source import JUMPING_CONTAINERS, Source, check_limits
+from cutdown.video.source import Source, check_limits
 
 HELD_SECONDS = 0.25
 """A frame that stays on screen longer than this can be cut into; others are taken whole."""
 
 # An intra refresh takes one keyframe interval, and a little more with B-frames.
 _REFRESH_KEYFRAMES = 2
-# A step between packets is a hole if it is longer than both of these.
-_HOLE_SECONDS = 1.0
-_HOLE_FRAMES = 4
-# The rate is steady if under 1% of steps are over one and a half times the usual one.
-_LATE_FRAMES = 1.5
-_STEADY_LATE_SHARE = 0.01
-# A stretch of picture takes at least this share of the video's mean bit rate.
-_LEAST_BIT_RATE_SHARE = 0.2
-# These number their frames, so a hole in one is always a frame that is held.
-_COUNTING_CONTAINERS = ("mov", "avi")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +77,7 @@ class Index:
 
 def read_index(source: Source) -> Index:
     packets = scan_packets(source)
+    refuse_unread_parts(source, packets)
     if not source.has_picture:
         return _time_grid(source, packets)
     order = frame_order(source, packets)
@@ -108,7 +101,7 @@ def read_index(source: Source) -> Index:
     keyframes = np.sort(frame_of[order.keys])
     keyframes = keyframes[keyframes >= 0]
     closed = _closed_before(packet_of)
-    damage = np.append(packet_seconds[order.broken], _holes(source, packets, frame_seconds))
+    damage = np.append(packet_seconds[order.broken], lost_times(source, packets, frame_seconds))
     return Index(
         stamps=packets.stamps,
         positions=packets.positions,
@@ -168,32 +161,6 @@ def _clean_starts(source: Source, packets: Packets, order: FrameOrder, closed: A
     can_begin = packets.is_key[packet_of] if may_be_open else packets.is_clean[packet_of] & closed
     is_stored_first = packet_of == _earliest_from(packet_of)
     return np.flatnonzero(can_begin & is_stored_first & np.isin(packet_of, order.keys))
-
-
-def _holes(source: Source, packets: Packets, frame_seconds: float) -> Array:
-    """The times from which packets are missing, in video whose rate is otherwise steady."""
-    by_time = np.argsort(packets.seconds, kind="stable")
-    steps = np.diff(packets.seconds[by_time])
-    if source.container in _COUNTING_CONTAINERS or not len(steps):
-        return np.zeros(0)
-    if (steps > _LATE_FRAMES * frame_seconds).mean() >= _STEADY_LATE_SHARE:
-        return np.zeros(0)
-    holes = np.flatnonzero(steps > max(_HOLE_SECONDS, _HOLE_FRAMES * frame_seconds))
-    if not len(holes):
-        return np.zeros(0)
-
-    # Where a frame was only held, the file has no room for the missing picture.
-    after = np.minimum.accumulate(by_time[::-1])[::-1][holes + 1]
-    room_bytes = packets.positions[after] - packets.positions[after - 1] - packets.sizes[after - 1]
-    picture_bytes = packets.sizes.sum(dtype=int)
-    other_bytes_per_second = (source.size_bytes - picture_bytes) / steps.sum()
-    picture_bytes_per_second = picture_bytes / (len(steps) * frame_seconds)
-    expected = other_bytes_per_second + _LEAST_BIT_RATE_SHARE * picture_bytes_per_second
-    lost = room_bytes > steps[holes] * expected
-    if source.container in JUMPING_CONTAINERS:
-        # A lost signal leaves no room either. A pause or a join goes on from a keyframe.
-        lost |= ~packets.is_key[after]
-    return np.asarray(packets.seconds[by_time[holes[lost]]] + frame_seconds)
 
 
 def _until_next_keyframe(starts: Array, key_seconds: Array, duration_seconds: float) -> list[Span]:

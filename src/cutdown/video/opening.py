@@ -13,6 +13,7 @@ from cutdown.files import PathLike, absolute, check_input
 from cutdown.memory import return_large_blocks
 from cutdown.timespec import Span, clock
 from cutdown.video.index import Index, read_index
+from cutdown.video.layout import is_shorter_than_stated
 from cutdown.video.probing import probe, with_later_sounds
 from cutdown.video.source import JUMPING_CONTAINERS, Source
 
@@ -98,6 +99,8 @@ def _open(path: Path) -> Video:
     if stated_seconds > index.duration_seconds + _SHORTFALL_SECONDS:
         lost.append((index.duration_seconds, stated_seconds))
     report_unreadable(path, lost)
+    if not lost and is_shorter_than_stated(source):
+        log.warning("%s: is shorter than its header says, so some of it may be missing", path)
     for track in source.undecodable_sounds:
         log.warning("%s: %s is left out, as none of it can be decoded", path, track)
     return Video(source, index)

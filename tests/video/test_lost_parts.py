@@ -1,0 +1,88 @@
+"""No part of a file goes missing without a word, whether it was joined on or cut out."""
+
+import numpy as np
+import pytest
+from footage import barcode, noise, remux, steady, write_clock, write_sound
+
+from cutdown import CutdownError
+from cutdown.video.opening import open_video
+
+CODECS = {
+    "avi": {"codec": "mpeg4", "sound_codec": "mp2"},
+    "wmv": {"codec": "wmv2", "sound_codec": "mp2"},
+    "wtv": {"codec": "mpeg2video", "sound_codec": "mp2"},
+}
+
+
+def write_small(path, seconds, **settings):
+    settings |= CODECS.get(path.suffix[1:], {})
+    return write_clock(path, seconds, paint=lambda n, _: barcode(n, size=(96, 64)), **settings)
+
+
+def doubled(path):
+    open_video(path)
+    path.write_bytes(2 * path.read_bytes())
+    return path
+
+
+def without_middle(path):
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) * 40 // 100] + data[len(data) * 55 // 100 :])
+    return path
+
+
+@pytest.mark.parametrize("suffix", ["flv", "mp4", "mov", "wmv", "wtv"])
+def test_joined_videos_that_cannot_be_read_whole_are_refused(tmp_path, suffix):
+    with pytest.raises(CutdownError, match=f"v.{suffix}: is several files joined end to end"):
+        open_video(doubled(write_small(tmp_path / f"v.{suffix}", 2)))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"),
+    [("wav", "pcm_s16le"), ("w64", "pcm_s16le"), ("aiff", "pcm_s16be"), ("caf", "pcm_s16be"),
+     ("flac", "flac"), ("m4a", "aac")],
+)  # fmt: skip
+def test_so_are_joined_sound_files(tmp_path, suffix, codec):
+    with pytest.raises(CutdownError, match="several files joined"):
+        open_video(doubled(write_sound(tmp_path / f"s.{suffix}", 3, codec)))
+
+
+@pytest.mark.parametrize("suffix", ["mkv", "avi"])
+def test_other_joined_videos_are_read_whole(tmp_path, suffix):
+    video = open_video(doubled(write_small(tmp_path / f"v.{suffix}", 2)))
+    assert len(video.index.seconds) == 100
+
+
+def test_a_movie_that_a_phone_embeds_in_a_box_is_no_join(tmp_path):
+    path = write_small(tmp_path / "v.mp4", 2)
+    movie = path.read_bytes()
+    path.write_bytes(movie + (8 + len(movie)).to_bytes(4) + b"sefd" + movie)
+    assert len(open_video(path).index.seconds) == 50
+
+
+@pytest.mark.parametrize("sounds", [[noise], []], ids=["sound", "silent"])
+@pytest.mark.parametrize("suffix", ["mkv", "flv", "wmv"])
+def test_bytes_cut_out_of_the_middle_are_damage(tmp_path, caplog, suffix, sounds):
+    path = without_middle(write_small(tmp_path / f"v.{suffix}", 12, sounds=sounds))
+    ((start, end),) = open_video(path).index.unreadable
+    assert 3.5 < start < 5.5 and 6 < end < 8.5
+    assert "could not read" in caplog.text
+
+
+def test_a_live_recording_states_no_size_but_its_sound_stops_too(tmp_path):
+    path = remux(write_small(tmp_path / "v.mkv", 8), tmp_path / "live.mkv", list, live="1")
+    assert open_video(path).index.unreadable == []
+    assert len(open_video(without_middle(path)).index.unreadable) == 1
+
+
+def test_where_the_rate_varies_only_the_real_loss_is_damage(tmp_path):
+    times = steady(12)[np.arange(300) % 25 < 18]
+    path = write_small(tmp_path / "v.mkv", 0, times=times)
+    assert open_video(path).index.unreadable == []
+    ((start, end),) = open_video(without_middle(path)).index.unreadable
+    assert 3.5 < start < 5.5 and 6 < end < 8.5
+
+
+def test_a_loss_that_cannot_be_timed_is_still_reported(tmp_path, caplog):
+    open_video(without_middle(write_small(tmp_path / "v.avi", 4)))
+    assert "v.avi: is shorter than its header says" in caplog.text
