@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -112,6 +114,7 @@ def open_converted(
                     return load(str(folder)), Tokenizer.from_file(str(folder / TOKENIZER))
             files = downloads.fetch(model)
             with stage(f"Converting {model.name}"):
+                _import_specifications()
                 _save(specify(files), files[TOKENIZER], folder)
         except Cancelled:
             raise
@@ -124,6 +127,17 @@ def open_converted(
 def receipt_name(model_name: str) -> str:
     """The file, under the models' folder, that a finished conversion writes last."""
     return f"{model_name}/{_RECEIPT}"
+
+
+def _import_specifications() -> None:
+    """They load PyTorch wherever it is installed, which takes 500 MB, but work without it."""
+    if "torch" in sys.modules:
+        return
+    sys.modules["torch"] = None  # type: ignore[assignment]  # makes its import fail
+    try:
+        import_module("ctranslate2.specs")
+    finally:
+        del sys.modules["torch"]
 
 
 def _save(specification: Any, tokenizer: Path, folder: Path) -> None:
