@@ -5,7 +5,7 @@ import shutil
 import pytest
 from footage import numbers_of
 
-from cutdown import Clip, Cut, CutdownError
+from cutdown import Clip, Cut, CutdownError, Event
 
 
 def listing(folder):
@@ -57,3 +57,22 @@ def test_an_empty_cut_removes_nothing(clock_video, tmp_path):
 def test_clips_take_handles(clock_video, tmp_path):
     (path,) = Cut([Clip(clock_video, 3, 4)]).render(clips=tmp_path, handles=1)
     assert numbers_of(path) == list(range(50, 125))
+
+
+def test_a_clip_with_no_label_is_named_after_the_events_in_it(clock_video, tmp_path):
+    strokes = {1.2: "serve", 1.6: "backhand", 2.5: "smash"} | {5 + n / 10: "lob" for n in range(8)}
+    events = [Event(clock_video, label, 1, at, at - 0.2, at + 0.2) for at, label in strokes.items()]
+    clips = [Clip(clock_video, start, start + 1) for start in (1, 2, 5, 8)]
+    Cut(clips, events=events).render(clips=tmp_path, handles=1)
+    assert listing(tmp_path) == [
+        "rally/clock-0001-serve-backhand.mp4",
+        "rally/clock-0003-lob-lob-lob-lob-lob-lob-and-2-more.mp4",
+        "smash/clock-0002.mp4",
+        "unlabelled/clock-0004.mp4",
+    ]
+
+
+def test_long_labels_never_make_a_name_too_long(clock_video, tmp_path):
+    events = [Event(clock_video, "正手" * 30, 1, at, 1, 2) for at in (1.2, 1.4, 1.6)]
+    (path,) = Cut([Clip(clock_video, 1, 2)], events=events).render(clips=tmp_path)
+    assert path.name == f"clock-0001-{'正手' * 30}-and-2-more.mp4"

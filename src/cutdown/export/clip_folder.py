@@ -4,24 +4,24 @@ A hidden record lists what Cutdown wrote there. By it, a clip that has been rela
 loses its old file, and nothing that a person made or changed is ever removed.
 """
 
-import hashlib
 import json
 import logging
+import os
 import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from cutdown import progress
-from cutdown.cut import OUTPUT_TAG, Cut
+from cutdown.cut import OUTPUT_TAG, Cut, Event
 from cutdown.errors import CutdownError
 from cutdown.export.captions import label_captions
 from cutdown.export.options import RenderOptions
-from cutdown.export.playlist import Piece, plain
+from cutdown.export.playlist import Piece, events_in, plain
 from cutdown.export.shape import reshaped
 from cutdown.export.video.film import Film, speech_for
 from cutdown.export.video.movie import write_film
-from cutdown.files import read_text
+from cutdown.files import checksum, read_text
 from cutdown.guard import Guard
 from cutdown.report import counted
 
@@ -30,6 +30,9 @@ log = logging.getLogger(__name__)
 RECORD_NAME = ".cutdown-clips.json"
 # Four bytes a character still leave room for a number within a file name's 255.
 _MOST_NAME_CHARACTERS = 60
+_MOST_STEM_BYTES = 250
+_MOST_NAMED_EVENTS = 6
+_RALLY_FOLDER = "rally"
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -50,15 +53,20 @@ class ClipFolder:
     def __init__(self, folder: Path, cut: Cut, pieces: list[Piece], guard: Guard) -> None:
         self._folder, self._cut, self._guard = folder, cut, guard
         self._cut_name = cut.file.name if cut.file else ""
+        without_handles = [
+            replace(piece, start=piece.clip.start_seconds, end=piece.clip.end_seconds)
+            for piece in pieces
+        ]
+        contents = zip(pieces, events_in(without_handles, cut.events), strict=True)
         self._pieces = {
-            folder / _file_name(piece, number): replace(piece, offset=0.0)
-            for number, piece in enumerate(pieces, 1)
+            folder / _file_name(piece, number, events): replace(piece, offset=0.0)
+            for number, (piece, events) in enumerate(contents, 1)
         }
         self._record = self._read_record()
         self._superseded = [
             path
             for path, entry in self._record.items()
-            if self._supersedes(entry) and _checksum(path) == entry.sha256
+            if self._supersedes(entry) and checksum(path) == entry.sha256
         ]
         for path in (*self._superseded, folder / RECORD_NAME):
             guard.allow(path)
@@ -95,7 +103,7 @@ class ClipFolder:
         with self._guard.write(path) as draft:
             losses = write_film(film, draft)
         span = float(clip.start_seconds), float(clip.end_seconds)
-        self._record[path] = _Written(source.fingerprint, *span, self._cut_name, _checksum(path))
+        self._record[path] = _Written(source.fingerprint, *span, self._cut_name, checksum(path))
         return losses
 
     def _supersedes(self, entry: _Written) -> bool:
@@ -174,16 +182,26 @@ def _is_same_moment(entry: _Written, piece: Piece) -> bool:
     return min(ends) - max(starts) > (max(ends) - min(starts)) / 2
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _file_name(piece: Piece, number: int) -> Path:
+def _file_name(piece: Piece, number: int, events: list[Event]) -> Path:
+    """In the folder of its label, or else of its one event's. A rally also lists its strokes."""
     source = piece.video.source
-    suffix = ".mp4" if source.has_picture else ".m4a"
-    name = f"{_safe_name(source.path.stem)}-{number:04d}{suffix}"
-    return Path(_safe_name(piece.clip.label or ""), name)
+    stem = f"{_safe_name(source.path.stem)}-{number:04d}"
+    if len(events) > 1 and not piece.clip.label:
+        folder, stem = _RALLY_FOLDER, _with_labels(stem, events)
+    else:
+        folder = piece.clip.label or (events[0].label if events else "")
+    return Path(_safe_name(folder), stem + (".mp4" if source.has_picture else ".m4a"))
+
+
+def _with_labels(stem: str, events: list[Event]) -> str:
+    """As in "match-0001-serve-forehand-and-9-more", with as many labels as fit."""
+    for count in range(min(len(events), _MOST_NAMED_EVENTS), 0, -1):
+        words = [stem, *(_safe_name(event.label) for event in events[:count])]
+        if count < len(events):
+            words.append(f"and-{len(events) - count}-more")
+        if len(os.fsencode("-".join(words))) <= _MOST_STEM_BYTES:
+            return "-".join(words)
+    return stem
 
 
 def _safe_name(text: str) -> str:
