@@ -150,6 +150,18 @@ def test_a_name_is_found_by_its_letters_and_an_absent_subject_is_not(meeting):
     assert not talk.search("the volcano", directions[4]).about.any()
 
 
+@pytest.mark.parametrize(
+    ("subject", "is_found"),
+    [("das Budget", True), ("über das Budget", True), ("le budget", True), ("il budget", True),
+     ("tax budget", False), ("das Wetter", False), ("das", False)],
+)  # fmt: skip
+def test_an_article_from_another_language_does_not_hide_a_word(meeting, subject, is_found):
+    talk, directions = meeting
+    texts = [*talk.texts[:60], *["The budget is too small for that."] * 30, *talk.texts[90:]]
+    about = SearchableTalk(texts, talk.meanings).search(subject, directions[4]).about
+    assert about[60:90].all() if is_found else not about.any()
+
+
 @pytest.mark.parametrize("texts", [["Budget."], ["…", "♪"], ["预算太高了。", "我们下周再谈。"]])
 def test_tiny_and_odd_transcripts_can_be_searched(texts):
     meanings = np.tile(np.eye(1, 8), (len(texts), 1))

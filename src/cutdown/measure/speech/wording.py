@@ -191,6 +191,11 @@ _WORDINGS = {
     ),
 }
 _UNKNOWN = Wording(leaning="")
+_OTHER_ARTICLES = "das die den ein einem eines über unos unas sobre l d sur uno i sul over umas"
+GRAMMAR_WORDS = frozenset(
+    " ".join([_OTHER_ARTICLES, *(wording.dangling for wording in _WORDINGS.values())]).split()
+)
+"""The articles and the commonest prepositions of all these languages."""
 _LEAST_KNOWN_SHARE = 0.1
 """Of the words of a text in one of these languages, about a quarter are listed here."""
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from cutdown.arrays import Array, runs, smooth, unit_rows
 from cutdown.measure.speech.text import speaking_seconds
+from cutdown.measure.speech.wording import GRAMMAR_WORDS
 from cutdown.summary.finders.talk.cues import terms
 
 # Times here count speech alone, without its pauses.
@@ -111,6 +112,9 @@ class SearchableTalk:
         counts = Counter(term for own in held for term in own)
         weights = {}
         for term in wanted:
+            # The "das" of a question in another language would pass for the rarest word of all.
+            if term in GRAMMAR_WORDS and not counts[term]:
+                continue
             rarity = inverse_frequency(counts[term], len(held))
             weights[term] = (rarity * min(1, len(term) / _FULL_TERM_LETTERS)) ** 2
         total = sum(weights.values()) or 1.0
