@@ -64,6 +64,21 @@ def assert_whole_sentences(cut, spans):
         assert min(overlap(cut, start, end), end - start - overlap(cut, start, end)) < 0.1
 
 
+@pytest.mark.parametrize("delay", [2.5, -2.5, 7])
+def test_subtitles_that_are_all_late_or_early_are_moved_to_the_voice(lecture, tmp_path, delay):
+    video, spans = lecture
+    subtitles = tmp_path / "words.vtt"
+    cues = [
+        f"0:{max(0, start + delay):.3f} --> 0:{end + delay:.3f}\n{text}"
+        for (start, end), text in zip(spans, SCRIPT, strict=True)
+    ]
+    subtitles.write_text("\n\n".join(["WEBVTT", *cues]))
+    cut = cutdown.summarize(video, length="14s", subtitles=subtitles)
+    assert_whole_sentences(cut, spans)
+    heard = [(sentence.start_seconds, sentence.end_seconds) for sentence in cut.transcript]
+    assert np.allclose(heard, spans, atol=0.3)
+
+
 def test_a_lecture_gives_its_points_in_whole_sentences(lecture):
     video, spans = lecture
     cut = cutdown.summarize(video, length="14s")

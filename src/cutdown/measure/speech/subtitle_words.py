@@ -78,10 +78,13 @@ def spoken(cues: Sequence[Cue]) -> list[Speech]:
     return list(_with_speakers(_without_lingering(speeches)))
 
 
+def has_rounded_times(speeches: Sequence[Speech]) -> bool:
+    return all(speech.start_seconds % 1 == 0 for speech in speeches)
+
+
 def timed_words(speeches: Sequence[Speech], voice: Voice) -> list[Word]:
     """Each cue's words are spread over the part of it in which someone speaks."""
-    is_rounded = all(speech.start_seconds % 1 == 0 for speech in speeches)
-    slack = _ROUNDED_SLACK_SECONDS if is_rounded else _CUE_SLACK_SECONDS
+    slack = _ROUNDED_SLACK_SECONDS if has_rounded_times(speeches) else _CUE_SLACK_SECONDS
     words = []
     for speech in speeches:
         texts = split_words(speech.text)

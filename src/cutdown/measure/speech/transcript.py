@@ -10,6 +10,7 @@ from cutdown.cut import Sentence
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.speech.recognition import recognise
 from cutdown.measure.speech.sentences import LONGEST_SENTENCE_SECONDS, split_at_pauses, to_sentences
+from cutdown.measure.speech.subtitle_timing import find_delay, without_delay
 from cutdown.measure.speech.subtitle_words import Speech, timed_words
 from cutdown.measure.speech.voice import Voice, read_voice
 from cutdown.models.conversion import ModelUnavailable
@@ -36,6 +37,7 @@ def read_transcript(
     """Whisper, of the size `model`, is loaded only if there is speech and no subtitles."""
     voice = read_voice(analysis.video, cache=analysis.resources.cache)
     if subtitles:
+        subtitles = _in_time(analysis, subtitles, voice)
         _warn_if_cut_short(analysis, subtitles, voice)
         words = timed_words(subtitles, voice)
         return Transcript(to_sentences(analysis.path, words, voice), "subtitles", voice)
@@ -49,8 +51,16 @@ def read_transcript(
     )
 
 
+def _in_time(analysis: Analysis, subtitles: list[Speech], voice: Voice) -> list[Speech]:
+    delay = find_delay(subtitles, voice)
+    if delay:
+        message = "%s: its subtitles are %.1f s %s, so they are moved to match the sound"
+        log.info(message, analysis.path.name, abs(delay), "late" if delay > 0 else "early")
+    return without_delay(subtitles, delay, analysis.duration_seconds)
+
+
 def _warn_if_cut_short(analysis: Analysis, subtitles: list[Speech], voice: Voice) -> None:
-    end = max(speech.end_seconds for speech in subtitles)
+    end = max((speech.end_seconds for speech in subtitles), default=0.0)
     unwritten = sum(stop - start for start, stop in voice.spans.tolist() if start > end)
     if unwritten > _MOST_UNWRITTEN_SECONDS:
         message = "%s: its subtitles stop at %s, so what is said after that is left out"
