@@ -125,6 +125,24 @@ def test_the_gap_between_two_visits_to_one_perch_is_no_visit(tmp_path):
     assert_exact(find(path), Labels(((0, 12), (22, 34))))
 
 
+@pytest.mark.parametrize(
+    ("times", "places"),
+    [((0, 1.5), (-15, 130)), ((12.4, 13.6), (130, 210)),
+     ((0, 1.5, 12.4, 13.6), (-15, 130, 130, 210)), ((6, 6.5, 7), (130, 135, 130))],
+    ids=["comes", "goes", "comes and goes", "stirs"],
+)  # fmt: skip
+def test_a_visitor_who_stands_still_through_a_short_clip_is_kept_whole(tmp_path, times, places):
+    scene = backdrop()
+
+    def picture(seconds):
+        image, x = scene.copy(), np.interp(seconds, times, places)
+        ImageDraw.Draw(image).ellipse((x - 10, 35, x + 10, 95), "darkred")
+        return image
+
+    moments = find(paint(tmp_path / "a.mp4", 14, picture))
+    assert [moment.whole for moment in moments] == [(0, 14)]
+
+
 def test_a_busy_scene_is_kept_or_else_shown_in_several_stretches(tmp_path):
     walkers = [("walker", start) for start in np.arange(-5, 40, 0.5)]
     path, _ = film(tmp_path / "a.mp4", "none", walkers, 40)

@@ -1,10 +1,13 @@
 """Folders that people really join: a camera trap's card, and a holiday with a tripod in it."""
 
 import numpy as np
+import pytest
 from footage import frames_of, overlap, scene, steady, write
 
 import cutdown
 from cutdown.demo.garden import FROG, LEAP
+from cutdown.spanset import SpanSet
+from cutdown.summary.finders import events
 
 
 def write_trap_clip(path, seconds, visit=None):
@@ -37,6 +40,21 @@ def test_visits_that_do_not_fit_are_counted(tmp_path, caplog):
         write_trap_clip(tmp_path / f"{name}.mp4", 6, (1, 4))
     assert len(cutdown.summarize(tmp_path, length="4.5s").clips) == 2
     assert "no room for 1 event" in caplog.text
+
+
+def test_a_long_visit_counts_once_however_many_stretches_it_has(tmp_path):
+    path = tmp_path / "a.mp4"
+    stretches = [
+        events.Stretch(path, (start, start + 20), (start, start + 2), 0.5, "event", visit=visit)
+        for start, visit in [(0, 0), (20, 0), (100, 1), (120, 1), (140, 1)]
+    ]
+    assert events.count_lost(stretches, {path: SpanSet([(0, 2)])}, {path: SpanSet()}) == 1
+
+
+def test_a_short_clip_of_one_long_action_is_kept_whole(tmp_path):
+    cut = cutdown.summarize(write_trap_clip(tmp_path / "serve.mp4", 12, (1, 11)))
+    assert cut.sources[0].footage == "fixed"
+    assert cut.duration_seconds == pytest.approx(12)
 
 
 def test_a_tripod_does_not_crowd_out_the_action_and_the_shape_is_kept(tmp_path):

@@ -13,7 +13,7 @@ from cutdown.measure.analysis import Analysis, Resources
 from cutdown.models.runtime import Device, providers
 from cutdown.progress import ProgressCallback, reporting
 from cutdown.report import counted
-from cutdown.spanset import EPSILON_SECONDS, SpanSet, seconds_in
+from cutdown.spanset import EPSILON_SECONDS, SpanSet
 from cutdown.summary.editor.choose import Timeline
 from cutdown.summary.editor.edit import Edit, edit
 from cutdown.summary.editor.loop import Editor
@@ -41,8 +41,6 @@ from cutdown.video.collection import as_paths, open_in_filmed_order
 from cutdown.video.opening import Video
 
 log = logging.getLogger(__name__)
-
-_BUSY_SHARE = 2 / 3
 
 
 def summarize(
@@ -126,7 +124,9 @@ def summarize_videos(
     budget = options.length.of(total_seconds) if options.length else math.inf
     kept, skipped = kept_and_skipped(options.keep, options.skip, durations, budget)
     finders = finders_for(analyses, options)
-    if _keeps_every_visit(analyses, finders, options):
+    all_fixed = all(finder.name == "fixed" for finder in finders.values())
+    has_no_length = options.length == Length()
+    if all_fixed and has_no_length and events.keeps_every_visit(analyses.values(), options):
         options, budget = replace(options, length=None), math.inf
     moments = _proposed(
         analyses, finders, Request(options, budget if options.length else None, method)
@@ -142,7 +142,9 @@ def summarize_videos(
         similarity = _similarity(moments, analyses, finders, method, budget)
         offered = [*_required(kept), *moments]
         chosen = edit(Editor(offered, similarity, analyses, forbidden, budget, Rules()))
-        _warn_of_lost_visits(moments, chosen, forbidden)
+        if lost := events.count_lost(moments, Timeline.of(chosen.clips).spans, forbidden):
+            message = 'The length has no room for %s; `length="auto"` keeps all.'
+            log.warning(message, counted(lost, "event"))
     kinds = {path: finder.footage for path, finder in finders.items()}
     return as_cut(chosen, moments, analyses, kinds, options, budget)
 
@@ -170,32 +172,8 @@ def _required(kept: Mapping[Path, SpanSet]) -> list[Moment]:
     ]
 
 
-def _keeps_every_visit(
-    analyses: Mapping[Path, Analysis], finders: Mapping[Path, Finder], options: SummaryOptions
-) -> bool:
-    """With no length stated, a fixed camera's visits are kept whole, unless it is always busy."""
-    if options.length != Length() or any(finder.name != "fixed" for finder in finders.values()):
-        return False
-    visits = _proposed(analyses, finders, Request(options))
-    busy_seconds = sum(seconds_in(visit.whole) for visit in visits)
-    # A camera trap records only when something comes, so its short clips are all busy.
-    is_card = len(analyses) > 1 and all(map(events.is_triggered, analyses.values()))
-    return is_card or busy_seconds <= _BUSY_SHARE * _seconds_of(analyses.values())
-
-
 def _seconds_of(analyses: Iterable[Analysis]) -> float:
     return sum(analysis.duration_seconds for analysis in analyses)
-
-
-def _warn_of_lost_visits(
-    moments: list[Moment], chosen: Edit, skipped: Mapping[Path, SpanSet]
-) -> None:
-    shown = Timeline.of(chosen.clips)
-    visits = [m for m in moments if m.kind == "event" and not skipped[m.source].inside(m.core)]
-    if lost := sum(not shown.spans[m.source].inside(m.whole) for m in visits):
-        log.warning(
-            'The length has no room for %s; `length="auto"` keeps all.', counted(lost, "event")
-        )
 
 
 def _may_keep_everything(finders: Mapping[Path, Finder], options: SummaryOptions) -> bool:

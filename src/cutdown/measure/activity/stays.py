@@ -105,6 +105,18 @@ def find_rests(scene: Scene, seconds: Array, movement: Movement) -> list[Rest]:
     return rests
 
 
+def with_both_ends(rests: list[Rest], scene: Scene) -> list[Rest]:
+    """In a camera trap's clip, only the first or last picture may show a visitor's place empty."""
+
+    def as_rest(anchor: int) -> Rest:
+        seconds, picture = float(scene.seconds[anchor]), scene.pictures[anchor]
+        return Rest(seconds, seconds, picture, picture, True, scene.tolerances)
+
+    before = [as_rest(0)] if rests[0].start > scene.seconds[0] else []
+    after = [as_rest(-1)] if rests[-1].end < scene.seconds[-1] else []
+    return before + rests + after
+
+
 def find_stays(rests: Iterable[Rest], duration_seconds: float) -> Iterator[Stay]:
     """Only a few pictures are held at a time, however long the video."""
     opening: Rest | None = None

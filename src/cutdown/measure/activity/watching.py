@@ -16,7 +16,7 @@ from cutdown.measure.activity.movement import (
     learn_scene,
     measure_movement,
 )
-from cutdown.measure.activity.stays import Rest, find_rests, find_stays
+from cutdown.measure.activity.stays import Rest, find_rests, find_stays, with_both_ends
 from cutdown.measure.activity.view import Region, View
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.sampling import frames_every
@@ -26,7 +26,9 @@ from cutdown.video.reader import Reader
 
 STEP_SECONDS = 0.2
 """The time between the pictures that are looked at, and so the shortest visit that is sure."""
-_CACHE_VERSION = 9
+TRIGGERED_SECONDS = 30.5
+"""A camera trap's clips are no longer than this."""
+_CACHE_VERSION = 11
 _PIXELS = 160 * 90
 _CHAPTER_SECONDS = 120
 """What is usual is learned afresh this often, as weather and daylight change."""
@@ -107,4 +109,6 @@ def _watch_chapter(reader: Reader, view: View, frames: Array, rows: Array) -> _C
     scene = learn_scene(seconds, pictures)
     movement = measure_movement(scene, seconds[own], pictures[own])
     rests = find_rests(scene.between(start - 1, end), seconds[own], movement)
+    if rests and reader.video.index.duration_seconds <= TRIGGERED_SECONDS:
+        rests = with_both_ends(rests, scene)
     return _Chapter(seconds[own], movement, rests)

@@ -1,22 +1,36 @@
 """Events in front of a fixed camera: one moment for each visit."""
 
 import math
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
 from cutdown.arrays import Array, runs, smooth
 from cutdown.measure.activity.fixed_view import is_fixed
-from cutdown.measure.activity.watching import STEP_SECONDS, Activity, read_activity
+from cutdown.measure.activity.watching import (
+    STEP_SECONDS,
+    TRIGGERED_SECONDS,
+    Activity,
+    read_activity,
+)
 from cutdown.measure.analysis import Analysis
 from cutdown.spanset import SpanSet, seconds_in
 from cutdown.summary.finders.request import Request
 from cutdown.summary.moment import Moment
-from cutdown.summary.options import Sensitivity
-from cutdown.timespec import Span, merge
+from cutdown.summary.options import Sensitivity, SummaryOptions
+from cutdown.timespec import Span, merge, total_seconds
 
-__all__ = ["find", "is_fixed", "is_triggered", "within_share"]
+__all__ = [
+    "count_lost",
+    "find",
+    "is_fixed",
+    "is_triggered",
+    "keeps_every_visit",
+    "within_share",
+]
 
 _THRESHOLDS: dict[Sensitivity, float] = {"low": 3.0, "normal": 1.8, "high": 1.25}
 """The strength that begins an event, as a multiple of the change that is allowed in its place."""
@@ -38,32 +52,67 @@ _STRETCH_SECONDS = 5.0
 """A long event that must lose much of its length is shown in stretches of about this."""
 _MOST_SPLIT_SHARE = 0.7
 """One that keeps more of its length than this is not worth breaking up."""
-_TRIGGERED_SECONDS = 30.5
+_BUSY_SHARE = 2 / 3
+"""Footage with more visits than this is a street or a match, which needs a summary."""
+
+_TRIGGERED_STAY_FACTOR = 2.0
+"""In a trap's clip a visitor who keeps still is learned as scenery, and so seems fainter."""
+_TRIGGERED_BUSY_SHARE = 0.5
+_ARRIVAL_STRENGTH = 5.0
+"""A body that comes or goes is at least this strong. One that only shifts its weight is not."""
+
 _TYPICAL_AREA = 0.05
 """Movement over this share of the picture is of middling worth."""
+
+
+@dataclass(frozen=True)
+class Stretch(Moment):
+    """A visit, or one of the parts in which a long one is shown."""
+
+    visit: int = 0
+    """The number of its visit within its video."""
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
     """One moment for each visit; several for a long one that the budget cannot hold."""
     activity = read_activity(analysis, request.options.region)
-    wholes = _padded(analysis, find_visits(activity, request.options.sensitivity))
+    wholes = _wholes(analysis, activity, request.options.sensitivity)
     interest = smooth(activity.seconds, np.sqrt(activity.area / _TYPICAL_AREA), _CORE_SECONDS / 2)
     share_seconds = _even_share([seconds_in(whole) for whole in wholes], request.budget_seconds)
-    moments = []
-    for whole in wholes:
+    moments: list[Moment] = []
+    for visit, whole in enumerate(wholes):
         stretches = _stretches(whole, share_seconds)
         cores = [_core(stretch, activity.seconds, interest) for stretch in stretches]
         best = np.argmax([peak for _, peak in cores])
         for number, (stretch, (core, peak)) in enumerate(zip(stretches, cores, strict=True)):
             # Every visit's best stretch is worth more than any visit's second.
             worth = peak / (1 + peak) / 2 + (0.5 if number == best else 0)
-            moments.append(Moment(analysis.path, stretch, core, worth, "event"))
+            moments.append(Stretch(analysis.path, stretch, core, worth, "event", visit=visit))
     return moments
 
 
 def is_triggered(analysis: Analysis) -> bool:
     """Whether it is as short as a camera trap's clip, in which a visitor can hide a fixed view."""
-    return analysis.duration_seconds <= _TRIGGERED_SECONDS
+    return analysis.duration_seconds <= TRIGGERED_SECONDS
+
+
+def keeps_every_visit(analyses: Collection[Analysis], options: SummaryOptions) -> bool:
+    """Whether to keep all that happens where no length is given: unless it is always busy."""
+    if all(map(is_triggered, analyses)):  # a trap records only when something comes
+        return True
+    visits = [visit for analysis in analyses for visit in find(analysis, Request(options))]
+    footage_seconds = sum(analysis.duration_seconds for analysis in analyses)
+    return total_seconds(visit.whole for visit in visits) <= _BUSY_SHARE * footage_seconds
+
+
+def count_lost(
+    moments: Iterable[Moment], shown: Mapping[Path, SpanSet], skipped: Mapping[Path, SpanSet]
+) -> int:
+    """How many visits a cut shows nothing of, though they were not skipped."""
+    stretches = [moment for moment in moments if isinstance(moment, Stretch)]
+    wanted = {(s.source, s.visit) for s in stretches if not skipped[s.source].inside(s.core)}
+    seen = {(s.source, s.visit) for s in stretches if shown[s.source].inside(s.whole)}
+    return len(wanted - seen)
 
 
 def within_share(moments: list[Moment], share_seconds: float) -> list[Moment]:
@@ -78,7 +127,20 @@ def within_share(moments: list[Moment], share_seconds: float) -> list[Moment]:
     return [shortened(moment) if moment.kind == "event" else moment for moment in moments]
 
 
-def find_visits(activity: Activity, sensitivity: Sensitivity) -> list[Span]:
+def _wholes(analysis: Analysis, activity: Activity, sensitivity: Sensitivity) -> list[Span]:
+    """Each visit with its padding; or all of a short clip, if it may never show the scene empty."""
+    visits = _visits(activity, sensitivity)
+    if not visits or not is_triggered(analysis):
+        return _padded(analysis, visits)
+    wholes = _padded(analysis, _visits(activity, sensitivity, _TRIGGERED_STAY_FACTOR))
+    is_busy = total_seconds(wholes) >= _TRIGGERED_BUSY_SHARE * analysis.duration_seconds
+    is_stir = _THRESHOLDS["normal"] < activity.strength.max() < _ARRIVAL_STRENGTH
+    if is_busy or (is_stir and not len(activity.stays)):
+        return _padded(analysis, [(0.0, analysis.duration_seconds)])
+    return wholes
+
+
+def _visits(activity: Activity, sensitivity: Sensitivity, stay_factor: float = 1.0) -> list[Span]:
     """When something moves, or keeps still between arriving and leaving."""
     threshold = _THRESHOLDS[sensitivity]
     seconds, strength = activity.seconds, activity.strength
@@ -91,7 +153,7 @@ def find_visits(activity: Activity, sensitivity: Sensitivity) -> list[Span]:
         for first, stop in runs(strength > continuing)
         if stop - first > 1 or strength[first] > beginning[first]
     ]
-    stays = activity.stays[activity.stays[:, 2] > threshold]
+    stays = activity.stays[stay_factor * activity.stays[:, 2] > threshold]
     spans += [(start, end) for start, end, _ in stays.tolist()]
     sure = np.sort(np.concatenate([seconds[strength > beginning], stays[:, 0]]))
     visits = [
