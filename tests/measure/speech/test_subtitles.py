@@ -15,7 +15,7 @@ from cutdown.measure.analysis import Analysis
 from cutdown.measure.speech.languages import parse_language
 from cutdown.measure.speech.sentences import to_sentences
 from cutdown.measure.speech.subtitle_files import Cue, read_file
-from cutdown.measure.speech.subtitle_timing import find_delay
+from cutdown.measure.speech.subtitle_timing import Timing, find_timing
 from cutdown.measure.speech.subtitle_words import spoken, timed_words
 from cutdown.measure.speech.subtitles import files_beside, find_subtitles
 from cutdown.measure.speech.voice import Voice
@@ -233,15 +233,18 @@ def test_languages_are_read_as_people_write_them():
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_delay_is_found_only_where_the_subtitles_fit_the_voice(seed):
+def test_a_delay_or_a_drift_is_found_only_where_the_subtitles_fit_the_voice(seed):
     random = np.random.default_rng(seed)
     spans, unrelated = random.uniform(0.8, 5, (2, 50)).cumsum(axis=1).reshape(2, -1, 2)
     voice = voice_in(*spans)
 
-    def delay_of(times):
+    def timing_of(times):
         cues = [Cue(start, end, f"Sentence {start}.") for start, end in times.tolist()]
-        return find_delay(spoken(cues), voice)
+        return find_timing(spoken(cues), voice)
 
     loose = spans + random.normal(0, 0.15, spans.shape)
-    assert delay_of(loose + 4) == pytest.approx(4, abs=0.2)
-    assert delay_of(loose) == delay_of(unrelated) == 0
+    assert timing_of(loose + 4) == (pytest.approx(4, abs=0.2), 1)
+    drifted = loose * 24 / 25 + 2
+    mended = timing_of(drifted).spoken_at(drifted)
+    assert np.abs(mended - loose).max() < 0.3
+    assert timing_of(loose) == timing_of(unrelated) == Timing()

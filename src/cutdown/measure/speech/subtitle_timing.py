@@ -1,7 +1,9 @@
-"""Puts right subtitles that are all early or all late, by when the voice is heard."""
+"""Puts right subtitles that are early, late or drifting, by when the voice is heard."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,60 +12,90 @@ from cutdown.measure.speech.subtitle_words import Speech, has_rounded_times
 from cutdown.measure.speech.voice import Voice
 from cutdown.models.voice import FRAME_SECONDS
 
-MOST_DELAY_SECONDS = 30.0
-
+_MOST_DELAY_SECONDS = 30.0
+_FILM_RATES = (24_000 / 1001, 24, 25)
+"""One film is released at each of these, and its subtitles are often those of another release."""
 _HARMLESS_SECONDS = 0.6
 """Each sentence's ends move to the nearest pause anyway, which mends a delay this short."""
-_EDGE_SECONDS = 0.7
-"""The voice is compared over this long on either side of a cue's start or end."""
+_EDGE_FRAMES = 22
+"""The voice is compared over this long, 0.7 s, on either side of a cue's start or end."""
 _LEAST_CUES = 5
-_LEAST_DEVIATIONS = 3.5
+_LEAST_DEVIATIONS = 4.0
 """How far the best delay must stand above all that are tried, or it may fit by chance."""
 _LEAST_LEAD = 1.5
-"""It must also fit this many times better than any other peak, and than no delay."""
+"""It must also fit this many times better than any other peak, and than the times as they are."""
+
+_MOST_LAG = round(_MOST_DELAY_SECONDS / FRAME_SECONDS)
+_LAGS = np.arange(-_MOST_LAG, _MOST_LAG + 1)
 
 
-def find_delay(speeches: Sequence[Speech], voice: Voice) -> float:
-    """The seconds by which the subtitles are late. It is 0 unless the sound leaves no doubt."""
+class Timing(NamedTuple):
+    """A time in the subtitles is spoken at `stretch` times that, less the delay."""
+
+    delay_seconds: float = 0.0
+    stretch: float = 1.0
+
+    def spoken_at(self, seconds: float) -> float:
+        return self.stretch * seconds - self.delay_seconds
+
+
+def find_timing(speeches: Sequence[Speech], voice: Voice) -> Timing:
+    """It changes nothing unless the sound leaves no doubt."""
     if len(speeches) < _LEAST_CUES or not voice.speaking.any():
-        return 0.0
-    steps = round(MOST_DELAY_SECONDS / FRAME_SECONDS)
-    delays = np.arange(-steps, steps + 1) * FRAME_SECONDS
-    fits = _fits(speeches, voice, delays)
-    best, best_fit = float(delays[fits.argmax()]), fits.max()
-    is_rival = (np.abs(delays - best) > 2 * _EDGE_SECONDS) | (np.abs(delays) <= _HARMLESS_SECONDS)
-    if best_fit <= max(_LEAST_DEVIATIONS * fits.std(), _LEAST_LEAD * fits[is_rival].max()):
-        return 0.0
-    return float(round(best)) if has_rounded_times(speeches) else best
+        return Timing()
+    spans = np.array([(own.start_seconds, own.end_seconds) for own in speeches])
+    rises, delays = _rises(voice), _LAGS * FRAME_SECONDS
+    unstretched = _fits(spans, rises)
+    as_they_are = unstretched[np.abs(delays) <= _HARMLESS_SECONDS].max()
+
+    stretches = [own / other for own, other in permutations(_FILM_RATES, 2)]
+    stretched = {stretch: _fits(stretch * spans, rises) for stretch in stretches}
+    stretch, fits = max(stretched.items(), key=lambda item: item[1].max())
+    if fits.max() <= _LEAST_LEAD * unstretched.max():
+        stretch, fits = 1.0, unstretched
+
+    best = int(fits.argmax())
+    other_peaks = fits[np.abs(_LAGS - _LAGS[best]) > 2 * _EDGE_FRAMES]
+    rival = max(as_they_are, other_peaks.max())
+    if fits[best] <= max(_LEAST_DEVIATIONS * fits.std(), _LEAST_LEAD * rival):
+        return Timing()
+    delay = float(delays[best])
+    return Timing(round(delay) if has_rounded_times(speeches) else delay, stretch)
 
 
-def without_delay(
-    speeches: Sequence[Speech], delay_seconds: float, duration_seconds: float
-) -> list[Speech]:
+def latest_written(duration_seconds: float) -> float:
+    """The last time in any subtitles that a `Timing` could bring within the video."""
+    return (duration_seconds + _MOST_DELAY_SECONDS) * max(_FILM_RATES) / min(_FILM_RATES)
+
+
+def retimed(speeches: Sequence[Speech], timing: Timing, duration_seconds: float) -> list[Speech]:
     """Those that then fall outside the video are left out."""
     moved = []
     for speech in speeches:
-        start, end = speech.start_seconds - delay_seconds, speech.end_seconds - delay_seconds
+        start, end = timing.spoken_at(speech.start_seconds), timing.spoken_at(speech.end_seconds)
         if start < 0 or speech.start_seconds == 0:  # an early cue could not be written any earlier
             start = 0.0
-        moved.append(replace(speech, start_seconds=start, end_seconds=end))
-    return [own for own in moved if own.end_seconds > 0 and own.start_seconds < duration_seconds]
+        if end > 0 and start < duration_seconds:
+            moved.append(replace(speech, start_seconds=start, end_seconds=end))
+    return moved
 
 
-def _fits(speeches: Sequence[Speech], voice: Voice, delays: Array) -> Array:
-    """For each delay, how much the voice begins where cues begin, and stops where they stop.
+def _rises(voice: Voice) -> Array:
+    """For each frame, how much more speech follows it than comes before. It is 0 at both ends."""
+    step = np.repeat([-1.0, 1.0], _EDGE_FRAMES)
+    rises = np.correlate(np.pad(voice.speaking, _EDGE_FRAMES).astype(float), step, "valid")
+    return np.concatenate([[0], rises[1:-1], [0]])
+
+
+def _fits(spans: Array, rises: Array) -> Array:
+    """For each of `_LAGS`, how much the voice begins where cues begin, and stops where they stop.
 
     Where one cue runs into the next, the start and the end would cancel, so only the start counts.
     """
-    starts, ends = np.array([(own.start_seconds, own.end_seconds) for own in speeches]).T
-    ends = ends[np.append(starts[1:] - ends[:-1] > _EDGE_SECONDS, True)]
-    heard = np.append(0, np.cumsum(voice.speaking, dtype=float))
-    clock = np.arange(len(heard)) * FRAME_SECONDS
+    starts, ends = (spans / FRAME_SECONDS).round().astype(int).T
+    ends = ends[np.append(starts[1:] - ends[:-1] > _EDGE_FRAMES, True)]
 
-    def rise(seconds: Array) -> float:
-        before, now, after = (
-            np.interp(seconds + shift, clock, heard) for shift in (-_EDGE_SECONDS, 0, _EDGE_SECONDS)
-        )
-        return float(np.sum((after - now) - (now - before)))
+    def total_rise(frames: Array) -> float:
+        return float(rises.take(frames, mode="clip").sum())
 
-    return np.array([rise(starts - delay) - rise(ends - delay) for delay in delays])
+    return np.array([total_rise(starts - lag) - total_rise(ends - lag) for lag in _LAGS])

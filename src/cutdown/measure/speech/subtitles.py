@@ -14,7 +14,7 @@ from cutdown.errors import CutdownError
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.speech.languages import language_code
 from cutdown.measure.speech.subtitle_files import Cue, read_file, read_track
-from cutdown.measure.speech.subtitle_timing import MOST_DELAY_SECONDS
+from cutdown.measure.speech.subtitle_timing import latest_written
 from cutdown.measure.speech.subtitle_words import Speech, is_telemetry, spoken
 from cutdown.measure.speech.text import speaking_seconds
 from cutdown.video.source import SubtitleTrack
@@ -119,8 +119,8 @@ def _within_video(speeches: list[Speech], analysis: Analysis, origin: Path) -> l
         log.warning(message, origin, late, analysis.path.name)
     if not speeches or speeches[0].start_seconds >= duration:
         return []
-    # Subtitles that are all late run past the end, until the sound has shown by how much.
-    return [speech for speech in speeches if speech.start_seconds < duration + MOST_DELAY_SECONDS]
+    # Subtitles that are late run past the end, until the sound has shown by how much.
+    return [speech for speech in speeches if speech.start_seconds < latest_written(duration)]
 
 
 def _is_transcript(speeches: list[Speech], duration_seconds: float) -> bool:

@@ -10,7 +10,7 @@ from cutdown.cut import Sentence
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.speech.recognition import recognise
 from cutdown.measure.speech.sentences import LONGEST_SENTENCE_SECONDS, split_at_pauses, to_sentences
-from cutdown.measure.speech.subtitle_timing import find_delay, without_delay
+from cutdown.measure.speech.subtitle_timing import Timing, find_timing, retimed
 from cutdown.measure.speech.subtitle_words import Speech, timed_words
 from cutdown.measure.speech.voice import Voice, read_voice
 from cutdown.models.conversion import ModelUnavailable
@@ -52,11 +52,16 @@ def read_transcript(
 
 
 def _in_time(analysis: Analysis, subtitles: list[Speech], voice: Voice) -> list[Speech]:
-    delay = find_delay(subtitles, voice)
-    if delay:
-        message = "%s: its subtitles are %.1f s %s, so they are moved to match the sound"
-        log.info(message, analysis.path.name, abs(delay), "late" if delay > 0 else "early")
-    return without_delay(subtitles, delay, analysis.duration_seconds)
+    timing = find_timing(subtitles, voice)
+    if timing != Timing():
+        if timing.stretch != 1:
+            fault = "timed for another frame rate"
+        else:
+            way = "late" if timing.delay_seconds > 0 else "early"
+            fault = f"{abs(timing.delay_seconds):.1f} s {way}"
+        message = "%s: its subtitles are %s, so they are moved to match the sound"
+        log.info(message, analysis.path.name, fault)
+    return retimed(subtitles, timing, analysis.duration_seconds)
 
 
 def _warn_if_cut_short(analysis: Analysis, subtitles: list[Speech], voice: Voice) -> None:
