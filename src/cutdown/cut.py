@@ -1,124 +1,31 @@
-"""The `Cut`: the playlist that `summarize` and `spot` make, and that every output is made from.
+"""The `Cut`: the playlist that `summarize` and `spot` make, and that every output is made from."""
 
-Times are those that a player shows, in seconds, and ends are exclusive.
-"""
-
-import hashlib
 import json
 import logging
-import math
 import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, Literal
 
 from cutdown import cut_file
 from cutdown.cut_file import FORMAT_VERSION
+from cutdown.entries import Clip, Entry, Event, Importance, Sentence, SourceInfo, fault_of
 from cutdown.errors import CutdownError
-from cutdown.files import PathLike, absolute, as_path, read_text, relative_to
+from cutdown.files import PathLike, absolute, as_path, read_text, relative_to, short_hash
 from cutdown.guard import Guard
 from cutdown.progress import ProgressCallback, reporting
 from cutdown.report import counted
 from cutdown.timespec import clock
 
+__all__ = ["OUTPUT_TAG", "Clip", "Cut", "Event", "Importance", "MadeBy", "Sentence", "SourceInfo"]
+
 log = logging.getLogger(__name__)
 
 OUTPUT_TAG = "Cutdown "
 """How the comment begins in every video and sound file that Cutdown writes."""
-SPEED_RANGE = (0.25, 4.0)
-
-# What was added to version 1 later is written only where it says something.
-_DEFAULTS_LEFT_OUT = {"speed": 1, "text": None, "player": None, "box": None, "footage": None}
-_EMPTY_LISTS_LEFT_OUT = ("transcript", "dropped_events")
-
-
-@dataclass
-class Entry:
-    """What the entries of all a cut's lists have in common."""
-
-    source: Path
-    unknown: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
-    """Fields that someone else put in the file. They are saved again as they were."""
-
-
-@dataclass
-class Clip(Entry):
-    """One stretch of a source, from `start_seconds` up to `end_seconds`."""
-
-    start_seconds: float
-    end_seconds: float
-    score: float | None = None
-    """From 0 to 1."""
-    label: str | None = None
-    speed: float = 1.0
-    text: str | None = None
-    """The words that are spoken in it."""
-
-    @property
-    def duration_seconds(self) -> float:
-        """How long the clip plays, at its speed."""
-        return (self.end_seconds - self.start_seconds) / self.speed
-
-    def __repr__(self) -> str:
-        span = f"{clock(self.start_seconds)}-{clock(self.end_seconds)}"
-        label = f" {self.label!r}" if self.label else ""
-        speed = f" at {self.speed}×" if self.speed != 1 else ""
-        return f"<Clip {Path(self.source).name} {span}{label}{speed}>"
-
-
-@dataclass
-class Event(Entry):
-    """One action that `spot` found. Events may overlap."""
-
-    label: str
-    confidence: float
-    peak_seconds: float
-    start_seconds: float
-    end_seconds: float
-    player: str | None = None
-    """Whose action it is: "near" or "far"."""
-    box: tuple[float, float, float, float] | None = None
-    """Where the player is at the peak: left, top, width and height, as shares of the picture."""
-
-    def __repr__(self) -> str:
-        place = f"{Path(self.source).name} {clock(self.peak_seconds)}"
-        player = f" by {self.player}" if self.player else ""
-        return f"<Event {place} {self.label!r}{player}, confidence {float(self.confidence):.2f}>"
-
-
-@dataclass
-class Sentence(Entry):
-    """One sentence of a source's transcript."""
-
-    start_seconds: float
-    end_seconds: float
-    text: str
-
-
-@dataclass
-class SourceInfo(Entry):
-    width: int | None = None
-    """As displayed; 0 for a file of sound alone."""
-    height: int | None = None
-    frame_rate: float | None = None
-    duration_seconds: float | None = None
-    fingerprint: str | None = None
-    footage: str | None = None
-    """The kind of footage that `summarize` took it for."""
-
-
-@dataclass
-class Importance(Entry):
-    """A source's score curve: `scores[i]`, from 0 to 1, is the score at `seconds[i]`."""
-
-    seconds: list[float]
-    scores: list[float]
-
-    def __repr__(self) -> str:
-        return f"<Importance {Path(self.source).name}: {counted(len(self.scores), 'score')}>"
 
 
 @dataclass
@@ -145,6 +52,8 @@ _ENTRY_KINDS: dict[str, type[Entry]] = {
     "transcript": Sentence,
     "dropped_events": Event,
 }
+# Lists that were added to version 1 later are written only where they say something.
+_EMPTY_LISTS_LEFT_OUT = ("transcript", "dropped_events")
 
 
 @dataclass
@@ -227,7 +136,7 @@ class Cut:
         data.pop("made_by", None)
         # A browser saves 2.0 as 2, and may put fields in another order.
         as_floats = json.loads(json.dumps(data, default=str), parse_int=float)
-        return _short_hash(json.dumps(as_floats, sort_keys=True))
+        return short_hash(json.dumps(as_floats, sort_keys=True).encode())
 
     def _digest(self, **fields_by_part: tuple[str, ...]) -> str:
         names = self._portable_names()
@@ -238,7 +147,7 @@ class Cut:
             ]
             for part, wanted in fields_by_part.items()
         ]
-        return _short_hash(json.dumps(parts))
+        return short_hash(json.dumps(parts).encode())
 
     def _portable_names(self) -> dict[Path, str]:
         """What each source is known by, wherever it lies."""
@@ -256,7 +165,7 @@ class Cut:
         for part in _ENTRY_KINDS:
             entries = getattr(self, part)
             if entries or part not in _EMPTY_LISTS_LEFT_OUT:
-                data[part] = [_entry_data(entry, names[entry.source]) for entry in entries]
+                data[part] = [cut_file.entry_data(entry, names[entry.source]) for entry in entries]
         if self.aspect:
             data["aspect"] = self.aspect
         if self.made_by:
@@ -309,7 +218,7 @@ class Cut:
         """The reverse of `to_dict`: `data` is checked, and its sources are found from `folder`."""
         cut = cut_file.build(cls, data, _ENTRY_KINDS)
         cut.check()
-        found = {name: _locate(name, Path(folder)) for name in cut.source_paths()}
+        found = {name: cut_file.locate(name, Path(folder)) for name in cut.source_paths()}
         for entry in cut.entries():
             entry.source = found[entry.source]
         return cut
@@ -318,7 +227,7 @@ class Cut:
         """Refuse what can be seen to be wrong without opening a source."""
         for part, kind in _ENTRY_KINDS.items():
             for number, entry in enumerate(getattr(self, part), 1):
-                fault = _fault(entry) if isinstance(entry, kind) else f"is not a {kind.__name__}"
+                fault = fault_of(entry) if isinstance(entry, kind) else f"is not a {kind.__name__}"
                 if fault:
                     raise CutdownError(f"{part.removesuffix('s')} {number}: {fault}")
 
@@ -368,63 +277,6 @@ class Cut:
             return render_cut(self, output, clips, options, force=force)
 
 
-def _entry_data(entry: Entry, source: str) -> dict[str, Any]:
-    data = {name: cut_file.plain(getattr(entry, name)) for name in cut_file.known_fields(entry)}
-    for name, default in _DEFAULTS_LEFT_OUT.items():
-        if name in data and data[name] == default:
-            del data[name]
-    return data | {"source": source} | entry.unknown
-
-
 def _rounded(value: float | str | None) -> str | None:
     """Numbers to a tenth of a millisecond, whatever their type."""
     return value if value is None or isinstance(value, str) else f"{float(value):.4f}"
-
-
-def _short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def _locate(name: Path, folder: Path) -> Path:
-    """A path that was typed on Windows is understood everywhere."""
-    try:
-        path = absolute(folder / name)
-        with_slashes = absolute(folder / PureWindowsPath(name).as_posix())
-    except ValueError as error:
-        raise CutdownError(f"{str(name)!r}: is not a file name") from error
-    return with_slashes if os.path.lexists(with_slashes) and not os.path.lexists(path) else path
-
-
-def _fault(entry: Entry) -> str | None:
-    if isinstance(entry, Clip):
-        return _clip_fault(entry)
-    if isinstance(entry, Event):
-        times = (entry.start_seconds, entry.peak_seconds, entry.end_seconds)
-        if not _are_finite(*times, entry.confidence, *cut_file.plain(entry.box) or ()):
-            return "its times, confidence and box must be finite numbers"
-    if isinstance(entry, Sentence) and not _are_finite(entry.start_seconds, entry.end_seconds):
-        return "its times must be finite numbers"
-    return None
-
-
-def _clip_fault(clip: Clip) -> str | None:
-    if not _are_finite(clip.start_seconds, clip.end_seconds, clip.speed, clip.score or 0):
-        return "its times, speed and score must be finite numbers"
-    start, end, speed = float(clip.start_seconds), float(clip.end_seconds), float(clip.speed)
-    slowest, fastest = SPEED_RANGE
-    if start < 0:
-        return f"its start ({start:g} s) is negative"
-    if end <= start:
-        return f"its end ({end:g} s) is not after its start ({start:g} s)"
-    if not slowest <= speed <= fastest:
-        return f"its speed ({speed:g}) is outside {slowest:g} to {fastest:g}"
-    if not all(isinstance(words, str | None) for words in (clip.label, clip.text)):
-        return "its label and text must be strings"
-    return None
-
-
-def _are_finite(*numbers: float) -> bool:
-    try:
-        return all(map(math.isfinite, numbers))
-    except (TypeError, OverflowError):
-        return False

@@ -1,18 +1,23 @@
 """The cut file's JSON, as plain data: reading it as people edit it, and writing it neatly."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from numbers import Integral, Number
+from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
 from cutdown.errors import CutdownError
+from cutdown.files import absolute
 from cutdown.timespec import parse_seconds
 
 FORMAT_VERSION = 1
 MOST_CLIPS = 100_000
 _TIMES = ("start_seconds", "end_seconds", "peak_seconds")
 _NOT_IN_FILES = ("unknown", "file")
+# Fields that were added to version 1 later are written only where they say something.
+_DEFAULTS_LEFT_OUT = {"speed": 1, "text": None, "player": None, "box": None, "footage": None}
 
 Record = TypeVar("Record")
 
@@ -43,6 +48,25 @@ def _dumps(value: object, part: str) -> str:
         raise CutdownError(f"{part}: its numbers must be finite") from error
     except TypeError as error:
         raise CutdownError(f"{part}: cannot be saved: {error}") from error
+
+
+def entry_data(entry: Any, source: str) -> dict[str, Any]:
+    """An entry as the file holds it. `source` is the name that its source has there."""
+    data = {name: plain(getattr(entry, name)) for name in known_fields(entry)}
+    for name, default in _DEFAULTS_LEFT_OUT.items():
+        if name in data and data[name] == default:
+            del data[name]
+    return {**data, "source": source, **entry.unknown}
+
+
+def locate(name: Path, folder: Path) -> Path:
+    """A source's place. A path that was typed on Windows is understood everywhere."""
+    try:
+        path = absolute(folder / name)
+        with_slashes = absolute(folder / PureWindowsPath(name).as_posix())
+    except ValueError as error:
+        raise CutdownError(f"{str(name)!r}: is not a file name") from error
+    return with_slashes if os.path.lexists(with_slashes) and not os.path.lexists(path) else path
 
 
 def known_fields(kind: Any) -> list[str]:

@@ -127,6 +127,11 @@ def checksum(path: Path) -> str:
         raise CutdownError(f"{path}: {cause(error).lower()}") from error
 
 
+def short_hash(content: bytes) -> str:
+    """Sixteen hex digits. Cut files hold these, so they cannot change."""
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
 def read_text(path: Path, *, most_bytes: int = MOST_TEXT_BYTES) -> str:
     """UTF-8, or the UTF-16 that Notepad and PowerShell write."""
     check_input(path, most_bytes=most_bytes)

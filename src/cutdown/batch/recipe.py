@@ -1,6 +1,5 @@
 """What a command does with its sources, and how a cut records that."""
 
-import hashlib
 import json
 import os
 from dataclasses import dataclass, fields, is_dataclass
@@ -11,14 +10,14 @@ from typing import Any, Literal, get_args
 from cutdown.action.options import SpotOptions
 from cutdown.cut import Cut, MadeBy
 from cutdown.errors import UsageError, check_choice
-from cutdown.files import checksum
+from cutdown.files import checksum, short_hash
 from cutdown.measure.analysis import Resources
 from cutdown.summary.options import SummaryOptions
 from cutdown.summary.spans import FileSpan
 
 Command = Literal["summarize", "spot"]
 
-_DIGEST_DIGITS = 16
+_CHECKSUM_DIGITS = 16
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def _as_json(value: object) -> object:
     if isinstance(value, Path):
         if not os.path.isfile(value):  # noqa: PTH113 (pathlib's raises on a name too long)
             return value.name  # as a shipped model is named
-        return {"name": value.name, "sha256": checksum(value)[:_DIGEST_DIGITS]}
+        return {"name": value.name, "sha256": checksum(value)[:_CHECKSUM_DIGITS]}
     if isinstance(value, FileSpan):
         span = f"{value.start}-{value.end}"
         if value.file is None:
@@ -128,4 +127,4 @@ def _as_json(value: object) -> object:
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:_DIGEST_DIGITS]
+    return short_hash(json.dumps(value).encode())

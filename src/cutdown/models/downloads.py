@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from cutdown.errors import CutdownError, cause
-from cutdown.files import atomic, checksum
+from cutdown.files import atomic, checksum, short_hash
 from cutdown.progress import REPORT_EVERY_SECONDS, stage, stop_if_cancelled
 from cutdown.store import models_folder
 
@@ -52,7 +52,7 @@ class PinnedModel:
     def identity(self) -> str:
         """For cache keys. It needs no download."""
         checksums = "".join(file.sha256 for file in self.files)
-        return f"{self.name}@{hashlib.sha256(checksums.encode()).hexdigest()[:16]}"
+        return f"{self.name}@{short_hash(checksums.encode())}"
 
     @property
     def size_bytes(self) -> int:

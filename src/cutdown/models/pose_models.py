@@ -1,6 +1,5 @@
 """Getting MediaPipe's two BlazePose models (Apache-2.0), by download or from a file."""
 
-import hashlib
 import threading
 import zipfile
 import zlib
@@ -9,7 +8,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from cutdown.errors import CutdownError, require_module
-from cutdown.files import atomic
+from cutdown.files import atomic, short_hash
 from cutdown.models.downloads import PinnedFile, PinnedModel, fetch
 from cutdown.store import models_folder
 
@@ -62,7 +61,7 @@ def identity() -> str:
 
 @cache
 def _checksum(models: tuple[bytes, bytes]) -> str:
-    return hashlib.sha256(b"".join(models)).hexdigest()[:16]
+    return short_hash(b"".join(models))
 
 
 def _require_runtime() -> None:
