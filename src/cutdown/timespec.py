@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from numbers import Real
 
 from cutdown.errors import UsageError
+from cutdown.spanset import EPSILON_SECONDS
 
 Span = tuple[float, float]
 
 DEFAULT_SHARE = 0.15
 LEAST_CLIP_SECONDS = 2.0
 
-_TOUCHING_SECONDS = 1e-6
-"""Spans this close are apart only by rounding."""
 _MOST_CHARACTERS = 100
 
 _NUMBER = r"\d+(?:\.\d*)?|\.\d+"
@@ -159,7 +158,7 @@ def merge(spans: Iterable[Span], gap_seconds: float = 0.0) -> list[Span]:
     """Sort spans, and join those that overlap or lie within `gap_seconds`."""
     merged: list[Span] = []
     for start, end in sorted(spans):
-        if merged and start <= merged[-1][1] + gap_seconds + _TOUCHING_SECONDS:
+        if merged and start <= merged[-1][1] + gap_seconds + EPSILON_SECONDS:
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
             merged.append((start, end))

@@ -7,7 +7,7 @@ from footage import overlap, scene, steady, write
 import cutdown
 from cutdown.measure.alignment import movement_between
 from cutdown.measure.subject_motion import Motion
-from cutdown.summary.finders.actions import find_actions, steadiness, strength_of
+from cutdown.summary.finders.handheld_actions import find_actions, steadiness, strength_of
 
 SWING = (30, 35)
 

@@ -1,6 +1,5 @@
 """What the page may ask of the server. Handlers that are not `async` run in worker threads."""
 
-from contextlib import suppress
 from dataclasses import asdict
 from itertools import accumulate
 from pathlib import Path
@@ -18,7 +17,7 @@ from starlette.responses import (
 )
 from starlette.routing import Route
 
-from cutdown.cut import OUTPUT_TAG, Cut
+from cutdown.cut import Cut
 from cutdown.editing import previews
 from cutdown.editing.document import Conflict, Document
 from cutdown.editing.exports import Exporter, Order, formats
@@ -27,7 +26,7 @@ from cutdown.export.page.contents import Json, SummaryPart, describe_sources, de
 from cutdown.export.page.markup import assemble
 from cutdown.export.playlist import plain
 from cutdown.export.writers import MEDIA_SUFFIXES
-from cutdown.video.probing import probe
+from cutdown.video.own_outputs import is_rendered_from
 
 # Browsers tell media by its content. Under this type, none would take a source for a page.
 _MEDIA_TYPE = "application/octet-stream"
@@ -144,9 +143,5 @@ def _span(request: Request) -> _Span:
 
 def _rendered_beside(cut_path: Path, cut: Cut) -> Path | None:
     """The video that was made from this very cut. It plays where a source has gone."""
-    for suffix in MEDIA_SUFFIXES:
-        path = cut_path.with_suffix(suffix)
-        with suppress(CutdownError):
-            if OUTPUT_TAG + cut.signature() in probe(path).tags.get("comment", ""):
-                return path
-    return None
+    paths = (cut_path.with_suffix(suffix) for suffix in MEDIA_SUFFIXES)
+    return next((path for path in paths if is_rendered_from(path, cut)), None)

@@ -118,12 +118,8 @@ class Scene:
         tints = np.stack([8 * self._texture(6, channel) for channel in range(3)], axis=-1)
         image = Image.fromarray((tints + np.asarray(grey)[..., None]).astype(np.uint8))
         draw = ImageDraw.Draw(image)
-        for left, top, wide, tall in random.random((10, 4)) * [
-            width,
-            height,
-            width / 5,
-            height / 4,
-        ]:
+        buildings = random.random((10, 4)) * [width, height, width / 5, height / 4]
+        for left, top, wide, tall in buildings:
             colour = random.integers(60, 190) + random.integers(-25, 25, 3)
             draw.rectangle((left, top, left + wide, top + tall), tuple(colour.tolist()))
         for x, y, shade in random.random((350, 3)) * [width / 3, height, 1]:

@@ -12,7 +12,8 @@ from cutdown.cut import Clip, Cut, Event
 from cutdown.errors import CutdownError
 from cutdown.export.options import RenderOptions
 from cutdown.timespec import clock
-from cutdown.video.index import HELD_SECONDS, TOLERANCE_SECONDS, Index
+from cutdown.video.frame_order import TOLERANCE_SECONDS
+from cutdown.video.index import HELD_SECONDS, Index
 from cutdown.video.opening import Video, open_video
 
 # A player's total can include sound that outlasts the picture.

@@ -48,10 +48,3 @@ def render_cut(
     if folder is not None:
         written += folder.write(options)
     return written
-
-
-def write_page(rendering: Rendering, draft: Path) -> None:
-    from cutdown.export.page.writer import page
-
-    html = page(rendering.cut, rendering.pieces, rendering.sources, rendering.path)
-    draft.write_bytes(html.encode())

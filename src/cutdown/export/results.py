@@ -14,7 +14,7 @@ from cutdown.export.playlist import Rendering, Sources, resolve
 from cutdown.export.writers import MEDIA_SUFFIXES, VIDEO_SUFFIXES, check_suffix, write
 from cutdown.guard import Guard
 from cutdown.threads import pool
-from cutdown.video.own_outputs import read_tag
+from cutdown.video.own_outputs import is_rendered_from
 
 log = logging.getLogger(__name__)
 
@@ -77,8 +77,10 @@ def write_results(cut: Cut, results: Results, options: RenderOptions, guard: Gua
                 write(Rendering(cut, pieces, sources, video, options), video_draft)
             page_draft.write_bytes(markup.result().encode())
         _keep_edits(results.cut, guard)
-    is_left_over = not video and os.path.lexists(results.video)
-    if is_left_over and not guard.is_input(results.video) and not _shows(results.video, cut):
+    is_left_over = (
+        not video and os.path.lexists(results.video) and not guard.is_input(results.video)
+    )
+    if is_left_over and not is_rendered_from(results.video, cut):
         log.warning("%s is kept, though it does not match the new cut.", results.video)
     return [path for path in (video, results.cut, results.page) if path]
 
@@ -97,7 +99,7 @@ def write_from_cut(cut: Cut, results: Results, options: RenderOptions, guard: Gu
         log.warning("%s is kept, though it may not match the cut.", results.page)
         return written
     guard.allow(results.page)
-    video = results.video if _shows(results.video, cut) else None
+    video = results.video if is_rendered_from(results.video, cut) else None
     guard.write_bytes(results.page, page(cut, pieces, sources, results.page, video).encode())
     return [*written, results.page]
 
@@ -110,10 +112,6 @@ def page_signature(path: Path) -> str | None:
                 if tag := _PAGE_TAG.search(file.read(_PAGE_HEAD_BYTES)):
                     return tag[1].decode()
     return None
-
-
-def _shows(video: Path, cut: Cut) -> bool:
-    return cut.signature() in (read_tag(video) or "")
 
 
 def _keep_edits(cut_file: Path, guard: Guard) -> None:

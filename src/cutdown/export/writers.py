@@ -39,7 +39,7 @@ def _document(suffix: str, description: str, function: str) -> Writer:
 WRITERS = (
     Writer(VIDEO_SUFFIXES, "The video", "video.movie:write_movie"),
     Writer(SOUND_SUFFIXES, "The sound alone", "video.movie:write_movie"),
-    _document(".html", "The page", "render:write_page"),
+    _document(".html", "The page", "page.writer:write_page"),
     Writer((".jpg",), "A storyboard", "storyboard:write_storyboard"),
     _timeline(".otio", "An OpenTimelineIO timeline", "otio:write_otio"),
     _timeline(".fcpxml", "A timeline for Final Cut Pro or Resolve", "fcpxml:write_fcpxml"),

@@ -17,6 +17,9 @@ _LONGEST_SHIFT_PIXELS = 4
 _GRID = 4
 _MOST_CELLS, _SOME_CELLS = 11, 6
 """Of the grid's sixteen."""
+_BETTER_RATIO, _BETTER_LEVELS = 0.8, 0.3
+_WORSE_RATIO, _WORSE_LEVELS = 1.5, 2
+"""A shift changes a cell's fit if it does so by this ratio, and by more grey levels than noise."""
 
 
 def shaking(greys: Array, moved: Array, rate: float) -> Array:
@@ -40,8 +43,8 @@ def _moves_as_one(before: Array, after: Array, shift: tuple[int, int]) -> bool:
     """Whether a shift explains the change all over the picture, as the camera's own does."""
     unshifted = _cell_differences(before, after)
     shifted = _cell_differences(np.roll(before, shift, (0, 1)), after)
-    better = (shifted < 0.8 * unshifted - 0.3).sum()  # by a fifth, and by more than noise
-    worse = (shifted > 1.5 * unshifted + 2).sum()
+    better = (shifted < _BETTER_RATIO * unshifted - _BETTER_LEVELS).sum()
+    worse = (shifted > _WORSE_RATIO * unshifted + _WORSE_LEVELS).sum()
     return bool(better >= _MOST_CELLS or (better >= _SOME_CELLS and not worse))
 
 

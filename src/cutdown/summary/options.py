@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from cutdown.errors import UsageError, check_choice
 from cutdown.files import PathLike, absolute
+from cutdown.measure.activity.view import Region
 from cutdown.measure.speech.languages import parse_language
 from cutdown.summary.spans import FileSpan, TypedSpans, parse_file_spans
 from cutdown.timespec import Length
@@ -16,8 +17,6 @@ MethodName = Literal["auto", "rs-sum"]
 Footage = Literal["auto", "handheld", "edited", "fixed", "talk"]
 Sensitivity = Literal["low", "normal", "high"]
 SpeechModel = Literal["tiny", "base", "small"]
-Region = tuple[int, int, int, int]
-"""Left, top, width and height, in pixels of the picture as displayed."""
 
 MOST_SUBJECT_CHARACTERS = 200
 MOST_SUBJECTS = 50

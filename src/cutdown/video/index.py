@@ -12,8 +12,7 @@ import numpy as np
 from cutdown.arrays import Array
 from cutdown.errors import CutdownError
 from cutdown.timespec import Span, merge
-from cutdown.video.frame_order import TOLERANCE_SECONDS as TOLERANCE_SECONDS
-from cutdown.video.frame_order import FrameOrder, frame_order
+from cutdown.video.frame_order import TOLERANCE_SECONDS, FrameOrder, frame_order
 from cutdown.video.hevc import slice_layout
 from cutdown.video.holes import lost_times
 from cutdown.video.layout import refuse_unread_parts

@@ -32,6 +32,11 @@ def is_own_output(path: Path) -> bool:
     return read_tag(path) is not None or _has_untagged_cut(path)
 
 
+def is_rendered_from(path: Path, cut: Cut) -> bool:
+    """Whether it shows this very cut, whatever its options were."""
+    return cut.signature() in (read_tag(path) or "")
+
+
 def is_clip(path: Path) -> bool:
     """Whether it is one of the files of `render --clips`."""
     return (read_tag(path) or "").startswith(_CLIP_TAG)

@@ -14,8 +14,13 @@ from cutdown.export.page.contents import Json, SummaryPart, describe_sources, de
 from cutdown.export.page.markup import assemble
 from cutdown.export.page.pictures import clip_stills, stroke_stills
 from cutdown.export.page.seal import seal
-from cutdown.export.playlist import Piece, Sources
+from cutdown.export.playlist import Piece, Rendering, Sources
 from cutdown.files import absolute, relative_to
+
+
+def write_page(rendering: Rendering, draft: Path) -> None:
+    html = page(rendering.cut, rendering.pieces, rendering.sources, rendering.path)
+    draft.write_bytes(html.encode())
 
 
 def page(

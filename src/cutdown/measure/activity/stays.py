@@ -42,6 +42,8 @@ _MOST_SHARED_TEXTURE = 0.75
 """A patch whose texture correlates more than this with the empty scene's is only lit otherwise."""
 _LIGHT_DOUBT = 1.0
 """A change of light crushes shadows and casts new ones, so it weakens what is seen across it."""
+_GONE_SHARE = 0.5
+"""A thing has left once this share of the difference that it made is undone."""
 _OPEN_SHARE = 0.6
 """A stay with only one end in the video is less sure, and has this share of its strength."""
 _HALF_ANCHOR_SECONDS = 0.5
@@ -129,8 +131,8 @@ def find_stays(rests: Iterable[Rest], duration_seconds: float) -> Iterator[Stay]
         for thing, start in list(present.items()):
             if latest - start > _LONGEST_STAY_SECONDS:
                 del present[thing]
-            elif thing.share_changed(rest, thing.empty) < 0.5 or (
-                rest.follows_movement and thing.share_changed(rest, previous.last) > 0.5
+            elif thing.share_changed(rest, thing.empty) < _GONE_SHARE or (
+                rest.follows_movement and thing.share_changed(rest, previous.last) > _GONE_SHARE
             ):
                 del present[thing]
                 yield Stay(start, latest, thing.strength)

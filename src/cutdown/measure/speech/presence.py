@@ -6,7 +6,7 @@ import numpy as np
 
 from cutdown.arrays import Array
 from cutdown.measure.analysis import Analysis
-from cutdown.measure.speech.slides import usual_change
+from cutdown.measure.speech.slides import MOST_STILL_CAMERA_CHANGE, usual_change
 from cutdown.measure.speech.voice import Voice, frame_count, listen
 from cutdown.models.voice import FRAME_SECONDS, VOICE_MODEL
 
@@ -33,15 +33,10 @@ class _Setting(NamedTuple):
 
 _SETTINGS_OF_TALK = (
     _Setting(most_change=0.04, least_heard=0.5, least_clear_decibels=0),  # slides, or a screen
-    _Setting(most_change=0.25, least_heard=0.6, least_clear_decibels=14),  # before a still camera
+    _Setting(most_change=MOST_STILL_CAMERA_CHANGE, least_heard=0.6, least_clear_decibels=14),
     _Setting(most_change=1.0, least_heard=0.85, least_clear_decibels=20),  # narration, a vlog
 )
 """The more there is to see, the more the speech must dominate for a video to count as talk."""
-
-
-def has_voice(analysis: Analysis) -> bool:
-    """Whether someone is heard in any probe."""
-    return bool(analysis.video.source.sounds) and _heard_share(_probe(analysis, slice(None))) > 0
 
 
 def is_mostly_speech(analysis: Analysis) -> bool:

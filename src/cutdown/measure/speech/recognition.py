@@ -125,9 +125,8 @@ def recognise(analysis: Analysis, voice: Voice, size: str, language: str | None)
 
 def _plan_lanes(tape: _Tape) -> list[_Lane]:
     total = len(tape.frames)
-    lane_count = int(
-        np.clip(total // _LEAST_LANE_FRAMES // _TEAMS * _TEAMS, 1, _TEAMS * _TEAM_LANES)
-    )
+    lanes_each = min(total // _LEAST_LANE_FRAMES // _TEAMS, _TEAM_LANES)
+    lane_count = max(1, _TEAMS * lanes_each)
     reach = _WINDOW_FRAMES // 4
     middles = [total * number // lane_count for number in range(1, lane_count)]
     breaks = [tape.best_break(middle - reach, middle + reach) for middle in middles]
@@ -148,17 +147,12 @@ def _hear_round(
             (again,) = whisper.hear([tape.samples(reader, shorter)], language)
             if not (again.doubtful and hearing.words):
                 window, hearing = shorter, again
-        spans = (
-            window.start
-            + np.array([(word.start_seconds, word.end_seconds) for word in hearing.words]).reshape(
-                -1, 2
-            )
-            / FRAME_SECONDS
-        )
+        seconds = np.reshape([(w.start_seconds, w.end_seconds) for w in hearing.words], (-1, 2))
+        spans = (window.start + seconds / FRAME_SECONDS).astype(int)
         words = [word.text for word in hearing.words]
-        kept, position = _kept(tape, window, words, spans.astype(int))
+        kept, position = _kept(tape, window, words, spans)
         texts += words[:kept]
-        rows += [(number, *span) for span in spans[:kept].astype(int).tolist()]
+        rows += [(number, *span) for span in spans[:kept].tolist()]
         positions.append(position)
     memory.return_freed()
     return {"texts": np.array(texts, str), "rows": np.array(rows), "positions": np.array(positions)}

@@ -12,6 +12,9 @@ from cutdown.video.opening import Video
 from cutdown.video.picture import to_grey
 from cutdown.video.reader import Frame, read_in_parallel
 
+MOST_STILL_CAMERA_CHANGE = 0.25
+"""Before a still camera, `usual_change` is no more than this."""
+
 _CACHE_VERSION = 1
 _SIZE = (64, 36)
 _SPACING_SECONDS = 4

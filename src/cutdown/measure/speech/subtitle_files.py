@@ -87,7 +87,8 @@ def _decode(content: bytes) -> str:
         without_mark = "utf-16-be" if content.startswith(b"\0") else "utf-16-le"
         return content.decode("utf-16" if has_mark else without_mark, errors="replace")
     text = content.decode("utf-8-sig", errors="replace")
-    if 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")) - 1:
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if text.count("\ufffd") < beyond_ascii / 2:
         return text  # UTF-8, perhaps with a damaged character
     words = b"\n".join(line for line in content.splitlines() if not line.isascii())
     guesses = from_bytes(words)

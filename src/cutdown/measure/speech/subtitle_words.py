@@ -110,9 +110,8 @@ def _spread_over_speech(
     # A loosely timed cue catches the edge of its neighbour's speech.
     shares_inside = np.diff(spans)[:, 0] / np.diff(voice.spans[first:stop])[:, 0]
     spans = spans[(np.diff(spans)[:, 0] > _CUE_SLACK_SECONDS) | (shares_inside > 0.5)]
-    if np.diff(spans).sum() <= LEAST_HEARD_SHARE * min(
-        speaking_seconds(speech.text), cue[1] - cue[0]
-    ):
+    needed_seconds = min(speaking_seconds(speech.text), cue[1] - cue[0])
+    if np.diff(spans).sum() <= LEAST_HEARD_SHARE * needed_seconds:
         spans = np.array([cue])
     passed = np.append(0, np.cumsum(np.diff(spans)))
     inner = np.interp(shares[1:-1] * passed[-1], np.repeat(passed, 2)[1:-1], spans.ravel()).tolist()

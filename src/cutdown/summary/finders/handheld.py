@@ -9,11 +9,11 @@ import numpy as np
 from cutdown.arrays import Array, cell_bounds, ranks, runs, spread
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.loudness import bursts
-from cutdown.measure.speech.slides import usual_change
+from cutdown.measure.speech.slides import MOST_STILL_CAMERA_CHANGE, usual_change
 from cutdown.measure.subject_motion import Motion
 from cutdown.spanset import SpanSet
 from cutdown.summary.cues import CUES, cues
-from cutdown.summary.finders.actions import find_actions, steadiness, strength_of
+from cutdown.summary.finders.handheld_actions import find_actions, steadiness, strength_of
 from cutdown.summary.finders.highlights import importance
 from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.windows import windows
@@ -26,7 +26,9 @@ COVERAGE_SHARE = 0.1
 _MOST_CUTS_A_MINUTE = 0.5
 _FROZEN_PERCENTILE, _MOST_FROZEN_SHARE = 85, 0.5
 """No hand holds a camera so still that most cells never change. That is a screen, or slides."""
-_LONGEST_COMMENTARY_SECONDS, _ROVING_CHANGE, _CLEAR_STRENGTH = 180, 0.25, 0.6
+_LONGEST_COMMENTARY_SECONDS = 180
+_CLEAR_STRENGTH = 0.6
+"""An action this strong is what the video was filmed for, whatever is said over it."""
 _HOME_CUES = ("rarity", "motion")
 """What four of SumMe's five training folds choose."""
 _LEAST_WORTH = 0.02
@@ -70,7 +72,7 @@ def is_filmed_for_an_action(analysis: Analysis) -> bool:
     """Whether a video with much speech is a short home video, with a running commentary."""
     if analysis.duration_seconds > _LONGEST_COMMENTARY_SECONDS:
         return False
-    if usual_change(analysis.video) <= _ROVING_CHANGE or not is_handheld(analysis):
+    if usual_change(analysis.video) <= MOST_STILL_CAMERA_CHANGE or not is_handheld(analysis):
         return False
     return bool(strength_of(analysis.motion).max() >= _CLEAR_STRENGTH)
 

@@ -15,6 +15,8 @@ from cutdown.summary.rules import Rules
 from cutdown.timespec import Span
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 2.2, 8.0
+_CLIPS_PER_ROOT_SECOND = 2.2
+"""The number of clips, and so their length, grows with the square root of the summary's."""
 _STARTS_A_CLIP = 4
 _CORE_SECONDS = 0.03
 """A window has no point that it must hold, so its core is only its first frame."""
@@ -24,7 +26,8 @@ _STILL_SECONDS = 3.0
 
 def clip_seconds(budget_seconds: float) -> float:
     """Longer summaries get longer clips: about 2 s in half a minute, and 8 s in five minutes."""
-    return float(np.clip(math.sqrt(budget_seconds) / 2.2, _SHORTEST_SECONDS, _LONGEST_SECONDS))
+    seconds = math.sqrt(budget_seconds) / _CLIPS_PER_ROOT_SECOND
+    return float(np.clip(seconds, _SHORTEST_SECONDS, _LONGEST_SECONDS))
 
 
 def clip_count(budget_seconds: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutdown.measure.analysis import Analysis
-from cutdown.measure.speech.slides import usual_change
+from cutdown.measure.speech.slides import MOST_STILL_CAMERA_CHANGE, usual_change
 from cutdown.summary.finders import talk
 from cutdown.summary.finders.about.match import Sighting, beyond_chance
 from cutdown.summary.finders.about.pictures import find_sightings
@@ -18,8 +18,6 @@ from cutdown.summary.options import SummaryOptions
 log = logging.getLogger(__name__)
 
 _CACHE_VERSION = 1
-_MOST_STILL_CHANGE = 0.25
-"""Before a still camera, less of the picture than this changes from one sample to the next."""
 
 
 def find(analysis: Analysis, request: Request) -> list[Moment]:
@@ -63,7 +61,7 @@ def _searches_pictures(analysis: Analysis, options: SummaryOptions) -> bool:
     entry = analysis.stored(
         ("usual change", _CACHE_VERSION), lambda: {"share": np.array(usual_change(analysis.video))}
     )
-    return bool(entry["share"] > _MOST_STILL_CHANGE)
+    return bool(entry["share"] > MOST_STILL_CAMERA_CHANGE)
 
 
 def _explain_missing(

@@ -30,7 +30,7 @@ _DISTANCE_COST = 4.0
 """What a sample loses of its exemplar's margin, for each unit of distance between them."""
 _MOST_CARD_MARGIN = 4.0
 """SigLIP reads, so a title that names the subject would otherwise be its best moment."""
-_FULL_WORTH_MARGIN = 15.0
+_FULL_WORTH_MARGIN, _LEAST_WORTH = 15.0, 0.01
 _HIGH_THOROUGHNESS = 3
 
 
@@ -74,7 +74,7 @@ def find_sightings(
                 peak = samples.start + int(margins[samples].argmax())
                 core = framing.core(whole, float(analysis.samples.seconds[peak]))
                 typical = (margins[peak] + margins[samples].mean()) / 2
-                worth = float(np.clip(typical / _FULL_WORTH_MARGIN, 0.01, 1))
+                worth = float(np.clip(typical / _FULL_WORTH_MARGIN, _LEAST_WORTH, 1))
                 sightings.append(
                     Sighting(
                         analysis.path,

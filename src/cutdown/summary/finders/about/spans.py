@@ -169,6 +169,5 @@ def _lengthened(span: Span, limits: Span) -> Span:
 def _can_spare(seconds: float, span: Span) -> bool:
     """Whether most of the span, and a fair clip, is left without these seconds."""
     left = seconds_in(span) - seconds
-    return seconds <= _MOST_PHRASE_GROWTH_SECONDS and left >= max(
-        seconds, _RULES.least_clip_seconds
-    )
+    leaves_enough = left >= max(seconds, _RULES.least_clip_seconds)
+    return seconds <= _MOST_PHRASE_GROWTH_SECONDS and leaves_enough

@@ -12,7 +12,7 @@ from cutdown.cut import Sentence
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.speech.languages import parse_language
 from cutdown.measure.speech.meaning import read_meanings
-from cutdown.measure.speech.presence import has_voice, is_mostly_speech
+from cutdown.measure.speech.presence import is_mostly_speech
 from cutdown.measure.speech.slides import slide_changes
 from cutdown.measure.speech.subtitle_words import Speech
 from cutdown.measure.speech.subtitles import find_subtitles
@@ -29,7 +29,6 @@ from cutdown.video.edges import edges_of
 
 __all__ = [
     "find",
-    "has_speech",
     "has_subtitles",
     "is_talk",
     "meanings",
@@ -60,11 +59,6 @@ def has_subtitles(analysis: Analysis, options: SummaryOptions) -> bool:
 def is_talk(analysis: Analysis, options: SummaryOptions) -> bool:
     """Whether it has subtitles, or is mostly speech. No speech model is loaded to tell."""
     return has_subtitles(analysis, options) or is_mostly_speech(analysis)
-
-
-def has_speech(analysis: Analysis, options: SummaryOptions) -> bool:
-    """Whether it has subtitles, or anyone is heard in a sample of its sound."""
-    return has_subtitles(analysis, options) or has_voice(analysis)
 
 
 def transcript(analysis: Analysis, options: SummaryOptions) -> list[Sentence]:
