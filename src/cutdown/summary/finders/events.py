@@ -57,7 +57,8 @@ _BUSY_SHARE = 2 / 3
 
 _TRIGGERED_STAY_FACTOR = 2.0
 """In a trap's clip a visitor who keeps still is learned as scenery, and so seems fainter."""
-_TRIGGERED_BUSY_SHARE = 0.5
+_MOST_DOUBTFUL_SECONDS = 5.5
+"""So little quiet in a trap's clip may be the visitor keeping still, and costs little to keep."""
 _ARRIVAL_STRENGTH = 5.0
 """A body that comes or goes is at least this strong. One that only shifts its weight is not."""
 
@@ -133,7 +134,7 @@ def _wholes(analysis: Analysis, activity: Activity, sensitivity: Sensitivity) ->
     if not visits or not is_triggered(analysis):
         return _padded(analysis, visits)
     wholes = _padded(analysis, _visits(activity, sensitivity, _TRIGGERED_STAY_FACTOR))
-    is_busy = total_seconds(wholes) >= _TRIGGERED_BUSY_SHARE * analysis.duration_seconds
+    is_busy = analysis.duration_seconds - total_seconds(wholes) <= _MOST_DOUBTFUL_SECONDS
     is_stir = _THRESHOLDS["normal"] < activity.strength.max() < _ARRIVAL_STRENGTH
     if is_busy or (is_stir and not len(activity.stays)):
         return _padded(analysis, [(0.0, analysis.duration_seconds)])
