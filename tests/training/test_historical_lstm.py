@@ -87,8 +87,10 @@ def test_the_written_out_derivative_is_right():
     assert torch.autograd.gradcheck(responses, (sequence, *weights))
 
 
-def test_with_every_layer_each_passes_its_state_up():
-    model = HistoricalLSTM(5, 4, hidden=6, layers=3, history="convex", every_layer=True)
+def test_each_layer_can_pass_its_state_up():
+    model = HistoricalLSTM(
+        5, 4, hidden=6, layers=3, history="convex", every_layer=True, passes_states=True
+    )
     readings = model.readings(torch.randn(2, 9, 5))
     assert len(readings) == 3
     for layer, below, own in zip(model.layers[1:], readings, readings[1:], strict=False):

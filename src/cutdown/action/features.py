@@ -37,12 +37,14 @@ def analyse(path: PathLike, resources: Resources) -> Analysis:
 class FeatureSet:
     pose: bool
     backbone: str | None
+    steps: int = STEPS
+    """The moments in a window. Only a model that cannot spot may have more than the usual."""
 
     @classmethod
-    def named(cls, name: str) -> "FeatureSet":
+    def named(cls, name: str, steps: int = STEPS) -> "FeatureSet":
         parts = name.split("+")
         backbones = [part for part in parts if part != "pose"]
-        return cls("pose" in parts, backbones[0] if backbones else None)
+        return cls("pose" in parts, backbones[0] if backbones else None, steps)
 
     @property
     def name(self) -> str:
@@ -106,7 +108,9 @@ class FeatureSet:
         index = analysis.video.index
         step_seconds = max(1 / _CLIP_RATE, index.duration_seconds / _MOST_CLIP_FRAMES)
         frames = frames_every(index, step_seconds)
-        return frames if self.pose and len(frames) >= STEPS else spread(len(index.seconds), STEPS)
+        if self.pose and len(frames) >= STEPS:
+            return frames
+        return spread(len(index.seconds), self.steps)
 
     def _tracks(self, analysis: Analysis, frames: Array, takes: list[Take]) -> list[Track]:
         tracks = [Track(t.seconds, t.joints, player=t.player, shot=t.shot) for t in takes]

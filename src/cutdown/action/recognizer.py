@@ -69,7 +69,7 @@ class Recognizer:
         return cls(
             lambda inputs: model.run(windows=inputs)[0],
             card["labels"],
-            FeatureSet.named(card["features"]),
+            FeatureSet.named(card["features"], card.get("steps", STEPS)),
             card["window_seconds"],
             card["shape"].get("outline", False),
             Calibration(card["temperature"], *card.get("platt_scaling", ())),
@@ -77,10 +77,8 @@ class Recognizer:
 
     def scan(self, track: Track, centres: Array, span_seconds: float) -> Scan:
         batches = np.array_split(centres, math.ceil(len(centres) / _WINDOWS_AT_ONCE))
-        labels, presence = zip(
-            *(self._both_ways(track.at(window_times(some, span_seconds))) for some in batches),
-            strict=True,
-        )
+        times = (window_times(some, span_seconds, self.features.steps) for some in batches)
+        labels, presence = zip(*(self._both_ways(track.at(own)) for own in times), strict=True)
         return Scan(centres, span_seconds, np.concatenate(labels), np.concatenate(presence))
 
     def slide(self, track: Track) -> Iterator[Scan]:

@@ -14,7 +14,7 @@ _LEAST_SECONDS = 1e-3
 
 
 class Windows(NamedTuple):
-    """A track's channels, each with the leading axes windows × `STEPS`."""
+    """A track's channels, each with the leading axes windows × steps."""
 
     joints: Array | None
     appearance: Array | None
@@ -74,6 +74,6 @@ class Track:
         return Windows(blend(self.joints), blend(self.appearance))
 
 
-def window_times(centres: Array, spans: Array | float) -> Array:
-    """Windows × `STEPS` times."""
-    return np.asarray(centres[:, None] + np.multiply.outer(spans, np.linspace(-0.5, 0.5, STEPS)))
+def window_times(centres: Array, spans: Array | float, steps: int = STEPS) -> Array:
+    """Windows × steps times."""
+    return np.asarray(centres[:, None] + np.multiply.outer(spans, np.linspace(-0.5, 0.5, steps)))

@@ -106,6 +106,7 @@ def _methods(
         for history in get_args(History)
     }
     ablations["tau=3, printed"] = varied(paper, history="printed")
+    ablations["tau=3, states passed up"] = varied(paper, passes_states=True)
     ablations[LEAK] = partial(leaked_accuracy, recipe=paper, device=device)
     return usual, ablations
 

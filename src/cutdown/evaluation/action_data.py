@@ -2,6 +2,7 @@
 
 import re
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from cutdown.measure.analysis import Resources
 from cutdown.models.backbone import INCEPTION, MOBILENET
 from cutdown.training.action.dataset import choose_features, gather, groups_of
 from cutdown.training.action.labelled import LabelledClip, read_labelled
+from cutdown.training.action.supervised import MOST_PAPER_STEPS
 from cutdown.training.action.training_set import TrainingSet
 from cutdown.training.action.validation import Fold, make_folds
 from cutdown.training.summary.feature_file import SUFFIXES, open_h5
@@ -42,6 +44,7 @@ def load_actions(
             feature_set = choose_features(features, MOBILENET, clips, resources)
         else:
             feature_set = choose_features(features or "appearance", INCEPTION, clips, resources)
+            feature_set = replace(feature_set, steps=MOST_PAPER_STEPS)
         training, clips = gather(clips, feature_set, resources)
         if name == "hmdb51" and splits:
             return training, {"official splits": _official_folds(splits, clips)}

@@ -74,7 +74,8 @@ class Sampler:
         """One window of each clip, centred on its action; mirrored where its hand is 1."""
         peaks, spans = self._peaks[numbers], self._spans[numbers]
         if plain:
-            tracks, times = [self._data.clips[n] for n in numbers], window_times(peaks, spans)
+            tracks = [self._data.clips[number] for number in numbers]
+            times = window_times(peaks, spans, self._data.features.steps)
         else:
             stretch = _SPOTTING_STRETCH if self._window_seconds else _WHOLE_CLIP_STRETCH
             tracks, times = self._views(numbers), self._varied(peaks, spans, stretch)
@@ -138,7 +139,7 @@ class Sampler:
         """The times of windows that are a little longer or shorter, and a little off centre."""
         spans = spans * np.exp(self._random.uniform(*stretch, len(peaks)))
         centres = peaks + spans * self._random.uniform(-_MOST_SHIFT, _MOST_SHIFT, len(peaks))
-        return self._skewed(window_times(centres, spans))
+        return self._skewed(window_times(centres, spans, self._data.features.steps))
 
     def _skewed(self, times: Array) -> Array:
         """Quicker before the centre and slower after it, or the reverse."""

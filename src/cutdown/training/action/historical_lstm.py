@@ -101,8 +101,8 @@ class HistoricalLSTM(HistoricalState):
     - "cumulative": α_t = w_t / (w_1 + … + w_t) with w_t = exp(a·h_t − β ε_t). Each response keeps
       the share that its own confidence earned, so there is nothing to truncate.
 
-    The top layer has the historical state. With `every_layer`, each has its own, and passes it up
-    in place of its response.
+    The top layer has the historical state. With `every_layer`, each has its own. A layer passes
+    its response up to the next; or, with `passes_states`, its historical state.
     """
 
     def __init__(
@@ -116,12 +116,16 @@ class HistoricalLSTM(HistoricalState):
         tau: int = 3,
         dropout: float = 0.0,
         every_layer: bool = False,
+        passes_states: bool = False,
     ) -> None:
         super().__init__(hidden, classes, history, tau)
         stack = [PeepholeLayer(hidden if n else inputs, hidden) for n in range(layers)]
         if layers > 1:
             for layer in stack:
                 layer.initialise_for_depth()
+        for layer in stack[1:]:
+            layer.start_as_identity()
+        self.passes_states = passes_states
         self.layers = nn.ModuleList(stack)
         self.lower_states = nn.ModuleList(
             HistoricalState(hidden, classes, history, tau)
@@ -138,9 +142,11 @@ class HistoricalLSTM(HistoricalState):
         readings = []
         for number, layer in enumerate(self.layers):
             sequence = self.dropout(layer(sequence))
-            if number < len(self.lower_states):
+            # A lower state that is not passed up matters only to the loss.
+            if number < len(self.lower_states) and (self.passes_states or self.training):
                 state = self.lower_states[number]
                 assert isinstance(state, HistoricalState)
                 readings.append(state.read(sequence, epsilon))
-                sequence = readings[-1].states
+                if self.passes_states:
+                    sequence = readings[-1].states
         return [*readings, self.read(sequence, epsilon)]

@@ -21,6 +21,8 @@ def leaked_accuracy(
     training: TrainingSet, test: TrainingSet, recipe: Recipe, device: Device
 ) -> float:
     random = np.random.default_rng(recipe.seed)
+    steps = recipe.window_steps(training)
+    training, test = training.in_steps(steps), test.in_steps(steps)
     network, sampler = untrained(training, recipe, random)
     network.to(torch_device(device))
     with one_thread():

@@ -9,7 +9,6 @@ import torch
 from onnx.numpy_helper import from_array, to_array
 
 from cutdown.action.recognizer import Calibration
-from cutdown.action.tracks import STEPS
 from cutdown.models.runtime import Model
 from cutdown.training.action.network import ActionNetwork, Shape
 from cutdown.training.action.peephole_graph import define_loops, with_loops
@@ -28,11 +27,13 @@ def model_bytes(fitted: Fitted, calibration: Calibration, provenance: dict[str, 
         provenance,
         labels=recognizer.labels,
         window_seconds=recognizer.window_seconds,
+        steps=recognizer.features.steps,
         temperature=calibration.temperature,
         platt_scaling=[calibration.slope, calibration.intercept],
         shape=asdict(network.shape),
     )
-    example = torch.zeros(3, STEPS, network.body_width + network.shape.appearance_width)
+    width = network.body_width + network.shape.appearance_width
+    example = torch.zeros(3, recognizer.features.steps, width)
     # Unoptimised, the graph keeps each weight under its own name.
     model = to_onnx(
         with_loops(network), {"windows": example}, {"windows": (0,)}, card, optimize=False

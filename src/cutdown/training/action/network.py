@@ -36,6 +36,8 @@ class Shape:
     tau: int = 3
     every_layer: bool = False
     """Whether each layer has a historical state, and not the top one alone."""
+    passes_states: bool = False
+    """Whether a layer's input is the historical state below it, and not the response."""
     spots: bool = True
     """Whether there is a head that says if an action is present."""
     dropout: float = 0.3
@@ -69,6 +71,7 @@ class Member(nn.Module):
             tau=shape.tau,
             dropout=shape.dropout,
             every_layer=shape.every_layer,
+            passes_states=shape.passes_states,
         )
         self.presence = nn.Linear(2 * shape.hidden, 1) if shape.spots else None
 

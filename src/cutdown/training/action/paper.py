@@ -19,12 +19,14 @@ from cutdown.training.action.losses import label_loss
 _BATCH_SIZE = 32
 _LEARNING_RATE, _L2 = 1e-3, 0.004
 _DECAY, _DECAY_STEPS = 0.96, 100_000
+_DROPOUT = 0.5
+"""The paper does not say where. It is on the features: between 30-unit layers it starves them."""
 
 # The paper does not say when it stops.
 _VALIDATION_EVERY = 10
 """One clip in this many of each label is set aside."""
 _EPOCHS_A_CHECK, _LEAST_STEPS_A_CHECK = 5, 40
-_PATIENCE_CHECKS, _MOST_CHECKS = 12, 60
+_PATIENCE_CHECKS, _MOST_CHECKS = 4, 60
 
 
 def fit_as_paper(
@@ -57,7 +59,9 @@ def fit_as_paper(
     def learn_one_batch() -> None:
         rows = next(batches)
         optimizer.zero_grad()
-        readings = lstm.train().readings(windows[rows], epsilon_for(answers[rows]))
+        batch = windows[rows]
+        batch *= functional.dropout(torch.ones_like(batch[:, :1]), _DROPOUT)
+        readings = lstm.train().readings(batch, epsilon_for(answers[rows]))
         label_loss(readings, targets[rows]).backward()
         optimizer.step()
         schedule.step()

@@ -10,6 +10,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+_OPEN_GATE, _CLOSED_GATE = 2.0, -1.0
+_IDENTITY_GAIN = 1.3
+"""Makes up for what gates that are only nearly open hold back."""
+_IDENTITY_NOISE = 0.3
+"""The share that is kept of the random weights."""
+
 
 class PeepholeLayer(nn.Module):
     """Maps batch × steps × inputs to batch × steps × hidden. Gates are packed as i, f, c, o."""
@@ -29,6 +35,16 @@ class PeepholeLayer(nn.Module):
             nn.init.xavier_uniform_(gate.detach())
         for gate in self.from_response.weight.chunk(4):
             nn.init.orthogonal_(gate.detach())
+
+    def start_as_identity(self) -> None:
+        """Pass the layer below through, so that a deep stack starts out as a shallow one."""
+        with torch.no_grad():
+            self.from_input.weight *= _IDENTITY_NOISE
+            self.from_response.weight *= _IDENTITY_NOISE
+            _, _, candidate, _ = self.from_input.weight.chunk(4)
+            candidate += _IDENTITY_GAIN * torch.eye(len(candidate))
+            i, f, _, o = self.from_input.bias.chunk(4)
+            i[:], f[:], o[:] = _OPEN_GATE, _CLOSED_GATE, _OPEN_GATE
 
     def forward(self, sequence: Tensor) -> Tensor:
         given = self.from_input(sequence)

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from cutdown.action.recognizer import WINDOW_SHARE, Recognizer
-from cutdown.action.tracks import Track
+from cutdown.action.tracks import STEPS, Track
 from cutdown.arrays import Array
 from cutdown.models.runtime import Device
 from cutdown.progress import stage
@@ -26,6 +26,7 @@ from cutdown.training.action.training_set import TrainingSet
 from cutdown.training.export import torch_device
 from cutdown.training.schedule import one_thread, warm_cosine_schedule
 
+MOST_PAPER_STEPS = 48
 _USUAL_EPOCHS = 250
 _LEAST_WINDOW_SECONDS = 0.2
 _MOST_SCALING_CLIPS = 1000
@@ -37,6 +38,8 @@ _WEIGHT_DECAY = 0.05
 _MOST_GRADIENT = 2.0
 """The norm of one member's."""
 _PRESENCE_LOSS_WEIGHT = 2
+_PAPER_INPUT_SPREAD = 0.3
+"""Thousands of features of unit spread would saturate the first layer's gates."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,13 @@ class Recipe:
     spots: bool = True
     seed: int = 0
 
+    def window_steps(self, data: TrainingSet) -> int:
+        """The paper's network sees every frame that was read of a usual clip."""
+        if not self.as_paper:
+            return STEPS
+        frames = np.median([len(clip.seconds) for clip in data.clips])
+        return int(np.clip(frames, STEPS, MOST_PAPER_STEPS))
+
     def steps(self, clips: int, settings: Settings) -> int:
         if self.epochs:
             return math.ceil(self.epochs * clips / settings.batch_size)
@@ -101,7 +111,7 @@ PRESETS = {
             "history": "convex",
             "every_layer": True,
             "outline": False,
-            "dropout": 0.5,
+            "dropout": 0,
             "reduces": False,
         },
         as_paper=True,
@@ -122,6 +132,7 @@ def fit_actions(
     data: TrainingSet, recipe: Recipe, device: Device = "auto", base: Base | None = None
 ) -> Fitted:
     random = np.random.default_rng(recipe.seed)
+    data = data if base else data.in_steps(recipe.window_steps(data))
     window_seconds = base.window_seconds if base else _window_seconds(data, recipe)
     network, sampler = untrained(data, recipe, random, window_seconds, base)
     network.to(torch_device(device)).train()
@@ -161,6 +172,8 @@ def untrained(
     if not base:
         plain = sampler.plain_clips(_MOST_SCALING_CLIPS)
         network.fit_scale(torch.from_numpy(plain.inputs))
+        if recipe.as_paper:
+            network.scale.mul_(_PAPER_INPUT_SPREAD)
     if network.shortcut:
         unreduced = Sampler(data, window_seconds, random, outline=outline)
         plain = unreduced.plain_clips()

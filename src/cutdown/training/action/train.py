@@ -25,7 +25,7 @@ from cutdown.training.action.confusion import confusion_png
 from cutdown.training.action.labelled import LabelledClip, read_labelled
 from cutdown.training.action.marks import read_marks
 from cutdown.training.action.model_file import load_base, model_bytes
-from cutdown.training.action.supervised import PRESETS, Recipe, fit_actions
+from cutdown.training.action.supervised import MOST_PAPER_STEPS, PRESETS, Recipe, fit_actions
 from cutdown.training.action.validation import (
     Fold,
     HeldOut,
@@ -161,7 +161,7 @@ def _feature_set(
     resources: Resources,
 ) -> FeatureSet:
     if extended:
-        own = FeatureSet.named(extended.card["features"])
+        own = Recognizer.of(extended).features
         if backbone or features not in (None, own.kind):
             raise UsageError(
                 f"{extended.path} uses {own.name} features, and so must what extends it"
@@ -170,7 +170,8 @@ def _feature_set(
     if features is None and (recipe.as_paper or backbone):
         features = "appearance"
     usual_backbone = INCEPTION if recipe.as_paper else MOBILENET
-    return dataset.choose_features(features, backbone or usual_backbone, clips, resources)
+    chosen = dataset.choose_features(features, backbone or usual_backbone, clips, resources)
+    return replace(chosen, steps=MOST_PAPER_STEPS) if recipe.as_paper else chosen
 
 
 def _trial_recipe(recipe: Recipe, clips: int) -> Recipe:

@@ -50,5 +50,8 @@ class TrainingSet:
         clips = [self.clips[number] for number in numbers]
         return replace(self, clips=clips, distant_clips=distant, answers=self.answers[numbers])
 
+    def in_steps(self, steps: int) -> "TrainingSet":
+        return replace(self, features=replace(self.features, steps=steps))
+
     def without(self, matches: Collection[str]) -> "TrainingSet":
         return replace(self, marked=[video for video in self.marked if video.match not in matches])
