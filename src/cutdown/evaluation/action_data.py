@@ -49,6 +49,7 @@ def load_actions(
         if name == "hmdb51" and splits:
             return training, {"official splits": _official_folds(splits, clips)}
         groups = groups_of(clips)
+    training = replace(training, groups=groups)
     twins = _twins(training.clips)
     protocols = {
         "random folds": make_folds(training.answers, twins),

@@ -82,6 +82,7 @@ def benchmark_rallies(
     background = [data / name for name in _BACKGROUND]
     training = dataset.with_footage(training, read_marks(data / _MARKS), background, resources)
     groups = dataset.groups_of(clips)
+    training = replace(training, groups=groups)
     all_folds = make_folds(training.answers, groups)
     recipe = replace(PRESETS["default"], epochs=epochs)
     results = cross_validate(

@@ -17,6 +17,7 @@ from cutdown.arrays import Array
 from cutdown.models.runtime import Device
 from cutdown.progress import stage
 from cutdown.training.action.augment import Batch, Sampler
+from cutdown.training.action.handedness import right_handed
 from cutdown.training.action.historical_lstm import HistoricalLSTM
 from cutdown.training.action.losses import label_loss
 from cutdown.training.action.network import ActionNetwork, Member, Shape
@@ -132,6 +133,7 @@ def fit_actions(
     data: TrainingSet, recipe: Recipe, device: Device = "auto", base: Base | None = None
 ) -> Fitted:
     random = np.random.default_rng(recipe.seed)
+    data = right_handed(data)
     data = data if base else data.in_steps(recipe.window_steps(data))
     window_seconds = base.window_seconds if base else _window_seconds(data, recipe)
     network, sampler = untrained(data, recipe, random, window_seconds, base)

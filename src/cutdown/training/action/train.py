@@ -124,7 +124,9 @@ def train(
         data = dataset.with_footage(data, marked_files, idle, resources)
         start = load_base(extended) if extended else None
         trial = _trial_recipe(recipe, len(used))
-        title, folds = _folds(data.answers, dataset.groups_of(used))
+        groups = dataset.groups_of(used)
+        data = replace(data, groups=groups)
+        title, folds = _folds(data.answers, groups)
         results = cross_validate(
             data, folds, lambda part: fit_actions(part, trial, device, start).recognizer
         )

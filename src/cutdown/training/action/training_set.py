@@ -43,12 +43,16 @@ class TrainingSet:
     """Each clip as the pose model would find it from afar."""
     marked: Sequence[MarkedVideo] = ()
     background: Sequence[Track] = ()
+    groups: Array | None = None
+    """The number of each clip's player or scene, if known."""
 
     def only(self, numbers: Array) -> "TrainingSet":
         """With just these clips."""
         distant = self.distant_clips and [self.distant_clips[number] for number in numbers]
         clips = [self.clips[number] for number in numbers]
-        return replace(self, clips=clips, distant_clips=distant, answers=self.answers[numbers])
+        groups = None if self.groups is None else self.groups[numbers]
+        answers = self.answers[numbers]
+        return replace(self, clips=clips, distant_clips=distant, answers=answers, groups=groups)
 
     def in_steps(self, steps: int) -> "TrainingSet":
         return replace(self, features=replace(self.features, steps=steps))
