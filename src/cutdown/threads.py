@@ -57,6 +57,15 @@ def pool(workers: int) -> Iterator[ThreadPoolExecutor]:
         executor.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def meanwhile(work: Callable[[], object]) -> Iterator[None]:
+    """Do some work in another thread while the block runs, and wait for it at the block's end."""
+    with pool(1) as executor:
+        running = executor.submit(work)
+        yield
+        running.result()
+
+
 def stop_if_abandoned() -> None:
     """Long work calls this, so that it ends soon after its pool is closed or it is cancelled."""
     stop_if_cancelled()

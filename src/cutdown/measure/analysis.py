@@ -1,6 +1,7 @@
 """The one door to the facts about a video. Each is measured when first asked for, and cached."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from cutdown.measure.subject_motion import Motion, measure_motion, motion_frames
 from cutdown.models.backbone import MOBILENET
 from cutdown.models.runtime import Device
 from cutdown.spanset import SpanSet
+from cutdown.threads import cores, meanwhile
 from cutdown.timespec import Span, merge
 from cutdown.video.opening import Video, report_unreadable
 
@@ -98,7 +100,10 @@ class Analysis:
     def evidence(self) -> Evidence:
         """The shots and the junk, as first known."""
         is_tiny = self.footage_pixels <= CHEAP_PIXELS
-        return first_evidence(self.video, self.samples, self.inspect, look_at_all=is_tiny)
+        # Whoever edits by the picture needs the sound next, and reading it fills idle moments.
+        has_room = self.video.most_readers > cores() > 1
+        with meanwhile(lambda: self.phrases) if has_room else nullcontext():
+            return first_evidence(self.video, self.samples, self.inspect, look_at_all=is_tiny)
 
     def inspect(self, stretches: Sequence[Stretch]) -> Findings:
         """What these stretches show, frame by frame."""

@@ -10,7 +10,7 @@ from cutdown.arrays import Array
 from cutdown.measure.quality import is_black
 from cutdown.measure.shake import shaking
 from cutdown.measure.shots.from_frames import hard_cuts, transitions
-from cutdown.threads import map_with_tool
+from cutdown.threads import cores, map_with_tool
 from cutdown.video.index import Index
 from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
@@ -57,7 +57,9 @@ def inspect(video: Video, stretches: Sequence[Stretch]) -> Findings:
         for first, stop in stretches
         for start in range(first, stop - 1, longest)
     ]
-    found = map_with_tool(lambda: Reader(video, rough=True), _inspect, parts, video.most_readers)
+    # A few parts of unequal length would leave cores idle, so they share one threaded decoder.
+    readers = video.most_readers if len(parts) > cores() else 1
+    found = map_with_tool(lambda: Reader(video, rough=True), _inspect, parts, readers)
     return Findings(*map(np.concatenate, zip(_NOTHING, *found, strict=True)))
 
 

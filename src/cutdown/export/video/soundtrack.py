@@ -4,7 +4,7 @@ Every piece's length comes from its place in the output, so rounding never adds 
 """
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, cast
@@ -17,12 +17,15 @@ from av.stream import Disposition
 from cutdown.arrays import Array
 from cutdown.export.playlist import Piece, videos_of
 from cutdown.export.video.naming import name_track
+from cutdown.threads import ahead
 from cutdown.video.opening import Video
 from cutdown.video.sound import SoundReader, silence
 from cutdown.video.source import SoundTrack, Source
 
 # Long enough to remove a click, and too short to hear.
 _FADE_SECONDS = 0.008
+# The sources are decoded on one core while the result is encoded on another.
+_BLOCKS_AHEAD = 8
 # The layouts and rates that every player of AAC knows.
 _LAYOUTS = {1: "mono", 2: "stereo", 3: "3.0", 4: "4.0", 5: "5.0", 6: "5.1", 7: "7.1", 8: "7.1"}
 _RATES = (8000, 11025, 16000, 22050, 24000, 32000, 44100, 48000)
@@ -72,9 +75,11 @@ def encode_sound(
 
     def packets() -> Generator[list["av.Packet[Any]"], None, None]:
         written = 0
-        for block in _blocks(pieces, tracks, gains or {}, rate, layout):
-            yield stream.encode(as_frame(block, layout, rate, written))
-            written += block.shape[1]
+        blocks = ahead(_blocks(pieces, tracks, gains or {}, rate, layout), _BLOCKS_AHEAD)
+        with closing(blocks):
+            for block in blocks:
+                yield stream.encode(as_frame(block, layout, rate, written))
+                written += block.shape[1]
         yield stream.encode(None)
 
     return packets()
@@ -125,7 +130,7 @@ def _blocks(
     gains: Mapping[Video, float],
     rate: int,
     layout: str,
-) -> Iterator[Array]:
+) -> Generator[Array, None, None]:
     for video, own in groupby(pieces, lambda piece: piece.video):
         with SoundReader(video, tracks[video]) if video in tracks else nullcontext() as reader:
             for piece in own:
