@@ -12,10 +12,10 @@ import numpy as np
 from cutdown.arrays import Array, nearest, neighbourhoods
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.loudness import decibels
+from cutdown.measure.speech.voice import open_sound
 from cutdown.video.opening import Video
-from cutdown.video.sound import SoundReader
 
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _RATE, _STEP_SAMPLES = 16_000, 160
 _STEP_SECONDS = _STEP_SAMPLES / _RATE
 _PART_STEPS = 6000
@@ -29,6 +29,8 @@ _ATTACK_STEPS = 3
 _REACH_SECONDS = 0.2
 """How far the picture's idea of contact may lie from the sound's."""
 _SURE_PRESENCE = 0.8
+_CHANCE_SHIFTS_SECONDS = np.linspace(-2, 2, 41)
+_LEAST_CHANCE = 0.02
 _DOUBT_STROKES = 2
 """Each estimate starts from this many strokes that coincide with clicks by chance alone."""
 _MOST_EVIDENCE = 1.5
@@ -63,8 +65,8 @@ def hear(seconds: Array, presence: Array, clicks: Array) -> Hearing:
         return np.asarray(np.abs(clicks[nearest(clicks, times)] - times) <= _REACH_SECONDS)
 
     # Chance is measured round the strokes themselves, since breaks in play sound different.
-    shifts = np.linspace(-2, 2, 41)
-    by_chance = np.clip(has_click((seconds[sure, None] + shifts).ravel()).mean(), 0.02, 0.98)
+    nearby = seconds[sure, None] + _CHANCE_SHIFTS_SECONDS
+    by_chance = np.clip(has_click(nearby.ravel()).mean(), _LEAST_CHANCE, 1 - _LEAST_CHANCE)
     heard = has_click(seconds)
     on_strokes = (heard[sure].sum() + _DOUBT_STROKES * by_chance) / (sure.sum() + _DOUBT_STROKES)
     on_strokes = max(on_strokes, by_chance)
@@ -93,7 +95,7 @@ def _find_clicks(video: Video) -> Array:
 def _treble_levels(video: Video) -> Iterator[tuple[int, Array]]:
     """A minute at a time: its first step, and each step's level."""
     steps = int(video.index.duration_seconds / _STEP_SECONDS) + 1
-    with SoundReader(video, video.source.sounds[0]) as reader:
+    with open_sound(video) as reader:
         for first in range(0, steps, _PART_STEPS):
             count = min(_PART_STEPS, steps - first) * _STEP_SAMPLES
             blocks = reader.read(first * _STEP_SECONDS, count, _RATE, "mono")

@@ -15,6 +15,7 @@ from cutdown.arrays import Array, sigmoid
 from cutdown.files import PathLike
 from cutdown.models.runtime import SHIPPED, Device, Model, load_model
 from cutdown.pose.facing import mirrored
+from cutdown.threads import map_threads
 
 WINDOW_SHARE = 0.8
 """A window's span, as a share of the training clips' length."""
@@ -78,7 +79,8 @@ class Recognizer:
     def scan(self, track: Track, centres: Array, span_seconds: float) -> Scan:
         batches = np.array_split(centres, math.ceil(len(centres) / _WINDOWS_AT_ONCE))
         times = (window_times(some, span_seconds, self.features.steps) for some in batches)
-        labels, presence = zip(*(self._both_ways(track.at(own)) for own in times), strict=True)
+        readings = map_threads(lambda own: self._both_ways(track.at(own)), times)
+        labels, presence = zip(*readings, strict=True)
         return Scan(centres, span_seconds, np.concatenate(labels), np.concatenate(presence))
 
     def slide(self, track: Track) -> Iterator[Scan]:

@@ -19,7 +19,7 @@ from cutdown.threads import ahead, cores
 from cutdown.video.opening import Video
 from cutdown.video.reader import Reader
 
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _MOST_WAITING_PIXELS = 4e7
 _PLAYERS = get_args(Player)
 

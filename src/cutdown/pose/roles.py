@@ -10,6 +10,7 @@ Player = Literal["near", "far", "left", "right"]
 _FEET_SIDES = 0.33
 """From the centre of a region down to the feet."""
 _BODY_HALF_WIDTH_SIDES, _BODY_HALF_HEIGHT_SIDES = 0.1, 0.4
+_PART_DISTANCE_SIDES, _PART_SIZE = 0.25, 0.5
 _BEHIND_RISE_SIDES, _BEHIND_SIZE = 0.2, 0.85
 _OTHER_END_RISE_SIDES, _OTHER_END_SIZE = 1.0, 0.4
 """A high camera shows the other end much higher up, and a low one shows it much smaller."""
@@ -33,6 +34,11 @@ def is_hidden_by(other: Region, front: Region) -> bool:
         abs(other.x - front.x) < _BODY_HALF_WIDTH_SIDES * front.side
         and abs(other.y - front.y) < _BODY_HALF_HEIGHT_SIDES * front.side
     )
+
+
+def is_part_of(other: Region, front: Region) -> bool:
+    """Whether `other` lies on the front person, and is too large for someone beyond them."""
+    return other.distance(front) < _PART_DISTANCE_SIDES and other.side > _PART_SIZE * front.side
 
 
 def _rise(other: Region, front: Region) -> float:

@@ -25,6 +25,8 @@ SAME_PERSON_SIDES = 0.22
 
 _LOYALTY = 1.5
 """How much more merit another person needs to replace the one who is being followed."""
+_BOX_HALF_HEIGHT_SIDES, _BOX_HALF_WIDTH_SIDES, _KNEE_SIDES = 0.35, 0.2, 0.2
+"""From the centre of a region to the edges of its person's box, and down to their knees."""
 _BUSY_SHARE = 0.08
 """The share of a person's box that moves when they are fully active."""
 _STILL_MERIT = 0.1
@@ -99,7 +101,7 @@ class Search:
     def activity(self, region: Region) -> float:
         """From 0 for someone who stands still to 1 for someone who runs or swings."""
         x, y, side = np.array(region[:3]) * len(self._moving) / self._height
-        half_height, half_width = 0.35 * side, 0.2 * side
+        half_height, half_width = _BOX_HALF_HEIGHT_SIDES * side, _BOX_HALF_WIDTH_SIDES * side
         rows = slice(max(0, int(y - half_height)), max(1, int(y + half_height) + 1))
         columns = slice(max(0, int(x - half_width)), max(1, int(x + half_width) + 1))
         box = self._moving[rows, columns]
@@ -131,9 +133,13 @@ class Search:
         assert self._near
         x, y, side = np.array(self._near[:3]) * len(self._moving) / self._height
         moving = self._moving.copy()
-        moving[max(0, int(y + 0.2 * side)) :] = 0
-        top = max(0, int(y - 0.35 * side))
-        moving[top:, max(0, int(x - 0.2 * side)) : max(0, int(x + 0.2 * side))] = 0
+        half_height, half_width = _BOX_HALF_HEIGHT_SIDES * side, _BOX_HALF_WIDTH_SIDES * side
+        knees, top, left, right = (
+            max(0, int(edge))
+            for edge in (y + _KNEE_SIDES * side, y - half_height, x - half_width, x + half_width)
+        )
+        moving[knees:] = 0
+        moving[top:, left:right] = 0
         return moving
 
     def _merit(self, body: Body) -> float:

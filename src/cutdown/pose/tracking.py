@@ -5,17 +5,20 @@ be the wrong person, one frame is searched, and the winner is followed both ways
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
 
 from cutdown.arrays import Array
 from cutdown.measure.shots.from_frames import is_sparse_cut
-from cutdown.pose.blazepose import Body, Region, find_joints
+from cutdown.pose.blazepose import Body, Region
 from cutdown.pose.crops import Cropper
-from cutdown.pose.roles import Player, is_behind
+from cutdown.pose.roles import Player, is_behind, is_part_of
 from cutdown.pose.search import IDLE_ACTIVITY, Look, Search
+from cutdown.pose.tracing import MOST_MISSES, trace
+from cutdown.threads import ahead, cores
 from cutdown.video.picture import fit, to_grey
 from cutdown.video.reader import Frame
 from cutdown.video.source import Source
@@ -34,16 +37,8 @@ _SMALL_FOR_NEAR_HEIGHTS = 0.18
 """A subject whose region is smaller may be the far player, so the near one is looked for often."""
 _MEMORY_SECONDS = 9.0
 """For this long after the near player was seen to move, no one at the other end replaces them."""
-_KEPT_PRESENCE = 0.35
-_MOST_MISSES = 2
-"""A blurred or hidden player is looked for in this many more frames before they count as lost."""
-_WIDER = 1.3
-_OFF_CENTRE_SIDES = 0.15
-"""Joints found this far from the crop's centre are found again in a better crop."""
-_MOST_GROWTH = 1.7
-"""No one's size changes by more from frame to frame, so the model has seen something else."""
-_MOMENTUM = 0.6
-_SIZE_INERTIA = 0.65
+_EAGER_SEARCHES = 3
+"""After this many blocks without the far player, they are looked for in every second one."""
 _SAME_TAKE_SIDES = 0.6
 """Someone found this near to where the player was lost is taken to be that player."""
 
@@ -66,27 +61,63 @@ def look_at(frame: Frame, source: Source) -> Look:
 
 def follow(looks: Iterable[Look], size: tuple[int, int], player: Player) -> Iterator[Sighting]:
     """The far player is the one behind the near player, so "far" gives sightings of both."""
-    roles: list[Player] = ["near", "far"] if player == "far" else [player]
-    shot, followers = 0, list[_Follower]()
+    if player != "far":
+        for followed in _follow_first(looks, size, player):
+            yield from followed.sightings
+        return
+    blocks = _follow_first(looks, size, "near")
+    far = _Follower(size, "far", shot=0)
+    # The near player is followed through the next block meanwhile, on another core.
+    with closing(ahead(blocks, depth=1) if cores() > 1 else blocks) as nears:
+        for near in nears:
+            yield from near.sightings
+            if near.shot != far.shot:
+                far = _Follower(size, "far", near.shot)
+            if near.last_seen:
+                yield from _apart(far.follow(near.block, near.last_seen), near.sightings)
+
+
+class _Followed(NamedTuple):
+    block: list[Look]
+    shot: int
+    sightings: list[Sighting]
+    last_seen: Region | None
+
+
+def _follow_first(
+    looks: Iterable[Look], size: tuple[int, int], player: Player
+) -> Generator[_Followed, None, None]:
+    """For a role that does not depend on where anyone else is."""
+    follower = _Follower(size, player, shot=0)
     for block, new_shot in _blocks(looks):
         if new_shot:
-            shot += 1
-            followers = [_Follower(size, role, shot) for role in roles]
-        first = followers[0]
-        yield from first.follow(block, first.lately_active(block[0].seconds))
-        if player == "far" and first.last_seen:
-            yield from followers[1].follow(block, first.last_seen)
+            follower = _Follower(size, player, follower.shot + 1)
+        sightings = follower.follow(block, follower.lately_active(block[0].seconds))
+        yield _Followed(block, follower.shot, sightings, follower.last_seen)
+
+
+def _apart(far: list[Sighting], near: list[Sighting]) -> list[Sighting]:
+    """Without the frames in which the far player's crop has slipped onto the near player."""
+    fronts = {seen.seconds: seen.body.region for seen in near}
+    return [
+        seen
+        for seen in far
+        if seen.seconds not in fronts or not is_part_of(seen.body.region, fronts[seen.seconds])
+    ]
 
 
 class _Follower:
     """Holds one role from block to block, through one shot."""
 
     def __init__(self, size: tuple[int, int], player: Player, shot: int) -> None:
-        self._size, self._player, self._shot = size, player, shot
+        self._size, self._player, self.shot = size, player, shot
         self._take = 0
         self._held: Body | None = None
         self.last_seen: Region | None = None
         self._has_searched = False
+        self._blocks_unseen = 0
+        self._missed: list[Look] = []
+        """The frames of the block before this one, from where the subject was lost."""
         self._review_due_seconds = self._active_seconds = -math.inf
 
     def lately_active(self, seconds: float) -> Region | None:
@@ -96,12 +127,12 @@ class _Follower:
     def follow(self, block: list[Look], near: Region | None) -> list[Sighting]:
         if self._player == "far" and self._held and near and not is_behind(self._held.region, near):
             self._held = self.last_seen = None
-        found = _trace(block, range(len(block)), self._held) if self._held else {}
+        found = trace(block, range(len(block)), self._held) if self._held else {}
         sightings = self._sightings(block, found)
         if found:
             self.last_seen = found[max(found)].region
         is_lost = not _reaches_end(found, block)
-        if is_lost or block[0].seconds >= self._review_due_seconds:
+        if self._is_search_due(block, is_lost):
             # Someone who is lost keeps the frames before that; someone who is replaced keeps none.
             first = max(found, default=-1) + 1 if is_lost else 0
             if rival := self._find_rival(block, {} if is_lost else found, first, near):
@@ -110,9 +141,22 @@ class _Follower:
                 if not (is_lost and is_same):
                     self._take += 1
                 sightings = (sightings if is_lost else []) + self._sightings(block, rival)
+                if is_lost and not found and min(rival) <= MOST_MISSES:
+                    # The backswing may lie before this block.
+                    backwards = range(len(self._missed) - 1, -1, -1)
+                    earlier = trace(self._missed, backwards, rival[min(rival)])
+                    sightings = self._sightings(self._missed, earlier) + sightings
                 found, self.last_seen = rival, rival[max(rival)].region
         self._held = found[max(found)] if _reaches_end(found, block) else None
+        self._missed = [] if self._held else block[max(found, default=-1) + 1 :]
+        self._blocks_unseen = 0 if found else self._blocks_unseen + 1
         return sightings
+
+    def _is_search_due(self, block: list[Look], is_lost: bool) -> bool:
+        if not is_lost:
+            return block[0].seconds >= self._review_due_seconds
+        is_eager = self._player != "far" or self._blocks_unseen < _EAGER_SEARCHES
+        return is_eager or self._blocks_unseen % 2 == 0
 
     def _find_rival(
         self, block: list[Look], held: dict[int, Body], first: int, near: Region | None
@@ -124,8 +168,8 @@ class _Follower:
             places.append(middle + _MOVEMENT_FRAMES)  # a small figure is missed in many frames
         for at in places:
             if rival := self._search(block, at, held.get(at), near):
-                earlier = _trace(block, range(at - 1, first - 1, -1), rival)
-                later = _trace(block, range(at + 1, len(block)), rival)
+                earlier = trace(block, range(at - 1, first - 1, -1), rival)
+                later = trace(block, range(at + 1, len(block)), rival)
                 return earlier | {at: rival} | later
         return {}
 
@@ -148,47 +192,13 @@ class _Follower:
 
     def _sightings(self, block: list[Look], found: dict[int, Body]) -> list[Sighting]:
         return [
-            Sighting(block[at].seconds, self._player, self._shot, self._take, found[at])
+            Sighting(block[at].seconds, self._player, self.shot, self._take, found[at])
             for at in sorted(found)
         ]
 
 
 def _reaches_end(found: dict[int, Body], block: list[Look]) -> bool:
-    return bool(found) and max(found) >= len(block) - 1 - _MOST_MISSES
-
-
-def _trace(block: list[Look], order: Sequence[int], start: Body) -> dict[int, Body]:
-    """Follow a body through the frames at these places in the block, until it is lost."""
-    found = {}
-    last, side = start.region, start.region.side
-    drift_x = drift_y = 0.0
-    misses = 0
-    for at in order:
-        guess = Region(last.x + drift_x, last.y + drift_y, side, last.angle)
-        body = _find_near(block[at].frame, guess)
-        if body is None:
-            misses += 1
-            if misses > _MOST_MISSES:
-                break
-            continue
-        found[at], misses = body, 0
-        drift_x = _MOMENTUM * (body.region.x - last.x)
-        drift_y = _MOMENTUM * (body.region.y - last.y)
-        last = body.region
-        side = _SIZE_INERTIA * side + (1 - _SIZE_INERTIA) * last.side
-    return found
-
-
-def _find_near(frame: Cropper, guess: Region) -> Body | None:
-    def is_sound(body: Body) -> bool:
-        return body.presence >= _KEPT_PRESENCE and body.region.growth(guess) < _MOST_GROWTH
-
-    body = find_joints(frame, guess)
-    if not is_sound(body):
-        body = find_joints(frame, guess._replace(side=_WIDER * guess.side, angle=0))
-    elif body.region.distance(guess) > _OFF_CENTRE_SIDES:
-        body = find_joints(frame, body.region._replace(side=guess.side))
-    return body if is_sound(body) else None
+    return bool(found) and max(found) >= len(block) - 1 - MOST_MISSES
 
 
 def _blocks(looks: Iterable[Look]) -> Iterator[tuple[list[Look], bool]]:
