@@ -104,6 +104,11 @@ def _remove_abandoned(folder: Path, prefix: str) -> None:
                 draft.unlink()
 
 
+def file_or_name(given: PathLike) -> Path:
+    """A file's path is made absolute, as a worker may run in another folder. A name stays."""
+    return absolute(given) if os.path.lexists(given) else Path(given)
+
+
 def check_input(path: Path, *, most_bytes: int | None = None) -> os.stat_result:
     try:
         status = path.stat()

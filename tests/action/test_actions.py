@@ -169,4 +169,4 @@ def test_a_reel_plays_nothing_twice_and_keeps_its_budget(clock_video, peaks, bud
     clips = [clip for clip in reel.clips(passages) if clip.speed == 1]
     assert all(a.end_seconds <= b.start_seconds for a, b in pairwise(clips))
     assert all(any(c.start_seconds <= peak < c.end_seconds for c in clips) for peak in peaks)
-    assert sum(clip.duration_seconds for clip in reel.clips(reel.best_within(budget))) <= budget
+    assert sum(clip.duration_seconds for clip in reel.within(budget)[1]) <= budget

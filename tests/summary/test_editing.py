@@ -78,7 +78,7 @@ def test_a_flash_of_a_shot_neither_opens_nor_closes_a_clip(tmp_path):
 
 def test_a_large_video_that_runs_out_of_new_scenes_is_still_copied(tmp_path, monkeypatch):
     treat_as_large(monkeypatch)
-    monkeypatch.setattr(sampling, "_CHEAP_PIXELS", 0)
+    monkeypatch.setattr(sampling, "QUICK_DECODE_PIXELS", 0)
     video = write_scenes(tmp_path / "v.mp4", [(scene(n % 3), 4.48) for n in range(24)])
     cut = cutdown.summarize(video, length="60s")
     assert 9 < cut.duration_seconds < 54

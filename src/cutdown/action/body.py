@@ -4,7 +4,7 @@ import numpy as np
 
 from cutdown.action.tracks import Track, Windows
 from cutdown.arrays import Array, smooth, unit_rows
-from cutdown.pose.blazepose import HIPS, JOINTS, METRES, PLACE, WRISTS
+from cutdown.pose.blazepose import HIPS, JOINTS, LEGS, METRES, PLACE, WRISTS
 from cutdown.pose.facing import across_body
 
 BODY_WIDTH = 3 * 3 * len(JOINTS)
@@ -55,6 +55,16 @@ def _outline_features(joints: Array) -> Array:
     travel = np.tanh(np.gradient(hips, axis=1))  # a lost track can jump any distance
     parts = np.concatenate([offsets, np.gradient(offsets, axis=1), travel], axis=2)
     return parts.reshape(*joints.shape[:2], OUTLINE_WIDTH)
+
+
+def footwork_features(*, outline: bool) -> Array:
+    """The numbers of the features that tell of the legs, and of where they carry the body."""
+    is_leg = np.zeros(len(JOINTS), bool)
+    is_leg[LEGS] = True
+    parts = [np.repeat(is_leg, BODY_WIDTH // len(JOINTS))]
+    if outline:
+        parts += [np.repeat(is_leg, 2), np.repeat(is_leg, 2), np.ones(2, bool)]
+    return np.flatnonzero(np.concatenate(parts))
 
 
 def _facing(points: Array, across: Array) -> Array:

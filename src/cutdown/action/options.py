@@ -1,13 +1,12 @@
 """What the user asks of a reel, checked once, before any video is opened."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
 from cutdown.errors import UsageError, check_choice
-from cutdown.files import PathLike, absolute
+from cutdown.files import PathLike, file_or_name
 from cutdown.timespec import Length
 
 Players = Literal["near", "far", "left", "right", "both"]
@@ -41,7 +40,7 @@ class SpotOptions:
         """From the keywords of `cutdown.spot`, as people type them."""
         check_choice("`player`", player, get_args(Players))
         return cls(
-            model=_model_path(model),
+            model=file_or_name(model) if model else None,
             only=_parse_labels(only),
             left_handed=bool(left_handed),
             player=player,
@@ -49,13 +48,6 @@ class SpotOptions:
             length=None if length is None else Length.parse(length),
             slow=bool(slow),
         )
-
-
-def _model_path(model: PathLike | None) -> Path | None:
-    if not model:
-        return None
-    # A worker may run in another folder. A name, such as "tennis", stays as it is.
-    return absolute(model) if os.path.lexists(model) else Path(model)
 
 
 def _parse_labels(only: Iterable[str] | str) -> tuple[str, ...]:

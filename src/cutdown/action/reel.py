@@ -35,9 +35,19 @@ class Reel:
             if all(self._pads_little(passage, clean) for passage in passages):
                 self._edges = clean
 
-    def best_within(self, budget_seconds: float) -> list[Passage]:
-        """The surest passages that fit, with a turn for each label. They may be none."""
-        spans = [self._span(passage, self._edges) for passage in self._passages]
+    def within(self, budget_seconds: float) -> tuple[list[Passage], list[Clip]]:
+        """The surest passages that fit, and their clips. They may be none."""
+        edges, chosen = self._edges, self._surest(budget_seconds, self._edges)
+        if not chosen:  # the budget outranks copying
+            edges, chosen = self._free, self._surest(budget_seconds, self._free)
+        return chosen, self._clips(chosen, edges)
+
+    def clips(self, passages: list[Passage]) -> list[Clip]:
+        return self._clips(passages, self._edges)
+
+    def _surest(self, budget_seconds: float, edges: Edges) -> list[Passage]:
+        """Each label gets a turn."""
+        spans = [self._span(passage, edges) for passage in self._passages]
         taken: set[int] = set()
         shown: Counter[str] = Counter()
         room_seconds, covered = budget_seconds - _ROUNDING_SECONDS, SpanSet()
@@ -59,14 +69,11 @@ class Reel:
             taken.add(offer)
             covered.add(spans[offer])
             shown[self._passages[offer][0].label] += 1
-        if not taken and self._edges is not self._free:  # the budget outranks copying
-            self._edges = self._free
-            return self.best_within(budget_seconds)
         return [self._passages[offer] for offer in sorted(taken)]
 
-    def clips(self, passages: list[Passage]) -> list[Clip]:
+    def _clips(self, passages: list[Passage], edges: Edges) -> list[Clip]:
         clips = []
-        for passage, (start, end) in zip(passages, self._shared_out(passages), strict=True):
+        for passage, (start, end) in zip(passages, self._shared_out(passages, edges), strict=True):
             if end > start:
                 clips.append(self._clip(passage, start, end))
             clips += self._replays(passage)
@@ -79,9 +86,9 @@ class Reel:
         fitting = ends[(ends > start) & (ends <= start + seconds - _ROUNDING_SECONDS)]
         return self._clip([event], start, float(fitting[-1]) if len(fitting) else start + seconds)
 
-    def _shared_out(self, passages: list[Passage]) -> list[Span]:
+    def _shared_out(self, passages: list[Passage], edges: Edges) -> list[Span]:
         """Passages that overlap play once: each hands over to the next half-way between peaks."""
-        spans = [self._span(passage, self._edges) for passage in passages]
+        spans = [self._span(passage, edges) for passage in passages]
         for at, (earlier, later) in enumerate(pairwise(passages)):
             (start, end), (next_start, next_end) = spans[at : at + 2]
             if end > next_start:

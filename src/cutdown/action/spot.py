@@ -100,8 +100,9 @@ def make_reel(source: PathLike, options: SpotOptions, resources: Resources) -> C
     if options.length:
         # A time may exceed the video's own, as replays add to it.
         budget_seconds = options.length.seconds or options.length.of(analysis.duration_seconds)
-        chosen = reel.best_within(budget_seconds)
-    clips = reel.clips(chosen)
+        chosen, clips = reel.within(budget_seconds)
+    else:
+        clips = reel.clips(chosen)
     if events and not clips:
         surest = max(events, key=lambda event: event.confidence)
         clips = [reel.around_peak(surest, budget_seconds)]

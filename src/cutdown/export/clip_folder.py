@@ -32,7 +32,7 @@ RECORD_NAME = ".cutdown-clips.json"
 _MOST_NAME_CHARACTERS = 60
 _MOST_STEM_BYTES = 250
 _MOST_NAMED_EVENTS = 6
-_RALLY_FOLDER = "rally"
+_RALLY_FOLDER, _UNLABELLED_FOLDER = NO_LABEL_FOLDERS = ("rally", "unlabelled")
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -207,5 +207,5 @@ def _with_labels(stem: str, events: list[Event]) -> str:
 def _safe_name(text: str) -> str:
     """One path component that is legal everywhere and cannot leave its folder."""
     legal = re.sub(r'[<>:"/\\|?*]', "_", plain(text))
-    name = legal[:_MOST_NAME_CHARACTERS].strip(". ") or "unlabelled"
+    name = legal[:_MOST_NAME_CHARACTERS].strip(". ") or _UNLABELLED_FOLDER
     return f"_{name}" if _WINDOWS_DEVICES.fullmatch(name) else name

@@ -22,6 +22,7 @@ from cutdown.threads import cores, meanwhile
 from cutdown.timespec import Span, merge
 from cutdown.video.opening import Video, report_unreadable
 
+_FINDINGS_VERSION, _MOTION_VERSION = 3, 2
 _LOST_SECONDS = 1.0
 """How far damage is taken to reach each way from a sample that cannot be decoded."""
 
@@ -107,14 +108,14 @@ class Analysis:
 
     def inspect(self, stretches: Sequence[Stretch]) -> Findings:
         """What these stretches show, frame by frame."""
-        key = ("findings", 3, *stretches)
+        key = ("findings", _FINDINGS_VERSION, *stretches)
         return Findings(**self.stored(key, lambda: inspect(self.video, stretches)._asdict()))
 
     @cached_property
     def motion(self) -> Motion:
         """How much the camera moves, and how much moves before it."""
         frames = motion_frames(self.video, self.footage_pixels)
-        key = ("motion", 2, frames.tobytes())
+        key = ("motion", _MOTION_VERSION, frames.tobytes())
         return Motion(**self.stored(key, lambda: measure_motion(self.video, frames)._asdict()))
 
     @cached_property

@@ -11,8 +11,8 @@ from cutdown.video.opening import Video
 
 # Footage with no more pixels than this decodes whole in about a second, so nothing is gained by
 # looking less. Tiny footage decodes in no time, so its keyframes need not be favoured at all.
-_CHEAP_PIXELS = 1.2e9
-_TINY_PIXELS = _CHEAP_PIXELS / 8
+QUICK_DECODE_PIXELS = 1.2e9
+_TINY_PIXELS = QUICK_DECODE_PIXELS / 8
 
 # Aim at this many samples in all, within these distances between them.
 _USUAL_SAMPLES = 300
@@ -48,7 +48,7 @@ def sample_spacing(video: Video, footage_seconds: float | None = None) -> Spacin
     usual = min(max(total_seconds / _USUAL_SAMPLES, _LEAST_SPACING_SECONDS), _MOST_SPACING_SECONDS)
     if pixels < _TINY_PIXELS:
         return Spacing(usual, _GAP_SLACK * usual)
-    if pixels <= _CHEAP_PIXELS:
+    if pixels <= QUICK_DECODE_PIXELS:
         return Spacing(usual, max(_SHORT_GOP_SECONDS, _GAP_SLACK * usual))
     usual = max(usual, min(total_seconds / _LARGE_SAMPLES, _MOST_SPACING_SECONDS))
     widest = min(max(total_seconds / _FEWEST_LARGE_SAMPLES, _SHORT_GOP_SECONDS), _LONG_GOP_SECONDS)

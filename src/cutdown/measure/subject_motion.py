@@ -8,7 +8,7 @@ import numpy as np
 
 from cutdown.arrays import Array, nearest
 from cutdown.measure.alignment import BLOCK, movement_between
-from cutdown.measure.sampling import frames_every
+from cutdown.measure.sampling import QUICK_DECODE_PIXELS, frames_every
 from cutdown.progress import stage
 from cutdown.video.opening import Video
 from cutdown.video.picture import fit, to_grey
@@ -16,8 +16,6 @@ from cutdown.video.reader import Frame, read_in_parallel
 
 _SIDE = 256
 _DENSE_SECONDS, _SPARSE_SECONDS = 0.2, 1.0
-_DENSE_PIXELS = 1.2e9
-"""Footage this small decodes whole in about a second."""
 _WIDEST_KEYFRAME_SECONDS = 2.1
 """An action can pass unseen between keyframes that are further apart."""
 _MOST_DENSE_FRAMES = 6000
@@ -39,7 +37,7 @@ def motion_frames(video: Video, footage_pixels: float) -> Array:
     key_seconds = index.seconds[index.keyframes]
     gaps = np.diff(key_seconds, append=index.duration_seconds)
     bridged = len(gaps) and gaps[gaps <= _WIDEST_KEYFRAME_SECONDS].sum() > 0.9 * gaps.sum()
-    if footage_pixels > _DENSE_PIXELS and bridged:
+    if footage_pixels > QUICK_DECODE_PIXELS and bridged:
         targets = np.arange(0, index.duration_seconds, _SPARSE_SECONDS)
         return np.asarray(index.keyframes[np.unique(nearest(key_seconds, targets))])
     spacing = np.clip(index.duration_seconds / _MOST_DENSE_FRAMES, _DENSE_SECONDS, _SPARSE_SECONDS)

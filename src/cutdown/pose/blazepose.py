@@ -17,6 +17,7 @@ from cutdown.pose.crops import Cropper
 # The nose, then left and right: shoulder, elbow, wrist, index finger, hip, knee, ankle.
 JOINTS = [0, 11, 12, 13, 14, 15, 16, 19, 20, 23, 24, 25, 26, 27, 28]
 SHOULDERS, WRISTS, HIPS, ANKLES = slice(1, 3), slice(5, 7), slice(9, 11), slice(13, 15)
+LEGS = slice(11, 15)
 OTHER_SIDE = [0, 2, 1, 4, 3, 6, 5, 8, 7, 10, 9, 12, 11, 14, 13]
 
 # What is known of each joint: x, y, z in metres from the hips; x, y in the picture; visibility.

@@ -1,13 +1,12 @@
 """What the user asks of a summary, checked once, before any video is opened."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
 from cutdown.errors import UsageError, check_choice
-from cutdown.files import PathLike, absolute
+from cutdown.files import PathLike, absolute, file_or_name
 from cutdown.measure.activity.view import Region
 from cutdown.measure.speech.languages import parse_language
 from cutdown.summary.spans import FileSpan, TypedSpans, parse_file_spans
@@ -67,7 +66,7 @@ class SummaryOptions:
         return cls(
             length=None if keeps_all else Length.parse(length),
             method=method,
-            model=_model_path(model),
+            model=file_or_name(model) if model else None,
             keep=parse_file_spans(keep, "`keep`"),
             skip=parse_file_spans(skip, "`skip`"),
             footage=footage,
@@ -78,13 +77,6 @@ class SummaryOptions:
             speech_model=speech_model,
             about=subjects,
         )
-
-
-def _model_path(model: PathLike | None) -> Path | None:
-    """A file's path is made absolute, as a worker may run in another folder. A name stays."""
-    if not model:
-        return None
-    return absolute(model) if os.path.lexists(model) else Path(model)
 
 
 def _parse_region(region: str | Iterable[int]) -> Region:

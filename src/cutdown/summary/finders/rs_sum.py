@@ -17,7 +17,7 @@ from cutdown.summary.methods import RsSum
 from cutdown.summary.moment import Moment
 
 _LEAST_WORTH, _RANK_WORTH, _KNAPSACK_WORTH = 0.02, 0.3, 0.68
-_STEEPNESS = 0.5
+_STEEPNESS = 0.25
 """Of the sigmoid from scores to the knapsack's values. Chosen on TVSum's training videos."""
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutdown.action.body import network_inputs, quickest_moment
+from cutdown.action.body import footwork_features, network_inputs, quickest_moment
 from cutdown.action.recognizer import WINDOW_SHARE
 from cutdown.action.tracks import Track, Windows, window_times
 from cutdown.arrays import Array, spread
@@ -27,6 +27,7 @@ _MOST_FROZEN_SPAN = 0.15
 
 _DISTANT_CHANCE = 0.4
 _BOUNCE_CHANCE = 0.6
+_BORROWING_CHANCE = 0.5
 _STILL_SHARE = 0.2
 """A clip that moves less than this share of the mean must not teach that stillness is no action."""
 _EMPTY_KINDS = {"off peak": 3.5, "frozen": 1, "backwards": 1, "background": 4.5, "between": 5}
@@ -108,6 +109,18 @@ class Sampler:
         tracks, centres, spans = zip(*map(self._empty, kinds), strict=True)
         times = self._skewed(window_times(np.array(centres), np.array(spans)))
         return self._inputs(list(tracks), times, self._hands(count), plain=False)
+
+    def with_borrowed_footwork(self, inputs: Array) -> Array:
+        """Some windows get the legs of others. Clips mostly show a player who stands, so running
+        would otherwise be learned as a sign that there is no action."""
+        if not self._data.features.pose or not self._between:
+            return inputs
+        borrowers = np.flatnonzero(self._random.random(len(inputs)) < _BORROWING_CHANCE)
+        lenders = self._random.integers(len(inputs), size=len(borrowers))
+        steps, footwork = np.arange(inputs.shape[1]), footwork_features(outline=self._outline)
+        mixed = inputs.copy()
+        mixed[np.ix_(borrowers, steps, footwork)] = inputs[np.ix_(lenders, steps, footwork)]
+        return mixed
 
     def _empty(self, kind: str) -> tuple[Track, float, float]:
         """A track, a centre and a span."""

@@ -8,7 +8,7 @@ from cutdown.pose.blazepose import METRES, PLACE
 from cutdown.pose.facing import flipped
 
 # Triples are for x, y and z, and each number is a standard deviation.
-_TURN_RADIANS = (0.15, 0.15, 0.07)
+_TURN_RADIANS = (0.25, 0.15, 0.07)
 _BUILD = (0.07, 0.07, 0.15)
 """Of the logarithm of the body's size."""
 _OFFSET_METRES = 0.02

@@ -1,14 +1,18 @@
 """Lists of labelled clips: class folders, a CSV, or the events of a cut file."""
 
+import logging
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from cutdown.cut import Cut, Event
 from cutdown.errors import CutdownError
+from cutdown.export.clip_folder import NO_LABEL_FOLDERS
 from cutdown.timespec import clock
 from cutdown.training.action.tables import read_rows, tidy
 from cutdown.video.collection import find_videos
+
+log = logging.getLogger(__name__)
 
 
 class LabelledClip(NamedTuple):
@@ -41,6 +45,10 @@ def read_labelled(given: Path) -> list[LabelledClip]:
 def _from_folders(folder: Path) -> list[LabelledClip]:
     places = {path: path.relative_to(folder).parts for path in find_videos(folder)}
     clips = [LabelledClip(path, tidy(parts[0])) for path, parts in places.items() if len(parts) > 1]
+    for name in NO_LABEL_FOLDERS:
+        if count := sum(clip.label == name for clip in clips):
+            log.warning("Skipped %s (%d clips), as that is no label", folder / name, count)
+    clips = [clip for clip in clips if clip.label not in NO_LABEL_FOLDERS]
     if not clips:
         raise CutdownError(
             f"{folder}: put the clips in one folder for each label, or list them in a CSV"

@@ -71,7 +71,7 @@ _FOR_POSE = Settings(
     shape={"outline": True, "members": 4, "dropout": 0.1},
     batch_size=32,
     least_steps=100,
-    most_steps=1200,
+    most_steps=1600,
     input_dropout=0.1,
     mixup=0,
 )
@@ -254,7 +254,7 @@ def _batches(
         if len(parts) > 1:  # mixup blends neighbours, which should be of every source
             order = random.permutation(len(inputs))
             inputs, allowed = inputs[order], allowed[order]
-        yield Batch(np.concatenate([inputs, *empties]), allowed)
+        yield Batch(sampler.with_borrowed_footwork(np.concatenate([inputs, *empties])), allowed)
 
 
 def _loss(
