@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cutdown
+from cutdown.arrays import ranks, standardize, unit_rows
 from cutdown.guard import Guard
 from cutdown.measure.analysis import Analysis
 from cutdown.models.runtime import load_model
@@ -101,17 +102,26 @@ def test_batched_scores_equal_a_plain_loop_over_algorithm_1():
 
 
 @pytest.mark.parametrize("count", [1, 3, 5, 256, 263])
-def test_surprise_equals_a_plain_loop_that_shows_only_the_neighbours(count):
+def test_surprise_equals_a_plain_loop_that_shows_only_the_helpful_frames(count):
     model, features = load_model("rs-sum"), np.abs(shot_features(0, 27, 1280))[:count] / 9
-    expected = []
+
+    def losses(hidden, shown):
+        slots = np.array([[*shown, *[MASKED] * 4]])
+        (restored,) = model.run(frames=features, slots=slots, counts=np.ones(slots.shape, "f"))
+        return restoration_loss(torch.tensor(hidden), torch.tensor(restored[0, -1:])).tolist()
+
+    from_neighbours, from_similar = [], []
     for start in range(0, count, 4):
         before, after = range(max(0, start - 4), start), range(start + 4, min(count, start + 8))
-        slots = np.array([[*before, *after, *[MASKED] * 4]])
-        (restored,) = model.run(frames=features, slots=slots, counts=np.ones(slots.shape, "f"))
-        hidden = torch.tensor(features[start : start + 4])
-        expected += restoration_loss(hidden, torch.tensor(restored[0, -1:])).tolist()
+        from_neighbours += losses(features[start : start + 4], [*before, *after])
+    directions = unit_rows(features - features.mean(axis=0))
+    for row in range(count):
+        others = [other for other in np.argsort(-directions @ directions[row]) if other != row]
+        from_similar += losses(features[[row]], others[:8])
+    expected = sum(standardize(ranks(np.array(own))) for own in (from_neighbours, from_similar))
     unsmoothed_seconds = 100.0 * np.arange(count)
-    assert surprise_scores(model, unsmoothed_seconds, features) == pytest.approx(expected, abs=1e-4)
+    # Rounding may swap two ranks that are nearly tied.
+    assert surprise_scores(model, unsmoothed_seconds, features) == pytest.approx(expected, abs=0.05)
 
 
 def test_the_paper_preset_learns_and_the_authors_one_masks_more(tmp_path):

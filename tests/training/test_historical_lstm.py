@@ -96,3 +96,10 @@ def test_each_layer_can_pass_its_state_up():
     for layer, below, own in zip(model.layers[1:], readings, readings[1:], strict=False):
         assert torch.equal(own.responses, layer(below.states))
         assert not torch.equal(below.states, below.responses)
+
+
+def test_a_new_deep_stack_passes_its_first_layer_through():
+    torch.manual_seed(0)
+    model = HistoricalLSTM(5, 4, hidden=30, layers=5, history="none", every_layer=True)
+    first, *_, top = (reading.responses for reading in model.readings(torch.randn(8, 16, 5)))
+    assert torch.cosine_similarity(first.flatten(), top.flatten(), dim=0) > 0.4

@@ -79,3 +79,11 @@ def test_a_wrong_mark_is_named(tmp_path, row, message):
     (tmp_path / "marks.csv").write_text(row)
     with pytest.raises(CutdownError, match=f"marks.csv: line 1: .*{message}"):
         read_marks(tmp_path / "marks.csv")
+
+
+def test_folders_of_whole_rallies_are_not_learned_as_a_label(tmp_path, clock_video, caplog):
+    for name in ("serve", "rally", "unlabelled"):
+        (tmp_path / "clips" / name).mkdir(parents=True)
+        (tmp_path / "clips" / name / "1.mp4").write_bytes(clock_video.read_bytes())
+    assert [clip.label for clip in read_labelled(tmp_path / "clips")] == ["serve"]
+    assert caplog.text.count("is no label") == 2

@@ -21,14 +21,14 @@ from cutdown.training.action.training_set import TrainingSet
 WIDTH = 8
 
 
-def sequences(count, seed, strength=1.5):
+def sequences(count, seed, strength=1.5, steps=STEPS):
     random = np.random.default_rng(seed)
     answers = np.arange(count) % 2
-    features = random.standard_normal((count, STEPS, WIDTH), np.float32)
+    features = random.standard_normal((count, steps, WIDTH), np.float32)
     for own, answer in zip(features, answers, strict=True):
-        own[: STEPS // 2, answer] += strength
-        own[STEPS // 2 :, 1 - answer] += strength
-    clips = [Track(np.arange(STEPS, dtype=float), appearance=own) for own in features]
+        own[: steps // 2, answer] += strength
+        own[steps // 2 :, 1 - answer] += strength
+    clips = [Track(np.arange(steps, dtype=float), appearance=own) for own in features]
     return TrainingSet(clips, answers, ["a then b", "b then a"], FeatureSet(False, MOBILENET))
 
 
@@ -45,16 +45,17 @@ def test_it_learns_and_stops_by_itself():
 def test_its_file_gives_the_same_logits_can_be_extended_and_refuses_to_spot(tmp_path, clock_video):
     paper = PRESETS["paper"]
     small = replace(paper, shape=paper.shape | {"layers": 1}, epochs=5)  # quick to export
-    fitted = fit_actions(sequences(20, seed=0), small)
+    fitted = fit_actions(sequences(20, seed=0, steps=20), small)
     path = tmp_path / "paper.onnx"
     path.write_bytes(model_bytes(fitted, Calibration(), {}))
-    windows = torch.randn(5, STEPS, WIDTH).numpy()
+    assert load_recognizer(path).features.steps == 20  # every frame, and not the usual 16
+    windows = torch.randn(5, 20, WIDTH).numpy()
     exported = load_recognizer(path).network(windows)
     assert exported == pytest.approx(fitted.recognizer.network(windows), abs=1e-4)
     with pytest.raises(UsageError, match="can only classify clips"):
         cutdown.spot(clock_video, model=path)
     base = load_base(load_model(path, "recognizer"))
-    extended = fit_actions(sequences(20, seed=2), Recipe(epochs=5), base=base)
+    extended = fit_actions(sequences(20, seed=2).in_steps(20), Recipe(epochs=5), base=base)
     assert extended.sketches().shape == base.sketches.shape
 
 
