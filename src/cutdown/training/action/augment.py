@@ -1,5 +1,6 @@
 """Draws training windows from a few clips: shifted, stretched, turned, mirrored and noisy."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ _MOST_FROZEN_SPAN = 0.15
 
 _DISTANT_CHANCE = 0.4
 _BOUNCE_CHANCE = 0.6
-_BORROWING_CHANCE = 0.5
+_BORROWING_SHARE, _LENDERS = 0.5, 16
 _STILL_SHARE = 0.2
 """A clip that moves less than this share of the mean must not teach that stillness is no action."""
 _EMPTY_KINDS = {"off peak": 3.5, "frozen": 1, "backwards": 1, "background": 4.5, "between": 5}
@@ -105,22 +106,25 @@ class Sampler:
         odds["background"] *= bool(self._background)
         odds["between"] *= bool(self._between)
         chances = np.array(list(odds.values())) / sum(odds.values())
-        kinds = self._random.choice(list(odds), count, p=chances)
-        tracks, centres, spans = zip(*map(self._empty, kinds), strict=True)
-        times = self._skewed(window_times(np.array(centres), np.array(spans)))
-        return self._inputs(list(tracks), times, self._hands(count), plain=False)
+        return self._empties_of(self._random.choice(list(odds), count, p=chances).tolist())
 
     def with_borrowed_footwork(self, inputs: Array) -> Array:
-        """Some windows get the legs of others. Clips mostly show a player who stands, so running
-        would otherwise be learned as a sign that there is no action."""
+        """Some windows get the legs of a player between two strokes. Clips mostly show someone who
+        stands, so running would otherwise be learned as a sign that there is no action."""
         if not self._data.features.pose or not self._between:
             return inputs
-        borrowers = np.flatnonzero(self._random.random(len(inputs)) < _BORROWING_CHANCE)
-        lenders = self._random.integers(len(inputs), size=len(borrowers))
+        count = math.ceil(_BORROWING_SHARE * len(inputs))
+        borrowers = self._random.choice(len(inputs), count, replace=False)
+        lenders = np.resize(self._empties_of(["between"] * _LENDERS), (count, *inputs.shape[1:]))
         steps, footwork = np.arange(inputs.shape[1]), footwork_features(outline=self._outline)
         mixed = inputs.copy()
-        mixed[np.ix_(borrowers, steps, footwork)] = inputs[np.ix_(lenders, steps, footwork)]
+        mixed[np.ix_(borrowers, steps, footwork)] = lenders[..., footwork]
         return mixed
+
+    def _empties_of(self, kinds: list[str]) -> Array:
+        tracks, centres, spans = zip(*map(self._empty, kinds), strict=True)
+        times = self._skewed(window_times(np.array(centres), np.array(spans)))
+        return self._inputs(list(tracks), times, self._hands(len(kinds)), plain=False)
 
     def _empty(self, kind: str) -> tuple[Track, float, float]:
         """A track, a centre and a span."""

@@ -71,7 +71,7 @@ _FOR_POSE = Settings(
     shape={"outline": True, "members": 4, "dropout": 0.1},
     batch_size=32,
     least_steps=100,
-    most_steps=1600,
+    most_steps=1200,
     input_dropout=0.1,
     mixup=0,
 )
