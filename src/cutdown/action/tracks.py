@@ -51,9 +51,16 @@ class Track:
     def between(self, start_seconds: float, end_seconds: float) -> "Track":
         """The rows from the one time until the other. They may be none."""
         rows = slice(*self.seconds.searchsorted((start_seconds, end_seconds)))
+        return self._with_rows(rows, self.seconds[rows])
+
+    def reordered(self, rows: Array) -> "Track":
+        """These rows, evenly spread over the same time."""
+        return self._with_rows(rows, np.linspace(self.seconds[0], self.seconds[-1], len(rows)))
+
+    def _with_rows(self, rows: slice | Array, seconds: Array) -> "Track":
         return replace(
             self,
-            seconds=self.seconds[rows],
+            seconds=seconds,
             joints=None if self.joints is None else self.joints[rows],
             appearance=None if self.appearance is None else self.appearance[rows],
         )

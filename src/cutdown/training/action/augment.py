@@ -31,7 +31,15 @@ _BOUNCE_CHANCE = 0.6
 _BORROWING_SHARE, _LENDERS = 0.5, 16
 _STILL_SHARE = 0.2
 """A clip that moves less than this share of the mean must not teach that stillness is no action."""
-_EMPTY_KINDS = {"off peak": 3.5, "frozen": 1, "backwards": 1, "background": 4.5, "between": 5}
+_JUMBLED_POSES = (5, 10)
+_EMPTY_KINDS = {
+    "off peak": 3.5,
+    "frozen": 1,
+    "backwards": 1,
+    "jumbled": 2,
+    "background": 4.5,
+    "between": 5,
+}
 """How often each kind of window without an action is drawn, where there are any of that kind."""
 
 
@@ -103,6 +111,7 @@ class Sampler:
         """Windows with no action at their centre."""
         odds = dict(_EMPTY_KINDS)
         odds["backwards"] *= self._data.features.pose
+        odds["jumbled"] *= self._data.features.pose
         odds["background"] *= bool(self._background)
         odds["between"] *= bool(self._between)
         chances = np.array(list(odds.values())) / sum(odds.values())
@@ -138,6 +147,9 @@ class Sampler:
             return track, centre, self._window_seconds * 2**octaves * np.exp(draw(-0.15, 0.15))
         number = self._moving[self._random.integers(len(self._moving))]
         (track,) = self._views(np.array([number]))
+        if kind == "jumbled":  # an action's poses in no order are as lively, as dancing is
+            rows = self._random.integers(len(track.seconds), size=round(draw(*_JUMBLED_POSES)))
+            return track.reordered(rows), track.middle_seconds, self._spans[number]
         off_peak = _OFF_PEAK_SHIFT if self._data.features.pose else _APPEARANCE_OFF_PEAK_SHIFT
         shift = draw(*off_peak) if kind == "off peak" else draw(0, _MOST_ODD_SHIFT)
         centre = self._peaks[number] + np.copysign(shift, draw(-1, 1)) * self._spans[number]
