@@ -22,6 +22,8 @@ _APART_SPANS = 0.7
 """Two peaks nearer than this share of a window are one action."""
 _LEAD_SPANS, _FOLLOW_SPANS = 0.7, 0.55
 """An action's extent before and after its peak."""
+_LEAST_FOLLOW_WINDOWS = 0.125
+"""Unless this much is seen after a peak, the track may have ended in the backswing."""
 _SMOOTHING = (0.3, 0.4, 0.3)
 _PEAK_WINDOWS, _VOTING_WINDOWS = 2, 3
 """A peak is the best within this many windows each way, and is read from this many."""
@@ -53,6 +55,7 @@ def find_candidates(
         for track, stance in zip(tracks, stances_of(tracks), strict=True)
         if track.duration_seconds >= LEAST_TRACK_WINDOWS * window
         for peak in _ranked_peaks(recognizer, track)
+        if track.seconds[-1] - peak.seconds >= _LEAST_FOLLOW_WINDOWS * window
     ]
     return one_at_a_time(found, window)
 
