@@ -51,9 +51,10 @@ _ENTRY_KINDS: dict[str, type[Entry]] = {
     "events": Event,
     "transcript": Sentence,
     "dropped_events": Event,
+    "other_events": Event,
 }
 # Lists that were added to version 1 later are written only where they say something.
-_EMPTY_LISTS_LEFT_OUT = ("transcript", "dropped_events")
+_EMPTY_LISTS_LEFT_OUT = ("transcript", "dropped_events", "other_events")
 
 
 @dataclass
@@ -68,6 +69,8 @@ class Cut:
     transcript: list[Sentence] = field(default_factory=list)
     dropped_events: list[Event] = field(default_factory=list)
     """Those that were dropped in an edit, kept so that they can be put back."""
+    other_events: list[Event] = field(default_factory=list, kw_only=True)
+    """Those that `only` left out. They still count towards the rallies."""
     aspect: str | None = field(default=None, kw_only=True)
     """The shape that it was first rendered in, such as "9:16". Later renders keep it."""
     made_by: MadeBy | None = field(default=None, kw_only=True, compare=False)

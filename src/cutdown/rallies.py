@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutdown.cut import Event
+from cutdown.cut import Cut, Event
 from cutdown.timespec import merge, total_seconds
 
 RALLY_GAP_SECONDS = 5.0
@@ -53,9 +53,16 @@ def find_rallies(events: Iterable[Event]) -> list[Rally]:
     return [Rally(tuple(group)) for group in groups]
 
 
+def rallies_of(cut: Cut) -> list[Rally]:
+    """Every rally that was played, also where the cut holds only some labels."""
+    return find_rallies([*cut.events, *cut.other_events])
+
+
 def _opens_rally(event: Event, previous: Event) -> bool:
     wait_seconds = event.peak_seconds - previous.peak_seconds
-    return event.label.casefold() == SERVE or wait_seconds > RALLY_GAP_SECONDS
+    # In slow motion, strokes that are far apart still overlap.
+    is_late = wait_seconds > RALLY_GAP_SECONDS and event.start_seconds > previous.end_seconds
+    return event.label.casefold() == SERVE or is_late
 
 
 def strokes_by_player(events: Iterable[Event]) -> dict[str | None, dict[str, int]]:

@@ -184,3 +184,8 @@ def test_rallies_and_their_totals():
     assert [len(rally.events) for rally in rallies] == [2, 1, 1, 1]
     assert seconds_in_play(rallies) == 4.5 + 2 + 2
     assert strokes_by_player(events[:2]) == {"near": {"serve": 1}, "far": {"forehand": 1}}
+
+
+def test_strokes_that_overlap_in_slow_motion_are_one_rally():
+    slowed = [Event(VIDEO, "forehand", 1, peak, peak - 7, peak + 6) for peak in (7, 17, 40)]
+    assert [len(rally.events) for rally in find_rallies(slowed)] == [2, 1]

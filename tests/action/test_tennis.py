@@ -83,6 +83,9 @@ def test_a_small_player_is_followed_through_a_rally_that_was_not_trained_on(shar
     assert 2 * len(found) / (len(cut.events) + len(marks)) >= 0.85
     assert np.mean([verdict.is_named for verdict in found]) >= 0.85
     assert 60 < cut.duration_seconds < 82
+    part = cutdown.spot(cut.clips[0].source, rallies=True, only="backhand", length="30s")
+    assert [(round(clip.duration_seconds), clip.label) for clip in part.clips] == [(30, None)]
+    assert len(part.events) + len(part.other_events) == len(cut.events)
 
 
 def test_the_player_can_be_picked_by_position(shared, pose, tmp_path):

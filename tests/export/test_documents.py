@@ -128,3 +128,18 @@ def test_the_help_lists_every_writer_without_loading_numpy():
 def test_a_wrong_option_is_named(clock_video, tmp_path, option):
     with pytest.raises(UsageError, match=f"`{next(iter(option))}`"):
         Cut([Clip(clock_video, 1, 2)]).render(tmp_path / "t.xml", **option)
+
+
+def test_a_report_of_one_label_keeps_the_rallies_whole(clock_video, tmp_path):
+    strokes = [
+        Event(clock_video, label, 0.9, 1 + 3 * n, 3 * n, 2 + 3 * n)
+        for n, label in enumerate(["backhand", "forehand", "backhand"])
+    ]
+    clips = [Clip(clock_video, 0, 1)]
+    Cut(clips, events=strokes[::2], other_events=strokes[1:2]).save(tmp_path / "a.json")
+    cut = Cut.load(tmp_path / "a.json")
+    cut.render(tmp_path / "a.md")
+    assert "2 of 3 strokes in 1 rally, with 0:08.0 in play" in (tmp_path / "a.md").read_text()
+    cut.render(tmp_path / "a.events.csv")
+    rows = csv.DictReader((tmp_path / "a.events.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["rally"], row["stroke_in_rally"]) for row in rows] == [("1", "1"), ("1", "3")]

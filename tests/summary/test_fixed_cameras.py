@@ -266,3 +266,9 @@ def test_grading_counts_clipped_visits_and_false_events():
 def test_the_benchmark_names_the_video_that_it_lacks(tmp_path):
     with pytest.raises(CutdownError, match=r"feeder\.mp4"):
         benchmark_fixed(tmp_path)
+
+
+def test_a_few_passers_by_are_all_kept_though_they_fill_a_short_video(shared):
+    clips = cutdown.summarize(shared / "fixed" / "pedestrians.mp4").clips
+    for start, end in ((10.5, 23.5), (28, 35)):
+        assert any(clip.start_seconds <= start and end <= clip.end_seconds for clip in clips)

@@ -80,11 +80,16 @@ class Reel:
         return clips
 
     def around_peak(self, event: Event, seconds: float) -> Clip:
-        """As much of one action as fits."""
-        start = self._free.start_before(max(event.start_seconds, event.peak_seconds - seconds / 2))
+        """As much as fits of the passage round one action."""
+        passage = next(own for own in self._passages if event in own)
+        first, last = self._span(passage, self._free)
+        start = min(event.peak_seconds - seconds / 2, last - seconds)
+        start = self._free.start_before(max(first, start))
         ends = self._free.ends
         fitting = ends[(ends > start) & (ends <= start + seconds - _ROUNDING_SECONDS)]
-        return self._clip([event], start, float(fitting[-1]) if len(fitting) else start + seconds)
+        end = float(fitting[-1]) if len(fitting) else start + seconds
+        shown = [each for each in passage if start <= each.peak_seconds < end]
+        return self._clip(shown or [event], start, end)
 
     def _shared_out(self, passages: list[Passage], edges: Edges) -> list[Span]:
         """Passages that overlap play once: each hands over to the next half-way between peaks."""

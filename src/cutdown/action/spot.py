@@ -106,9 +106,13 @@ def make_reel(source: PathLike, options: SpotOptions, resources: Resources) -> C
     if events and not clips:
         surest = max(events, key=lambda event: event.confidence)
         clips = [reel.around_peak(surest, budget_seconds)]
+        what = "rally" if options.rallies else "action"
+        log.warning("%s: `length` has no room for a whole %s, so one is cut short", source, what)
     taken = {id(passage) for passage in chosen}
     passed_over = [reel.clips([passage])[0] for passage in passages if id(passage) not in taken]
-    return Cut(clips, [describe(analysis.video)], [_curve(analysis, events)], passed_over, events)
+    sources, curves = [describe(analysis.video)], [_curve(analysis, events)]
+    others = [event for event in found if event.label not in wanted]
+    return Cut(clips, sources, curves, passed_over, events, other_events=others)
 
 
 def _wanted_labels(recognizer: Recognizer, options: SpotOptions) -> set[str]:

@@ -128,10 +128,11 @@ def benchmark_summaries(
     trained = f"{recipe}, masking {recipe.masked_share} of each segment"
     reconstructor = f"the model {model}, which may have seen these videos" if model else trained
     notes = [
-        f"The reconstructor: {reconstructor}.",
         f"{len(used)} splits of each kind. sd: over {seeds} seeds. ±: 95% interval over videos.",
         _ratings_note(dataset),
     ]
+    if sweep or any(method.needs_reconstructor for method in chosen.values()):
+        notes.insert(0, f"The reconstructor: {reconstructor}.")
     if not dataset.shared_axes:
         notes.append(
             "Each video's features have their own axes: auto uses only distances within a video,\n"

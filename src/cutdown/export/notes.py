@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from cutdown.cut import Event
+from cutdown.cut import Cut
 from cutdown.export.captions import Speech
 from cutdown.export.playlist import Piece, Rendering, plain, videos_of
-from cutdown.rallies import find_rallies, seconds_in_play, strokes_by_player
+from cutdown.rallies import rallies_of, seconds_in_play, strokes_by_player
 from cutdown.report import counted
 from cutdown.timespec import clock
 
@@ -23,7 +23,7 @@ def write_notes(rendering: Rendering, draft: Path) -> None:
     heading = names[0] if len(names) == 1 else rendering.path.stem
     blocks = [f"# {_as_text(heading)}"]
     if cut.events:
-        blocks += _report(cut.events)
+        blocks += _report(cut)
     total = clock(sum(piece.seconds for piece in pieces))
     blocks.append(f"{counted(len(pieces), 'clip')}, {total} in all. Times are the source's.")
     speech = Speech(cut)
@@ -40,11 +40,16 @@ def _clip_heading(piece: Piece, *, with_name: bool) -> str:
         parts.append(_as_text(piece.video.source.path.name))
     if label := _as_text(piece.clip.label or ""):
         parts.append(label)
+    if piece.clip.speed < 1:
+        parts.append("slowed")
     return ", ".join(parts)
 
 
-def _report(events: list[Event]) -> list[str]:
-    rallies = find_rallies(events)
+def _report(cut: Cut) -> list[str]:
+    events, rallies = cut.events, rallies_of(cut)
+    played = counted(len(events) + len(cut.other_events), "stroke")
+    if cut.other_events:
+        played = f"{len(events)} of {played}"
     strokes = [
         [player or "", label, str(count)]
         for player, counts in strokes_by_player(events).items()
@@ -61,7 +66,7 @@ def _report(events: list[Event]) -> list[str]:
         for number, rally in enumerate(rallies, 1)
     ]
     return [
-        f"{counted(len(events), 'stroke')} in {counted(len(rallies), 'rally', 'rallies')}, "
+        f"{played} in {counted(len(rallies), 'rally', 'rallies')}, "
         f"with {clock(seconds_in_play(rallies))} in play.",
         _table(["Player", "Stroke", "Count"], strokes),
         _table(["Rally", "Source", "Start", "Seconds", "Strokes"], exchanges),

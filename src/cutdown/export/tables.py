@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cutdown.export.playlist import Rendering, plain
 from cutdown.files import absolute, relative_to
-from cutdown.rallies import find_rallies, seconds_in_play
+from cutdown.rallies import rallies_of, seconds_in_play
 
 log = logging.getLogger(__name__)
 
@@ -52,14 +52,17 @@ def write_event_table(rendering: Rendering, draft: Path) -> None:
     events, folder = rendering.cut.events, absolute(rendering.path).parent
     if not events:
         log.warning("%s: is empty, as the cut has no events; spot finds those", rendering.path)
-    rallies = find_rallies(events)
+    rallies = rallies_of(rendering.cut)
     in_play = seconds_in_play(rallies)
     by_player = Counter(event.player for event in events)
     by_player_and_label = Counter((event.player, event.label) for event in events)
+    left_out = {id(event) for event in rendering.cut.other_events}
     rows: list[Row] = []
     for rally_number, rally in enumerate(rallies, 1):
         source, rally_seconds = relative_to(absolute(rally.source), folder), rally.duration_seconds
         for stroke_number, event in enumerate(rally.events, 1):
+            if id(event) in left_out:
+                continue
             rows.append(
                 {
                     "event": len(rows) + 1,

@@ -126,8 +126,11 @@ def summarize_videos(
     finders = finders_for(analyses, options)
     all_fixed = all(finder.name == "fixed" for finder in finders.values())
     has_no_length = options.length == Length()
-    if all_fixed and has_no_length and events.keeps_every_visit(analyses.values(), options):
-        options, budget = replace(options, length=None), math.inf
+    if all_fixed and has_no_length:
+        if events.keeps_every_visit(analyses.values(), options):
+            options, budget = replace(options, length=None), math.inf
+        else:
+            log.info('The scene is mostly busy, so it is sampled; `length="auto"` keeps all.')
     moments = _proposed(
         analyses, finders, Request(options, budget if options.length else None, method)
     )

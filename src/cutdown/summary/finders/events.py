@@ -54,6 +54,8 @@ _MOST_SPLIT_SHARE = 0.7
 """One that keeps more of its length than this is not worth breaking up."""
 _BUSY_SHARE = 2 / 3
 """Footage with more visits than this is a street or a match, which needs a summary."""
+_FEW_VISITS_SECONDS = 60.0
+"""Separate visits that take no longer in all are kept, however little lies between them."""
 
 _TRIGGERED_STAY_FACTOR = 2.0
 """In a trap's clip a visitor who keeps still is learned as scenery, and so seems fainter."""
@@ -103,7 +105,9 @@ def keeps_every_visit(analyses: Collection[Analysis], options: SummaryOptions) -
         return True
     visits = [visit for analysis in analyses for visit in find(analysis, Request(options))]
     footage_seconds = sum(analysis.duration_seconds for analysis in analyses)
-    return total_seconds(visit.whole for visit in visits) <= _BUSY_SHARE * footage_seconds
+    busy_seconds = total_seconds(visit.whole for visit in visits)
+    are_few = len(visits) > 1 and busy_seconds <= _FEW_VISITS_SECONDS
+    return are_few or busy_seconds <= _BUSY_SHARE * footage_seconds
 
 
 def count_lost(

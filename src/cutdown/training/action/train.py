@@ -149,6 +149,11 @@ def train(
         return Trained(output, data.labels, None, Table(title, []), None)
     guard.write_bytes(picture, confusion_png(data.labels, confusion))
     report = accuracy_table(title, data.labels, confusion)
+    if ungraded := len(used) - confusion.sum():
+        report.notes.append(
+            f"All {len(used)} clips were learned. The table leaves out {ungraded}, whose labels "
+            "have too few clips to hold any out."
+        )
     if marked_files:
         report.notes.append(_footage_note(results, calibration, provenance["marks"]))
     return Trained(output, data.labels, accuracy, report, picture)

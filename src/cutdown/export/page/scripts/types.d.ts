@@ -53,6 +53,7 @@ interface CutFile {
   candidates?: Omit<Clip, "pageId">[];
   events?: Omit<CutEvent, "pageId">[];
   dropped_events?: Omit<CutEvent, "pageId">[];
+  other_events?: Omit<CutEvent, "pageId">[];
   transcript?: Sentence[];
   importance?: Curve[];
   [other: string]: unknown;
@@ -85,6 +86,8 @@ interface Edit {
   readonly candidates: Clip[];
   readonly events: CutEvent[];
   readonly droppedEvents: CutEvent[];
+  /** Left out by `--only`. They count towards the rallies, and cannot be edited. */
+  readonly otherEvents: CutEvent[];
   readonly sources: Map<string, Source>;
   readonly transcript: Sentence[];
 }

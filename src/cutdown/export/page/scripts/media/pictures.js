@@ -31,7 +31,7 @@ function sizeOf(picture) {
 }
 
 /**
- * The square round a box, as shares of the picture's width and height.
+ * The square round a box, less what lies outside the picture, in shares of the picture's size.
  * @param {Picture | HTMLVideoElement} picture
  * @param {Source} source
  * @param {Box | null | undefined} box
@@ -45,10 +45,11 @@ export function cropAround(picture, { size }, box, margin = 0) {
   if (Math.abs(pictureWidth / pictureHeight - size[0] / size[1]) > SHAPE_SLACK) return WHOLE;
   const [x, width] = [box[0] * size[0], box[2] * size[0]];
   const [y, height] = [box[1] * size[1], box[3] * size[1]];
-  const side = Math.min(Math.max(width, height) * (1 + 2 * margin), ...size);
-  const left = Math.max(0, Math.min(size[0] - side, x + (width - side) / 2));
-  const top = Math.max(0, Math.min(size[1] - side, y + (height - side) / 2));
-  return [left / size[0], top / size[1], side / size[0], side / size[1]];
+  const side = Math.max(width, height) * (1 + 2 * margin);
+  const [cropWidth, cropHeight] = size.map((whole) => Math.min(side, whole));
+  const left = Math.max(0, Math.min(size[0] - cropWidth, x + (width - cropWidth) / 2));
+  const top = Math.max(0, Math.min(size[1] - cropHeight, y + (height - cropHeight) / 2));
+  return [left / size[0], top / size[1], cropWidth / size[0], cropHeight / size[1]];
 }
 
 /**

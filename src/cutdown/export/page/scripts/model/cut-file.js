@@ -39,6 +39,7 @@ export function openCut(cut, sources) {
     candidates: candidates.map((clip) => withEvent(open(clip), everyEvent)),
     events: everyEvent.slice(0, events.length),
     droppedEvents: everyEvent.slice(events.length),
+    otherEvents: (cut.other_events ?? []).map(withNewId),
     sources: layOut(sources),
     transcript: cut.transcript ?? [],
   };

@@ -19,10 +19,11 @@ export function isTennis(events) {
 export function rallies(edit) {
   /** @type {(Span & {strokes: number})[]} */
   const found = [];
-  let lastPeak = 0;
-  for (const event of inOrder(edit, edit.events)) {
+  let [lastPeak, lastEnd] = [0, 0];
+  for (const event of inOrder(edit, [...edit.events, ...edit.otherEvents])) {
     const { source, start_seconds, end_seconds, peak_seconds } = event;
-    const follows = peak_seconds - lastPeak <= RALLY_GAP_SECONDS;
+    // In slow motion, strokes that are far apart still overlap.
+    const follows = peak_seconds - lastPeak <= RALLY_GAP_SECONDS || start_seconds <= lastEnd;
     const rally = found.at(-1);
     if (rally?.source === source && follows && event.label.toLowerCase() !== "serve") {
       rally.start_seconds = Math.min(rally.start_seconds, start_seconds);
@@ -31,7 +32,7 @@ export function rallies(edit) {
     } else {
       found.push({ source, start_seconds, end_seconds, strokes: 1 });
     }
-    lastPeak = peak_seconds;
+    [lastPeak, lastEnd] = [peak_seconds, end_seconds];
   }
   return found;
 }

@@ -17,11 +17,14 @@ export function mountReport(app) {
 
 /** @param {App} app */
 function draw({ session: { edit }, player }) {
-  const tennis = isTennis([...edit.events, ...edit.droppedEvents]);
+  const tennis = isTennis([...edit.events, ...edit.droppedEvents, ...edit.otherEvents]);
   const found = tennis ? rallies(edit) : [];
   const inPlay = secondsInPlay(found);
   const longest = found.reduce((most, rally) => Math.max(most, rally.strokes), 0);
   const figures = [[`${edit.events.length}`, tennis ? "Strokes" : "Events"]];
+  if (edit.otherEvents.length) {
+    figures[0][1] += `, of ${edit.events.length + edit.otherEvents.length}`;
+  }
   if (tennis) {
     figures.push(
       [`${found.length}`, "Rallies"],
