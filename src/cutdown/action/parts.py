@@ -46,7 +46,8 @@ def map_parts(
         return work(part, features.read(analysis, own, player) if len(own) else [])
 
     parts = _parts(analysis.duration_seconds)
-    by_memory = max(1, _MOST_PIXELS_AT_ONCE // video.pixels_per_frame)
+    players = 2 if player == "far" else 1  # frames wait for each follower
+    by_memory = max(1, _MOST_PIXELS_AT_ONCE // (players * video.pixels_per_frame))
     count = min(len(parts), cores(), _MOST_PARTS_AT_ONCE, by_memory, video.most_readers)
     with pool(count) as workers:
         return list(workers.map(read, parts))

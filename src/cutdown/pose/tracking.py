@@ -37,6 +37,7 @@ _SMALL_FOR_NEAR_HEIGHTS = 0.18
 """A subject whose region is smaller may be the far player, so the near one is looked for often."""
 _MEMORY_SECONDS = 9.0
 """For this long after the near player was seen to move, no one at the other end replaces them."""
+_BLOCKS_AHEAD = 3
 _EAGER_SEARCHES = 3
 """After this many blocks without the far player, they are looked for in every second one."""
 _SAME_TAKE_SIDES = 0.6
@@ -67,8 +68,8 @@ def follow(looks: Iterable[Look], size: tuple[int, int], player: Player) -> Iter
         return
     blocks = _follow_first(looks, size, "near")
     far = _Follower(size, "far", shot=0)
-    # The near player is followed through the next block meanwhile, on another core.
-    with closing(ahead(blocks, depth=1) if cores() > 1 else blocks) as nears:
+    # The near player is followed through the next blocks meanwhile, on another core.
+    with closing(ahead(blocks, _BLOCKS_AHEAD) if cores() > 1 else blocks) as nears:
         for near in nears:
             yield from near.sightings
             if near.shot != far.shot:
