@@ -152,7 +152,7 @@ def train(
     if ungraded := len(used) - confusion.sum():
         report.notes.append(
             f"All {len(used)} clips were learned. The table leaves out {ungraded}, whose labels "
-            "have too few clips to hold any out."
+            "have too few clips or groups to be held out."
         )
     if marked_files:
         report.notes.append(_footage_note(results, calibration, provenance["marks"]))
