@@ -28,7 +28,9 @@ def trace(block: Sequence[Look], order: Sequence[int], start: Body) -> dict[int,
         if body := _find_near(block[at].frame, guess):
             found[at], misses = body, 0
             last, guess = body.region, _next_region(last, body.region, guess.side)
-        elif (misses := misses + 1) > MOST_MISSES:
+        else:
+            misses += 1
+        if misses > MOST_MISSES:
             break
     return found
 

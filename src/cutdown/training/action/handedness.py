@@ -17,6 +17,8 @@ _SWING_SHARE = 0.4
 _SHIFT_SHARES = np.linspace(-0.3, 0.3, 7)
 """That moment is not the same part of every swing, so the best of these shifts counts."""
 _NEIGHBOURS, _MOST_COMPARED = 8, 200
+_SPREAD_FLOOR = 0.05
+"""This share of the mean spread is added to each, so a constant feature is not magnified."""
 _MOST_LEFT_HANDERS = 20
 _LEAST_MARGIN = 0.07
 """How much more alike, by the cosine, a group's mirror images must be to the other groups."""
@@ -48,25 +50,25 @@ def _mirrored(data: TrainingSet, is_chosen: Array) -> TrainingSet:
 
 def _mirror_margins(data: TrainingSet, groups: Array) -> Array:
     """How much better each clip matches its label in other groups when it is mirrored."""
-    unshifted = len(_SHIFT_SHARES) // 2
-    plain = np.array([_swings(clip)[:, unshifted] for clip in data.clips])
-    centre, spreads = plain.mean(axis=(0, 1)), plain.std(axis=(0, 1))
-    scale = spreads + 0.05 * spreads.mean() + 1e-6  # a constant feature is not magnified
-    as_filmed = unit_rows((plain[:, 0] - centre) / scale)
+    unshifted = np.array([_swings(clip, np.zeros(1))[:, 0] for clip in data.clips])
+    centre, spreads = unshifted.mean(axis=(0, 1)), unshifted.std(axis=(0, 1))
+    scale = spreads + _SPREAD_FLOOR * spreads.mean() + 1e-6
+    as_filmed = unit_rows((unshifted[:, 0] - centre) / scale)
     margins = np.zeros(len(data.clips))
     for number, clip in enumerate(data.clips):
         others = np.flatnonzero((data.answers == data.answers[number]) & (groups != groups[number]))
         if len(others) >= _NEIGHBOURS:
             compared = as_filmed[others[spread(len(others), _MOST_COMPARED)]]
-            cosines = unit_rows((_swings(clip) - centre) / scale) @ compared.T
-            own, mirror = np.sort(cosines)[..., -_NEIGHBOURS:].mean(axis=-1).max(axis=-1)
+            cosines = unit_rows((_swings(clip, _SHIFT_SHARES) - centre) / scale) @ compared.T
+            likeness = np.sort(cosines)[..., -_NEIGHBOURS:].mean(axis=-1)  # to the nearest few
+            own, mirror = likeness.max(axis=-1)  # each at its best shift
             margins[number] = mirror - own
     return margins
 
 
-def _swings(clip: Track) -> Array:
+def _swings(clip: Track, shift_shares: Array) -> Array:
     """(As filmed, mirrored) × shifts × the features of all steps."""
-    centres = quickest_moment(clip) + _SHIFT_SHARES * clip.duration_seconds
+    centres = quickest_moment(clip) + shift_shares * clip.duration_seconds
     times = window_times(centres, _SWING_SHARE * clip.duration_seconds)
     body = replace(clip, appearance=None)
     inputs = [network_inputs(view.at(times), outline=True) for view in (body, body.mirrored())]

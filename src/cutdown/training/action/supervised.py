@@ -134,7 +134,8 @@ def fit_actions(
 ) -> Fitted:
     random = np.random.default_rng(recipe.seed)
     data = right_handed(data)
-    data = data if base else data.in_steps(recipe.window_steps(data))
+    if not base:  # a model that is extended keeps its own number of steps
+        data = data.in_steps(recipe.window_steps(data))
     window_seconds = base.window_seconds if base else _window_seconds(data, recipe)
     network, sampler = untrained(data, recipe, random, window_seconds, base)
     network.to(torch_device(device)).train()
