@@ -23,10 +23,12 @@ from cutdown.core.entries import (
     Sentence,
     Slide,
     SourceInfo,
+    Voice,
     fault_of,
 )
 from cutdown.core.errors import CutdownError
 from cutdown.core.files import PathLike, absolute, as_path, read_text, relative_to, short_hash
+from cutdown.core.finishing import Finishing, Music
 from cutdown.core.guard import Guard
 from cutdown.core.progress import ProgressCallback, reporting
 from cutdown.core.report import counted
@@ -38,12 +40,15 @@ __all__ = [
     "Clip",
     "Cut",
     "Event",
+    "Finishing",
     "Importance",
     "MadeBy",
+    "Music",
     "Seam",
     "Sentence",
     "Slide",
     "SourceInfo",
+    "Voice",
 ]
 
 log = logging.getLogger(__name__)
@@ -79,6 +84,8 @@ _ENTRY_KINDS: dict[str, type[Entry]] = {
     "other_events": Event,
     "seams": Seam,
     "slides": Slide,
+    "voices": Voice,
+    "dropped_clips": Clip,
 }
 # Lists that were added to version 1 later are written only where they say something.
 _EMPTY_LISTS_LEFT_OUT = (
@@ -88,6 +95,8 @@ _EMPTY_LISTS_LEFT_OUT = (
     "seams",
     "chapters",
     "slides",
+    "voices",
+    "dropped_clips",
 )
 
 
@@ -109,8 +118,12 @@ class Cut:
     chapters: list[Chapter] = field(default_factory=list, kw_only=True)
     """Those of the whole of each talk. An output has the ones that its clips lie in."""
     slides: list[Slide] = field(default_factory=list, kw_only=True)
+    dropped_clips: list[Clip] = field(default_factory=list, kw_only=True)
+    """What the user took out, which stays out when the rest is chosen again."""
     aspect: str | None = field(default=None, kw_only=True)
     """The shape that it was first rendered in, such as "9:16". Later renders keep it."""
+    finishing: Finishing = field(default_factory=Finishing, kw_only=True)
+    voices: list[Voice] = field(default_factory=list, kw_only=True)
     made_by: MadeBy | None = field(default=None, kw_only=True, compare=False)
     unknown: dict[str, Any] = field(default_factory=dict, kw_only=True, compare=False)
     file: Path | None = field(default=None, kw_only=True, compare=False)
@@ -162,12 +175,23 @@ class Cut:
         """
         from cutdown.export.moved import find_moved
 
-        self.move_sources(find_moved(self.sources, as_path(folder)))
+        self.move_sources(find_moved(self._known_files(), as_path(folder)))
 
     def move_sources(self, places: Mapping[Path, Path]) -> None:
         """Give each source that is among the keys its new path."""
-        for entry in self.entries():
+        for entry in [*self.entries(), *self.finishing.tracks]:
             entry.source = places.get(entry.source, entry.source)
+
+    def _named_paths(self) -> list[Path]:
+        """The sources, and the music."""
+        return self.source_paths() + [track.source for track in self.finishing.tracks]
+
+    def _known_files(self) -> list[SourceInfo]:
+        """Those that the cut describes: its sources, and the music."""
+        tracks = self.finishing.tracks
+        return self.sources + [
+            SourceInfo(own.source, fingerprint=own.fingerprint) for own in tracks
+        ]
 
     def input_paths(self) -> list[Path]:
         """The files that it comes from, which none of its outputs may replace."""
@@ -177,7 +201,8 @@ class Cut:
         subtitles = [path.parent / name for path in own_files for name in names]
         if self.transcript:
             subtitles += [s.parent / f"{s.stem}.{kind}" for s in sources for kind in ("srt", "vtt")]
-        return [*own_files, *filter(os.path.lexists, subtitles)]
+        music = [as_path(track.source) for track in self.finishing.tracks]
+        return [*own_files, *music, *filter(os.path.lexists, subtitles)]
 
     def signature(self) -> str:
         """Sixteen hex digits that change with whatever a rendered video would show or say.
@@ -210,17 +235,27 @@ class Cut:
             ]
             for part, wanted in fields_by_part.items()
         ]
-        return short_hash(json.dumps(parts).encode())
+        return short_hash(json.dumps([*parts, *self._finishing(names)]).encode())
+
+    def _finishing(self, names: dict[Path, str]) -> list[object]:
+        """Nothing for a rough cut, which so keeps the signature that earlier releases gave it."""
+        focus = [[[*map(_rounded, key)] for key in clip.focus or ()] for clip in self.clips]
+        finishing: list[object] = [self.finishing.title, focus if any(focus) else None]
+        for music in self.finishing.tracks:
+            numbers = (music.start_seconds, music.gain_db, *(music.repeat_seconds or ()))
+            voices = [[*map(_rounded, (own.start_seconds, own.end_seconds))] for own in self.voices]
+            finishing.append([names[music.source], [*map(_rounded, numbers)], voices])
+        return finishing if any(finishing) else []
 
     def _portable_names(self) -> dict[Path, str]:
         """What each source is known by, wherever it lies."""
-        fingerprints = {info.source: info.fingerprint for info in self.sources}
-        return {path: fingerprints.get(path) or Path(path).name for path in self.source_paths()}
+        fingerprints = {info.source: info.fingerprint for info in self._known_files()}
+        return {path: fingerprints.get(path) or Path(path).name for path in self._named_paths()}
 
     def to_dict(self, folder: PathLike = ".") -> dict[str, Any]:
         """The cut as its file holds it, with sources relative to `folder`."""
         base = Path(os.path.realpath(folder))
-        names = {path: relative_to(absolute(path), base) for path in self.source_paths()}
+        names = {path: relative_to(absolute(path), base) for path in self._named_paths()}
         return self._as_data(names)
 
     def _as_data(self, names: dict[Path, str]) -> dict[str, Any]:
@@ -231,6 +266,8 @@ class Cut:
                 data[part] = [cut_file.entry_data(entry, names[entry.source]) for entry in entries]
         if self.aspect:
             data["aspect"] = self.aspect
+        if finishing := self.finishing.as_data(names):
+            data["finishing"] = finishing
         if self.made_by:
             data["made_by"] = dict(vars(self.made_by))
         return data | self.unknown
@@ -281,7 +318,7 @@ class Cut:
         """The reverse of `to_dict`: `data` is checked, and its sources are found from `folder`."""
         cut = cut_file.build(cls, data, _ENTRY_KINDS)
         cut.check()
-        cut.move_sources({name: cut_file.locate(name, Path(folder)) for name in cut.source_paths()})
+        cut.move_sources({name: cut_file.locate(name, Path(folder)) for name in cut._named_paths()})
         return cut
 
     def check(self) -> None:
@@ -291,6 +328,8 @@ class Cut:
                 fault = fault_of(entry) if isinstance(entry, kind) else f"is not a {kind.__name__}"
                 if fault:
                     raise CutdownError(f"{part.removesuffix('s')} {number}: {fault}")
+        if fault := self.finishing.fault():
+            raise CutdownError(f"finishing: {fault}")
 
     def render(
         self,

@@ -27,6 +27,9 @@ _DEFAULTS_LEFT_OUT = {
     "doubtful": False,
     "language": None,
     "sound_tracks": None,
+    "focus": None,
+    "pinned": False,
+    "repeat_seconds": None,
 }
 
 Record = TypeVar("Record")

@@ -5,14 +5,20 @@ Times are those that a player shows, in seconds, and ends are exclusive.
 
 import math
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from cutdown.core.cut_file import json_value
 from cutdown.core.report import counted
 from cutdown.core.timespec import clock
 
 SPEED_RANGE = (0.25, 4.0)
+LEAST_FOCUS_SHARE = 0.02
+_ROUNDING_SHARE = 0.002
+
+FocusKey = tuple[float, float, float, float, float]
+"""A time in the source; then a box's left, top, width and height, as shares of the picture."""
 
 
 @dataclass
@@ -36,6 +42,10 @@ class Clip(Entry):
     speed: float = 1.0
     text: str | None = None
     """The words that are spoken in it."""
+    focus: list[FocusKey] | None = field(default=None, kw_only=True)
+    """The part of the picture to show. It moves evenly from key to key, and rests outside them."""
+    pinned: bool = field(default=False, kw_only=True)
+    """Whether it is the user's own choice, which stays when the rest is chosen again."""
 
     @property
     def duration_seconds(self) -> float:
@@ -102,6 +112,14 @@ class Slide(Entry):
 
 
 @dataclass
+class Voice(Entry):
+    """A stretch in which someone speaks or laughs. Music dips under it."""
+
+    start_seconds: float
+    end_seconds: float
+
+
+@dataclass
 class SourceInfo(Entry):
     width: int | None = None
     """As displayed; 0 for a file of sound alone."""
@@ -143,24 +161,24 @@ def fault_of(entry: Entry) -> str | None:
         return _clip_fault(entry)
     if isinstance(entry, Event):
         times = (entry.start_seconds, entry.peak_seconds, entry.end_seconds)
-        if not _are_finite(*times, entry.confidence, *(json_value(entry.box) or ())):
+        if not are_finite(*times, entry.confidence, *(json_value(entry.box) or ())):
             return "its times, confidence and box must be finite numbers"
     if isinstance(entry, Sentence):
         word_times = (time for span in entry.word_seconds or () for time in span)
-        if not _are_finite(entry.start_seconds, entry.end_seconds, *word_times):
+        if not are_finite(entry.start_seconds, entry.end_seconds, *word_times):
             return "its times must be finite numbers"
     if isinstance(entry, Chapter):
-        if not _are_finite(entry.start_seconds) or entry.start_seconds < 0:
+        if not are_finite(entry.start_seconds) or entry.start_seconds < 0:
             return "its start must be a time of zero or more"
         if not isinstance(entry.title, str) or not entry.title.strip():
             return "it needs a title"
-    if isinstance(entry, Slide):
+    if isinstance(entry, Slide | Voice):
         return _clip_fault(Clip(entry.source, entry.start_seconds, entry.end_seconds))
     return None
 
 
 def _clip_fault(clip: Clip) -> str | None:
-    if not _are_finite(clip.start_seconds, clip.end_seconds, clip.speed, clip.score or 0):
+    if not are_finite(clip.start_seconds, clip.end_seconds, clip.speed, clip.score or 0):
         return "its times, speed and score must be finite numbers"
     start, end, speed = float(clip.start_seconds), float(clip.end_seconds), float(clip.speed)
     slowest, fastest = SPEED_RANGE
@@ -172,10 +190,25 @@ def _clip_fault(clip: Clip) -> str | None:
         return f"its speed ({speed:g}) is outside {slowest:g} to {fastest:g}"
     if not all(isinstance(words, str | None) for words in (clip.label, clip.text)):
         return "its label and text must be strings"
+    return _focus_fault(clip.focus) if clip.focus else None
+
+
+def _focus_fault(keys: list[FocusKey]) -> str | None:
+    if not all(len(key) == len(get_args(FocusKey)) and are_finite(*key) for key in keys):
+        return "each key of its focus must be five numbers: a time, left, top, width and height"
+    if any(later[0] <= earlier[0] for earlier, later in pairwise(keys)):
+        return "the keys of its focus must be in order of time"
+    for _, left, top, width, height in keys:
+        is_inside = min(left, top) >= 0 and max(left + width, top + height) <= 1 + _ROUNDING_SHARE
+        if not is_inside or min(width, height) < LEAST_FOCUS_SHARE:
+            return (
+                "each box of its focus must lie within the picture, "
+                f"and span {LEAST_FOCUS_SHARE:g} of it or more"
+            )
     return None
 
 
-def _are_finite(*numbers: float) -> bool:
+def are_finite(*numbers: float) -> bool:
     try:
         return all(map(math.isfinite, numbers))
     except (TypeError, OverflowError):
