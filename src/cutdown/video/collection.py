@@ -21,8 +21,8 @@ from cutdown.core.threads import map_threads
 from cutdown.video.names import short_names
 from cutdown.video.opening import Video, open_video
 from cutdown.video.own_outputs import is_clip, is_own_output
-from cutdown.video.refusals import PHOTO, kind_by_opening
-from cutdown.video.source import open_container
+from cutdown.video.refusals import kind_by_opening
+from cutdown.video.source import PHOTO, open_container
 from cutdown.video.tracks import main_picture, try_decoding
 
 log = logging.getLogger(__name__)
@@ -224,7 +224,7 @@ def open_in_filmed_order(
     """By capture date, or by name if some file has none. A bad file among several is left out."""
     paths = find_videos(given, with_sound=True, with_clips=False)
     if len(paths) == 1:
-        return [open_video(paths[0], cache=cache)]
+        return [open_video(paths[0], cache=cache, photos=False)]
     for path in paths:
         if not os.path.lexists(path):  # a mistyped name is the caller's to mend
             check_input(path)
@@ -276,7 +276,7 @@ def _without_bare_sound(videos: list[Video]) -> list[Video]:
 
 def _open_or_warn(path: Path, cache: bool) -> Video | None:
     try:
-        video = open_video(path, cache=cache)
+        video = open_video(path, cache=cache, photos=False)
     except CutdownError as error:
         log.warning("Left out: %s", error)
         return None

@@ -18,7 +18,8 @@ from cutdown.video.frame_order import TOLERANCE_SECONDS
 from cutdown.video.index import SHORTFALL_SECONDS, Index, read_index
 from cutdown.video.layout import is_shorter_than_stated
 from cutdown.video.probing import probe, with_later_sounds
-from cutdown.video.source import JUMPING_CONTAINERS, Source
+from cutdown.video.refusals import has_photo_suffix, photo_format
+from cutdown.video.source import JUMPING_CONTAINERS, PHOTO, Source
 
 log = logging.getLogger(__name__)
 
@@ -149,16 +150,26 @@ class _Recent:
 _recent = _Recent()
 
 
-def open_video(path: PathLike, *, cache: bool = True) -> Video:
+def open_video(path: PathLike, *, cache: bool = True, photos: bool = True) -> Video:
     """Probe and index the video or sound file at `path`, unless that was done a moment ago.
 
-    `cache` says whether the order of frames that an earlier run had to decode is read.
+    `cache` says whether the order of frames that an earlier run had to decode is read. A photo
+    opens as silent footage of one picture; without `photos`, it is refused.
     """
+    if photos and has_photo_suffix(Path(path)) and photo_format(Path(path)):
+        return open_photo(path)
     status = check_input(Path(path))
     key = (absolute(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     video = _recent.videos.get(key) or _open(absolute(path), cache)
     _recent.add(key, video)
     return video
+
+
+def open_photo(path: PathLike) -> Video:
+    """Only its header is read, so it is not worth remembering."""
+    from cutdown.video.photo.showing import photo_index, probe_photo  # Pillow is slow to import
+
+    return Video(probe_photo(absolute(path)), photo_index())
 
 
 def _open(path: Path, cache: bool) -> Video:
@@ -184,7 +195,8 @@ def describe(video: Video) -> SourceInfo:
     """What a cut file records of its source."""
     source, index = video.source, video.index
     rate, duration = round(float(video.frame_rate), 5), round(index.duration_seconds, 6)
-    return SourceInfo(source.path, *source.size, rate, duration, source.fingerprint)
+    footage = PHOTO if source.is_photo else None
+    return SourceInfo(source.path, *source.size, rate, duration, source.fingerprint, footage)
 
 
 def report_damage(video: Video, spans: Sequence[Span], what: str = "") -> None:

@@ -76,7 +76,8 @@ class Reader:
 
     Args:
         video: What to read. It must have a picture.
-        rough: Skip deblocking in large video, which no small copy of the picture shows.
+        rough: Skip deblocking in large video, which no small copy of the picture shows. A
+            photo is decoded at about a megapixel.
         threads: For the decoder; by default, enough to fill this thread's cores.
     """
 
@@ -86,7 +87,11 @@ class Reader:
         self._rough = rough and min(video.source.stored_size) >= _ROUGH_SIDE_PIXELS
         self._threads = threads or _decoder_threads()
         self._first_frames = np.array([part.first_frame for part in video.parts])
-        self._file = _FileReader(video.parts[0].video, self._rough, self._threads)
+        self._file: _FileReader | _PhotoReader
+        if video.source.is_photo:
+            self._file = _PhotoReader(video, rough)
+        else:
+            self._file = _FileReader(video.parts[0].video, self._rough, self._threads)
 
     def __enter__(self) -> Self:
         return self
@@ -98,7 +103,7 @@ class Reader:
 
     def packets(self, first: int, stop: int) -> Iterator[tuple[int, "av.Packet[Any]"]]:
         """The packets of a single file from number `first` up to `stop`, each with its number."""
-        assert not self.video.joined_parts
+        assert isinstance(self._file, _FileReader) and not self.video.joined_parts
         return self._file.packets(first, stop)
 
     def frames(self, numbers: Iterable[int] | Array) -> Generator[Frame, None, None]:
@@ -122,6 +127,25 @@ class Reader:
 class _Picture(NamedTuple):
     number: int
     picture: av.VideoFrame
+
+
+class _PhotoReader:
+    """Decodes the photo once. Its frames are RGB, and share their pixels: draw on none of them."""
+
+    def __init__(self, video: Video, rough: bool) -> None:
+        self.video, self._rough = video, rough
+        self._pixels: Array | None = None
+
+    def close(self) -> None:
+        self._pixels = None
+
+    def pictures(self, wanted: Array) -> Iterator[_Picture]:
+        from cutdown.video.photo.showing import frame_pixels
+
+        if self._pixels is None:
+            self._pixels = frame_pixels(self.video.source, rough=self._rough)
+        for number in wanted.tolist():
+            yield _Picture(number, av.VideoFrame.from_numpy_buffer(self._pixels, "rgb24"))
 
 
 class _FileReader:

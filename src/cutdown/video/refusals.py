@@ -6,9 +6,10 @@ from pathlib import Path
 
 import av
 
-from cutdown.video.source import is_known_format
+from cutdown.video.source import PHOTO, is_known_format
 
-PHOTO = "photo"
+PHOTO_SUFFIXES = (".heic", ".heif", ".hif", ".jpeg", ".jpg", ".png")
+"""Of the photos that can be shown."""
 PLAYLIST = "playlist"
 FRAGMENT = "stream fragment"
 
@@ -17,6 +18,8 @@ _PLAYLIST_OPENINGS = (b"#EXTM3U", b"ffconcat")
 # By the type of an MP4's first box, and by the brand that follows it (ISO/IEC 14496-12, 23008-12).
 _FRAGMENT_BOXES = (b"styp", b"moof", b"sidx")
 _PHOTO_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif", b"ftypcrx ")
+_PHOTO_OPENINGS = {"jpeg": b"\xff\xd8\xff", "png": b"\x89PNG\r\n\x1a\n"}
+_HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftypheim", b"ftypheis", b"ftypmif1", b"ftypmsf1")
 _REFUSALS = {
     PHOTO: "is a photo, not a video file",
     PLAYLIST: "is not a video file, but a playlist; give the folder of its files, with `join`",
@@ -35,6 +38,18 @@ def kind_by_opening(path: Path) -> str | None:
     if opening[4:8] in _FRAGMENT_BOXES:
         return FRAGMENT
     return PLAYLIST if opening.startswith(_PLAYLIST_OPENINGS) else None
+
+
+def photo_format(path: Path) -> str | None:
+    """By its first bytes: "jpeg", "png" or "heic". Exports often give one the other's suffix."""
+    opening = _head(path, 12)
+    if opening[4:] in _HEIC_BRANDS:
+        return "heic"
+    return next((name for name, own in _PHOTO_OPENINGS.items() if opening.startswith(own)), None)
+
+
+def has_photo_suffix(path: Path) -> bool:
+    return path.suffix.lower() in PHOTO_SUFFIXES
 
 
 def refusal(path: Path) -> str | None:

@@ -17,6 +17,8 @@ from cutdown.core.files import check_input
 
 MOST_PIXELS = 8192 * 8192
 MOST_HOURS = 48
+PHOTO = "photo"
+"""A still picture's `Source.container`, and its kind of footage in a cut."""
 
 # Only formats that hold their own media. Playlists (HLS, concat, DASH) would open other files.
 _FORMATS = (
@@ -146,6 +148,10 @@ class Source:
     @property
     def has_picture(self) -> bool:
         return self.stream_index >= 0
+
+    @property
+    def is_photo(self) -> bool:
+        return self.container == PHOTO
 
     @property
     def interlaced(self) -> bool:

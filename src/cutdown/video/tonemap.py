@@ -44,7 +44,7 @@ def _table(transfer: int) -> "Color3DLUT":
     signal = np.stack([red, green, blue], axis=-1)
     nits = _pq_nits(signal) if transfer == PQ else _hlg_nits(signal)
     light = np.maximum(nits @ _BT2020_TO_709.T / _REFERENCE_WHITE_NITS, 1e-9)
-    return Color3DLUT(_POINTS, _srgb_signal(_roll_off(light)).astype(np.float32))
+    return Color3DLUT(_POINTS, srgb_signal(_roll_off(light)).astype(np.float32))
 
 
 def _roll_off(light: Array) -> Array:
@@ -54,7 +54,7 @@ def _roll_off(light: Array) -> Array:
     return np.asarray(np.minimum(light, _KNEE) + headroom * excess / (excess + headroom))
 
 
-def _srgb_signal(light: Array) -> Array:
+def srgb_signal(light: Array) -> Array:
     """The sRGB transfer function of IEC 61966-2-1."""
     return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
 

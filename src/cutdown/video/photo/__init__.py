@@ -1,0 +1,1 @@
+"""JPEG, PNG and HEIC pictures: what their headers say, and their pixels, upright and in sRGB."""

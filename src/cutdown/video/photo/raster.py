@@ -1,0 +1,71 @@
+"""A JPEG or a PNG photo, through Pillow. Damage raises `OSError`, `SyntaxError` or `ValueError`."""
+
+import io
+import math
+from contextlib import suppress
+from typing import IO
+
+from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+
+from cutdown.video.photo.colour import ADOBE_RGB, Coding, eight_bit, in_srgb
+from cutdown.video.photo.exif import Exif
+from cutdown.video.photo.sizes import Size, stands_in_for
+
+# What makes a picture upright, for each of EXIF's orientations but the first.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_SIDEWAYS = (5, 6, 7, 8)
+
+
+class Raster:
+    """Pillow's classes are used directly, as `Image.open` refuses a phone's 200 megapixels."""
+
+    def __init__(self, file: IO[bytes], *, is_png: bool) -> None:
+        self._image = PngImageFile(file) if is_png else JpegImageFile(file)
+        self._notes = Exif(self.exif())
+        self.size = self._turned(self._image.size)
+        self.pixels = math.prod(self.size)
+
+    def exif(self) -> bytes:
+        return self._block("exif")
+
+    def xmp(self) -> bytes:
+        return self._block("xmp")
+
+    def picture(self, least: Size, *, from_preview: bool) -> Image.Image:
+        """Upright and in sRGB, at `least` or somewhat more. It can be asked for once."""
+        stored = self._turned(least)
+        code = ADOBE_RGB if self._notes.is_adobe_rgb else Coding().primaries
+        coding = Coding(self._block("icc_profile"), code, code)
+        image = (self._preview(stored) if from_preview else None) or self._image
+        image.draft(None, stored)  # a JPEG is then decoded at a half, a quarter or an eighth
+        image = eight_bit(image)
+        if (factor := min(image.width // stored[0], image.height // stored[1])) > 1:
+            image = image.reduce(factor)
+        image.load()
+        turn = _TURNS.get(self._notes.orientation)
+        return in_srgb(image if turn is None else image.transpose(turn), coding)
+
+    def _block(self, name: str) -> bytes:
+        block = self._image.info.get(name)
+        return block if isinstance(block, bytes) else b""
+
+    def _turned(self, size: Size) -> Size:
+        return (size[1], size[0]) if self._notes.orientation in _SIDEWAYS else size
+
+    def _preview(self, least: Size) -> Image.Image | None:
+        with suppress(OSError, SyntaxError, ValueError):
+            preview = JpegImageFile(io.BytesIO(self._notes.preview))
+            if stands_in_for(preview.size, least) and preview.width < self._image.width:
+                preview.load()
+                return preview
+        return None
