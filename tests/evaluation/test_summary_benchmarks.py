@@ -11,13 +11,16 @@ import pytest
 
 import cutdown
 from cutdown.cli.benchmark import benchmark as command
-from cutdown.evaluation import summary_methods
+from cutdown.evaluation import summary_methods, summary_picking
 from cutdown.evaluation.benchmark import BENCHMARKS
-from cutdown.evaluation.summary_authors import authors_credits
+from cutdown.evaluation.summary_authors import authors_credits, credits_at, every_variant
 from cutdown.evaluation.summary_data import load_dataset, read_splits
+from cutdown.evaluation.summary_luck import Luck
 from cutdown.evaluation.summary_metrics import correlations, f_score
 from cutdown.models.runtime import load_model
-from cutdown.training.summary.self_supervised import PRESETS
+from cutdown.rs_sum.restorative import restorative_rounds, restorative_scores
+from cutdown.training.summary import least_loss
+from cutdown.training.summary.self_supervised import PRESETS, fit_reconstructor
 
 
 @pytest.mark.parametrize("name", ["tvsum", "summe"])
@@ -98,6 +101,82 @@ def test_the_authors_score_favours_a_frame_that_no_other_can_stand_for():
     features[17] = 5 * (random.random(1280) > 0.9)
     credits = authors_credits(load_model("rs-sum"), features, seed=0)
     assert credits.losses.argmin() == credits.rewards.argmax() == 17
+
+
+def test_the_search_scores_as_algorithm_1_does_and_has_all_the_authors_variants():
+    model, features = load_model("rs-sum"), np.random.default_rng(0).random((40, 1280))
+    credits = credits_at(model, features, 0.85, 30)
+    printed = restorative_scores(restorative_rounds(model, features, 30))
+    assert credits.algorithm_1 == pytest.approx(printed)
+    assert len({variant(credits).tobytes() for variant in every_variant().values()}) == 26
+
+
+def test_luck_by_hand():
+    """Each of two splits has one video, which scores 0 or 100 at the toss of a coin."""
+    luck = Luck([np.array([[0.0, 100.0]])] * 2)
+    assert luck.best_of(1, for_each_split=True).mean() == pytest.approx(50, abs=4)
+    assert luck.best_of(2, for_each_split=True).mean() == pytest.approx(75, abs=4)
+    assert luck.best_of(2, for_each_split=False).mean() == pytest.approx(68.75, abs=4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_more_freedom_never_makes_luck_worse(seed):
+    random = np.random.default_rng(seed)
+    luck = Luck([random.uniform(0, 100, (videos, 50)) for videos in random.integers(1, 6, 3)])
+    for_all, for_each = (luck.best_of(9, for_each_split=each) for each in (False, True))
+    assert (for_each >= for_all).all()
+    assert for_all.mean() > luck.best_of(1, for_each_split=False).mean()
+
+
+def test_anyones_scores_are_set_beside_the_best_of_random_tries(standard_file, tmp_path):
+    scores = tmp_path / "scores.json"
+    with h5py.File(standard_file) as file:
+        for sign, share_as_good in ((1, 0), (-1, 1)):
+            splits = [{key: (2 + sign * file[key]["gtscore"][:]).tolist()} for key in [*file][:2]]
+            scores.write_text(json.dumps(splits))
+            _, luck = cutdown.benchmark("tvsum", standard_file, scores=scores, tries=3)
+            one, for_all, for_each = luck.rows
+            assert one["F random"] < for_all["F random"] < for_each["F random"]
+            assert for_each["share as good"] == pytest.approx(share_as_good, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"tries": 5}, "needs `scores`"),
+        *[({"tries": tries, "scores": "s.json"}, "1 to 10,000") for tries in (0, 2.5, 10**9)],
+        ({"pick_on_test": True, "sweep": True}, "its own rows"),
+    ],
+)
+def test_wrong_calls_for_luck_are_refused(tmp_path, options, message):
+    with pytest.raises(cutdown.UsageError, match=message):
+        cutdown.benchmark("tvsum", tmp_path, **options)
+
+
+def test_rows_picked_on_test_data_are_marked_and_have_their_baseline(standard_file, monkeypatch):
+    monkeypatch.setitem(PRESETS, "small", replace(PRESETS["small"], hidden=16, epochs=1))
+    monkeypatch.setattr(summary_picking, "SHARES", (0.15, 0.85))
+    (table,) = cutdown.benchmark("tvsum", standard_file, folds=1, pick_on_test=True)
+    assert all(row["method"].startswith("INVALID") for row in table.rows)
+    assert [row["tries"] for row in table.rows] == [1, 2, 2, 26, 26, 52, 52]
+    for column in ("F", "F random"):
+        one, shares, _, variants, _, both, _ = (row[column] for row in table.rows)
+        assert one <= shares
+        assert variants <= both
+
+
+def test_the_epoch_of_least_loss_is_kept_and_judging_leaves_training_alone(monkeypatch):
+    videos = list(np.random.default_rng(0).random((2, 30, 8), np.float32))
+    recipe = replace(PRESETS["small"], hidden=16, epochs=3)
+    losses, judged = iter([3.0, 1.0, 2.0]), []
+    monkeypatch.setattr(
+        least_loss, "masked_loss", lambda own, *_: judged.append(own) or next(losses)
+    )
+    model, epoch = least_loss.fit_to_least_loss(videos, videos[:1], recipe, "cpu")
+    assert (model, epoch) == (judged[1], 2)
+    last, _ = fit_reconstructor(videos, recipe, "cpu")
+    assert judged[2].expand.weight.equal(last.expand.weight)
+    assert not model.expand.weight.equal(last.expand.weight)
 
 
 def test_splits_are_read_from_dsnets_yaml(standard_file, tmp_path):

@@ -38,6 +38,13 @@ def benchmark(
     ] = None,
     sweep: Annotated[bool, Option("--sweep", help="Summaries: try each masked share σ.")] = False,
     scores: Annotated[Path | None, Option(help="Summaries: grade these frame scores.")] = None,
+    tries: Annotated[
+        int | None, Option(help="Summaries: set --scores beside the best of so many random tries.")
+    ] = None,
+    pick_on_test: Annotated[
+        bool,
+        Option("--pick-on-test", help="Summaries: RS-SUM, chosen on test data."),
+    ] = False,
     save_scores: Annotated[
         Path | None, Option(help="Summaries: write auto's frame scores.")
     ] = None,

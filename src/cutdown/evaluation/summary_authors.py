@@ -5,19 +5,19 @@ visible frame is credited with L, and with a reward R for how diverse and repres
 frames are (Zhou et al., AAAI 2018). It then grades 13 mixtures of the two, raw and min-max scaled.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cutdown.core.arrays import Array, sigmoid, unit_rows
 from cutdown.models.runtime import Model
-from cutdown.rs_sum.restorative import MASKED, draw_trials
-from cutdown.rs_sum.surprise import frame_losses
+from cutdown.rs_sum.restorative import draw_trials, losses_by_frame
 
-_HIDDEN_SHARE = 0.15
+HIDDEN_SHARE = 0.15
 _ROUNDS = 100
-_ROUNDS_AT_ONCE = 10
+_REWARD_WEIGHTS = [tenths / 10 for tenths in range(1, 11)]
 _FAR_FRAMES = 20
 """Frames further apart than this count as wholly different."""
 _LEAST_RANGE = 1e-12
@@ -28,32 +28,44 @@ class Credits(NamedTuple):
 
     losses: Array
     rewards: Array
+    algorithm_1: Array
+    """The paper's score, from the same rounds."""
+
+
+Variant = Callable[[Credits], Array]
 
 
 def authors_credits(model: Model, features: Array, seed: int) -> Credits:
-    sums, counts = np.zeros((len(features), 2)), np.zeros(len(features))
+    """At their code's default share."""
     length = model.card["segment_length"]
     # Algorithm 1 deals out the few frames that are shown; here the few are those that are hidden.
-    for segment, hidden in draw_trials(len(features), length, _ROUNDS, 1 - _HIDDEN_SHARE, seed):
+    dealt = draw_trials(len(features), length, _ROUNDS, 1 - HIDDEN_SHARE, seed)
+    trials = ((segment, _others(hidden, len(segment))) for segment, hidden in dealt)
+    return _credits(model, features, trials)
+
+
+def credits_at(model: Model, features: Array, masked_share: float, rounds: int) -> Credits:
+    """From the masks that Algorithm 1 draws."""
+    length = model.card["segment_length"]
+    return _credits(model, features, draw_trials(len(features), length, rounds, masked_share, 0))
+
+
+def _others(positions: Array, count: int) -> Array:
+    return np.array([np.setdiff1d(np.arange(count), row) for row in positions])
+
+
+def _credits(model: Model, features: Array, trials: Iterable[tuple[Array, Array]]) -> Credits:
+    sums, counts = np.zeros((len(features), len(Credits._fields))), np.zeros(len(features))
+    for segment, visible in trials:
         frames = features[segment].astype(np.float32)
-        is_visible = np.ones((len(hidden), len(segment)), bool)
-        np.put_along_axis(is_visible, hidden, False, axis=1)
-        rounds = np.column_stack([_losses(model, frames, hidden), _rewards(frames, is_visible)])
-        sums[segment] += is_visible.T @ rounds
+        is_visible = np.zeros((len(visible), len(segment)), bool)
+        np.put_along_axis(is_visible, visible, True, axis=1)
+        losses = losses_by_frame(model, frames, visible)
+        of_hidden = losses.sum(axis=1, where=~is_visible) / max(1, len(segment) - visible.shape[1])
+        rounds = [of_hidden, _rewards(frames, is_visible), sigmoid(-losses.mean(axis=1))]
+        sums[segment] += is_visible.T @ np.column_stack(rounds)
         counts[segment] += is_visible.sum(axis=0)
     return Credits(*sums.T / np.maximum(counts, 1))
-
-
-def _losses(model: Model, frames: Array, hidden: Array) -> Array:
-    losses = []
-    for first in range(0, len(hidden), _ROUNDS_AT_ONCE):
-        own = hidden[first : first + _ROUNDS_AT_ONCE]
-        slots = np.tile(np.arange(len(frames)), (len(own), 1))
-        np.put_along_axis(slots, own, MASKED, axis=1)
-        (restored,) = model.run(frames=frames, slots=slots, counts=np.ones(slots.shape, np.float32))
-        of_hidden = restored[np.arange(len(own))[:, None], own]
-        losses.append(frame_losses(frames[own], of_hidden).mean(axis=1))
-    return np.concatenate(losses)
 
 
 def _rewards(frames: Array, is_visible: Array) -> Array:
@@ -73,18 +85,35 @@ def _min_max(values: Array) -> Array:
     return np.asarray((values - values.min()) / max(np.ptp(values), _LEAST_RANGE))
 
 
-def _mixture(credits: Credits) -> Array:
-    return np.asarray(sigmoid(-credits.losses) + credits.rewards / 2)
+def _mixture(weight: float, credits: Credits) -> Array:
+    return np.asarray(sigmoid(-credits.losses) + weight * credits.rewards)
 
 
-VARIANTS: dict[str, Callable[[Credits], Array]] = {
-    "sigmoid(-L)": lambda credits: sigmoid(-credits.losses),
-    "sigmoid(-L), min-max": lambda credits: _min_max(sigmoid(-credits.losses)),
+def _scaled_mixture(weight: float, credits: Credits) -> Array:
+    """Their code adds R once more after the scaling."""
+    return np.asarray(_min_max(_mixture(weight, credits)) + weight * _min_max(credits.rewards))
+
+
+_UNMIXED: dict[str, Variant] = {
+    "sigmoid(-L)": partial(_mixture, 0),
+    "sigmoid(-L), min-max": partial(_scaled_mixture, 0),
     "L": lambda credits: credits.losses,
     "R": lambda credits: credits.rewards,
-    "sigmoid(-L) + R/2": _mixture,
-    "sigmoid(-L) + R/2, min-max": lambda credits: (
-        _min_max(_mixture(credits)) + _min_max(credits.rewards) / 2
-    ),
 }
-"""The main ones. The others give R another weight, from 0.1 to 1."""
+VARIANTS = _UNMIXED | {
+    "sigmoid(-L) + R/2": partial(_mixture, 0.5),
+    "sigmoid(-L) + R/2, min-max": partial(_scaled_mixture, 0.5),
+}
+"""The main ones."""
+
+
+def every_variant() -> dict[str, Variant]:
+    """All 26 whose F-scores their `compute_fscores.py` prints."""
+    variants = _UNMIXED | {
+        "L, min-max": lambda credits: _min_max(credits.losses),
+        "R, min-max": lambda credits: _min_max(credits.rewards),
+    }
+    for weight in _REWARD_WEIGHTS:
+        variants[f"sigmoid(-L) + {weight} R"] = partial(_mixture, weight)
+        variants[f"sigmoid(-L) + {weight} R, min-max"] = partial(_scaled_mixture, weight)
+    return variants

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,17 +16,26 @@ from cutdown.core.report import Cell, Table
 from cutdown.evaluation.cut_grading import grade_cuts
 from cutdown.evaluation.summary_data import (
     Dataset,
-    RatedVideo,
     Split,
     default_splits,
     load_dataset,
     read_scores,
     read_splits,
 )
-from cutdown.evaluation.summary_methods import ABLATIONS, METHODS, Contender, Fold, as_printed
+from cutdown.evaluation.summary_luck import Luck, check_tries, luck_table
+from cutdown.evaluation.summary_methods import (
+    ABLATIONS,
+    METHODS,
+    Contender,
+    Fold,
+    Trial,
+    as_printed,
+)
 from cutdown.evaluation.summary_metrics import Grade, grade, grade_people
+from cutdown.evaluation.summary_picking import picked_on_test
 from cutdown.models.runtime import Device, load_model
 from cutdown.training.summary.pretrain import recipe_for
+from cutdown.training.summary.self_supervised import PretrainRecipe
 
 PAPER_F = {"tvsum": 61.1, "summe": 52.0}
 _SWEPT_SHARES = [percent / 100 for percent in range(5, 100, 10)]
@@ -36,13 +44,6 @@ _TAU_COLUMN = Grade._fields.index("tau")
 
 Run = list[dict[str, Array]]
 """For each split, its test videos' scores."""
-
-
-class _Trial(NamedTuple):
-    """One split: what is fitted to its training videos, and its test videos by their keys."""
-
-    fold: Fold
-    tested: dict[str, RatedVideo]
 
 
 def benchmark_summaries(
@@ -57,10 +58,12 @@ def benchmark_summaries(
     model: PathLike | None = None,
     splits: PathLike | None = None,
     scores: PathLike | None = None,
+    tries: int | None = None,
     save_splits: PathLike | None = None,
     save_scores: PathLike | None = None,
     ablation: bool = False,
     sweep: bool = False,
+    pick_on_test: bool = False,
     device: Device = "auto",
     force: bool = False,
 ) -> list[Table]:
@@ -77,20 +80,29 @@ def benchmark_summaries(
         model: A reconstructor to use for every split instead.
         splits: A JSON or YAML file of splits, in place of those beside the data.
         scores: A JSON file of frame scores to grade. No method is run.
+        tries: With `scores`, add a table of random scores that keep the best of so many tries.
         save_splits: Where to write the splits of the last kind.
         save_scores: Where to write `auto`'s frame scores for them.
         ablation: Add the rows behind the defaults.
         sweep: Add a table of Algorithm 1 at each masked share.
+        pick_on_test: Run only RS-SUM's invalid rows, which choose on the test videos as its paper
+            and code do, on the first kind of split.
         device: Where reconstructors are trained.
         force: Whether existing files are replaced.
     """
+    if tries is not None:
+        check_tries(tries)
+        if not scores:
+            raise UsageError("`tries` needs `scores`")
+    if pick_on_test and any((methods, scores, save_splits, save_scores, ablation, sweep)):
+        raise UsageError("`pick_on_test` has its own rows: it takes no others, and saves nothing")
     dataset, recipe = load_dataset(name, data), recipe_for(preset, epochs, seed=0)
     video_paths = [video.path for video in dataset.videos.values()]
     inputs = [dataset.path, *dataset.split_files.values(), *video_paths, model, splits, scores]
     guard = Guard(inputs, force=force)
     guard.check(save_splits, save_scores)
     if scores:
-        return [_grade_file(dataset, as_path(scores), as_path(splits) if splits else None)]
+        return _grade_file(dataset, as_path(scores), as_path(splits) if splits else None, tries)
 
     chosen = _choose_methods(methods, ablation)
     given_model = load_model(model, "reconstructor") if model else None
@@ -98,10 +110,16 @@ def benchmark_summaries(
         given_model.require_features(dataset.features)
     kinds = {"given": read_splits(as_path(splits), dataset)} if splits else default_splits(dataset)
 
-    def prepare(split: Split) -> _Trial:
+    def prepare(split: Split) -> Trial:
         training = [dataset.videos[key] for key in split.train_keys]
         tested = {key: dataset.videos[key] for key in split.test_keys}
-        return _Trial(Fold(dataset, training, recipe, device, given_model), tested)
+        return Trial(Fold(dataset, training, recipe, device, given_model), tested)
+
+    if pick_on_test:
+        kind, all_splits = next(iter(kinds.items()))
+        table = picked_on_test(dataset, [prepare(split) for split in all_splits[:folds]], kind)
+        table.notes.append(_reconstructor_note(recipe, model))
+        return [table]
 
     rows: dict[str, dict[str, Cell]] = {row: {"method": row} for row in [*chosen, "people"]}
     more_tables = []
@@ -125,14 +143,12 @@ def benchmark_summaries(
         first_run = runs["auto" if "auto" in runs else next(iter(runs))][0]
         guard.write_bytes(save_scores, json.dumps(first_run, default=np.ndarray.tolist).encode())
 
-    trained = f"{recipe}, masking {recipe.masked_share} of each segment"
-    reconstructor = f"the model {model}, which may have seen these videos" if model else trained
     notes = [
         f"{len(used)} splits of each kind. sd: over {seeds} seeds. ±: 95% interval over videos.",
         _ratings_note(dataset),
     ]
     if sweep or any(method.needs_reconstructor for method in chosen.values()):
-        notes.insert(0, f"The reconstructor: {reconstructor}.")
+        notes.insert(0, _reconstructor_note(recipe, model))
     if not dataset.shared_axes:
         notes.append(
             "Each video's features have their own axes: auto uses only distances within a video,\n"
@@ -155,12 +171,12 @@ def _choose_methods(names: Sequence[str], ablation: bool) -> dict[str, Contender
     return chosen
 
 
-def _has_videos(trial: _Trial) -> bool:
+def _has_videos(trial: Trial) -> bool:
     return all(video.path and video.stored_features is None for video in trial.tested.values())
 
 
 def _run(
-    methods: Mapping[str, Contender], trials: list[_Trial], seeds: int, title: str
+    methods: Mapping[str, Contender], trials: list[Trial], seeds: int, title: str
 ) -> dict[str, list[Run]]:
     """For each method, a run for each seed."""
     seed_counts = {name: seeds if method.is_random else 1 for name, method in methods.items()}
@@ -185,7 +201,7 @@ def _grades(dataset: Dataset, run: Run) -> list[Array]:
     ]
 
 
-def _peoples_grades(dataset: Dataset, trials: list[_Trial]) -> list[Array]:
+def _peoples_grades(dataset: Dataset, trials: list[Trial]) -> list[Array]:
     return [
         np.array([grade_people(video, dataset.name) for video in trial.tested.values()])
         for trial in trials
@@ -214,7 +230,9 @@ def _columns(kind: str, by_seed: list[list[Array]]) -> dict[str, Cell]:
     }
 
 
-def _grade_file(dataset: Dataset, path: Path, splits: Path | None) -> Table:
+def _grade_file(
+    dataset: Dataset, path: Path, splits: Path | None, tries: int | None
+) -> list[Table]:
     run = read_scores(path, dataset)
     if splits:
         tests = [split.test_keys for split in read_splits(splits, dataset)]
@@ -231,10 +249,14 @@ def _grade_file(dataset: Dataset, path: Path, splits: Path | None) -> Table:
     for label, mean in by_label.items():
         f, tau, rho = mean.tolist()
         rows.append({"split": label, "F": f, "τ": tau, "ρ": rho})
-    return Table(f"{path.name} on {dataset.name}", rows, [_ratings_note(dataset)])
+    tables = [Table(f"{path.name} on {dataset.name}", rows, [_ratings_note(dataset)])]
+    if tries:
+        luck = Luck.of(dataset, [list(part) for part in run])
+        tables.append(luck_table(luck, tries, Grade(*by_label["mean"]).f))
+    return tables
 
 
-def _sweep(dataset: Dataset, trials: list[_Trial], kind: str) -> Table:
+def _sweep(dataset: Dataset, trials: list[Trial], kind: str) -> Table:
     methods = {
         f"{share:.2f}": Contender(partial(as_printed, masked_share=share))
         for share in _SWEPT_SHARES
@@ -246,7 +268,16 @@ def _sweep(dataset: Dataset, trials: list[_Trial], kind: str) -> Table:
     for label, split_means in by_label.items():
         mean = Grade(*split_means.mean(axis=0).tolist())
         rows.append({"σ": label, "F": mean.f, "τ": mean.tau})
+    luck = Luck.of(dataset, [list(trial.tested) for trial in trials])
+    random_f = float(luck.best_of(len(methods), for_each_split=True).mean())
+    rows.append({"σ": "random scores, with as many tries for each split", "F": random_f})
     return Table(f"Algorithm 1 by masked share, {kind} splits", rows)
+
+
+def _reconstructor_note(recipe: PretrainRecipe, model: PathLike | None) -> str:
+    if model:
+        return f"The reconstructor: the model {model}, which may have seen these videos."
+    return f"The reconstructor: {recipe}, masking {recipe.masked_share} of each segment."
 
 
 def _ratings_note(dataset: Dataset) -> str:

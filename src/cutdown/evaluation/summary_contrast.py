@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cutdown.core.arrays import Array, ranks, sigmoid, standardize
 from cutdown.evaluation.summary_data import RatedVideo
-from cutdown.evaluation.summary_metrics import f_score, machine_summary
+from cutdown.evaluation.summary_metrics import f_of_scores
 
 Scaling = Callable[[Array], Array]
 
@@ -39,7 +39,7 @@ def choose_contrast(
 
     def total_f(contrast: Contrast) -> float:
         return sum(
-            f_score(machine_summary(video, contrast.values(own)), video.user_summaries, dataset)
+            f_of_scores(video, contrast.values(own), dataset)
             for video, own in zip(videos, scores, strict=True)
         )
 

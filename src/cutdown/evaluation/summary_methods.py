@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cutdown.core.arrays import Array, sigmoid, standardize
-from cutdown.evaluation.summary_authors import VARIANTS, Credits, authors_credits
+from cutdown.evaluation.summary_authors import VARIANTS, Credits, Variant, authors_credits
 from cutdown.evaluation.summary_contrast import choose_contrast, standardized_ranks
 from cutdown.evaluation.summary_data import Dataset, RatedVideo
 from cutdown.models.runtime import Device, Model, load_model
@@ -32,6 +32,7 @@ from cutdown.summary.methods import RESTORATIVE_WEIGHT
 from cutdown.training.export import sealed
 from cutdown.training.summary.importance import fit_importance
 from cutdown.training.summary.masking import AUTHORS_TRAINING_SHARE
+from cutdown.training.summary.reconstructor import Reconstructor
 from cutdown.training.summary.self_supervised import (
     PretrainRecipe,
     export_reconstructor,
@@ -65,7 +66,9 @@ class Fold:
             return self.given_model
         recipe = replace(self.recipe, seed=seed, **changes)
         if recipe not in self._reconstructors:
-            self._reconstructors[recipe] = self._train_reconstructor(recipe)
+            features = [video.features for video in self.training]
+            module, _ = fit_reconstructor(features, recipe, self.device)
+            self._reconstructors[recipe] = self.as_model(module, recipe)
         return self._reconstructors[recipe]
 
     def authors_credits(self, video: RatedVideo, seed: int) -> Credits:
@@ -79,16 +82,21 @@ class Fold:
     def auto(self) -> "ImportanceScorer":
         return ImportanceScorer(self, _ALL if self.dataset.shared_axes else _CUES)
 
-    def _train_reconstructor(self, recipe: PretrainRecipe) -> Model:
+    def as_model(self, module: Reconstructor, recipe: PretrainRecipe) -> Model:
         """It goes through a model file, so that what is graded is what users run."""
-        features = [video.features for video in self.training]
-        module, _ = fit_reconstructor(features, recipe, self.device)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "fold.onnx")
             path.write_bytes(
                 sealed(export_reconstructor(module, self.dataset.features, recipe, {}))
             )
             return load_model(path)
+
+
+class Trial(NamedTuple):
+    """One split: what is fitted to its training videos, and its test videos by their keys."""
+
+    fold: Fold
+    tested: dict[str, RatedVideo]
 
 
 class ImportanceScorer:
@@ -158,7 +166,7 @@ def _with_contrast(make_scorer: ScorerMaker, fold: Fold, seed: int) -> Scorer:
     return lambda video: contrast.values(scorer(video))
 
 
-def _authors(variant: Callable[[Credits], Array], fold: Fold, seed: int) -> Scorer:
+def _authors(variant: Variant, fold: Fold, seed: int) -> Scorer:
     return lambda video: variant(fold.authors_credits(video, seed))
 
 

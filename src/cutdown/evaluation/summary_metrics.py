@@ -44,6 +44,10 @@ def f_score(summary: Array, user_summaries: Array, dataset: str) -> float:
     return float(percentages.max() if dataset == "summe" else percentages.mean())
 
 
+def f_of_scores(video: RatedVideo, scores: Array, dataset: str) -> float:
+    return f_score(machine_summary(video, scores), video.user_summaries, dataset)
+
+
 def correlations(scores: Array, ratings: Array) -> tuple[float, float]:
     """Kendall's τ-b and Spearman's ρ with each rater, averaged. A constant counts as 0."""
     if _is_constant(scores):
@@ -56,8 +60,7 @@ def correlations(scores: Array, ratings: Array) -> tuple[float, float]:
 
 def grade(video: RatedVideo, scores: Array, dataset: str) -> Grade:
     at_picks = scores if len(scores) == len(video.picks) else scores[video.picks]
-    f = f_score(machine_summary(video, scores), video.user_summaries, dataset)
-    return Grade(f, *correlations(at_picks, video.ratings))
+    return Grade(f_of_scores(video, scores, dataset), *correlations(at_picks, video.ratings))
 
 
 def grade_people(video: RatedVideo, dataset: str) -> Grade:

@@ -85,7 +85,12 @@ def draw_trials(
 
 
 def restoration_losses(model: Model, frames: Array, visible: Array) -> Array:
-    """Eq. 1, L_cos + L_L1, averaged over the frames, for each row of `visible`.
+    """Eq. 1, averaged over the frames, for each row of `visible`."""
+    return np.asarray(losses_by_frame(model, frames, visible).mean(axis=1))
+
+
+def losses_by_frame(model: Model, frames: Array, visible: Array) -> Array:
+    """Eq. 1, L_cos + L_L1, for each row of `visible` and each frame.
 
     Training has the plain form, `reconstructor.restoration_loss`. This one needs no PyTorch, and
     never lays a restoration out frame by frame.
@@ -107,7 +112,7 @@ def restoration_losses(model: Model, frames: Array, visible: Array) -> Array:
     cosine_losses = 1 - products / (restored_norms * frame_norms + _LEAST_NORM_PRODUCT)
     # |a − b| = 2 max(a, b) − a − b, which takes one pass over the features.
     l1_losses = (2 * maxima - restored_sums - frames @ ones) / len(ones)
-    return np.asarray((cosine_losses + l1_losses).mean(axis=1))
+    return np.asarray(cosine_losses + l1_losses)
 
 
 def _products_and_maxima(frames: Array, visible: Array, restored: Array) -> tuple[Array, Array]:

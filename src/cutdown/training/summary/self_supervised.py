@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
@@ -53,7 +53,7 @@ PRESETS = {
 PRESETS["authors"] = replace(PRESETS["paper"], masked_share=AUTHORS_TRAINING_SHARE)
 
 
-class _Segment(NamedTuple):
+class Segment(NamedTuple):
     features: Array
     shots: Array
     """The number of each frame's shot."""
@@ -64,6 +64,7 @@ def fit_reconstructor(
     recipe: PretrainRecipe,
     device: Device = "auto",
     saved_run: SavedRun | None = None,
+    after_epoch: Callable[[Reconstructor], None] | None = None,
 ) -> tuple[Reconstructor, list[float]]:
     """Train a reconstructor to restore masked frames.
 
@@ -72,12 +73,13 @@ def fit_reconstructor(
         recipe: The network's size and the training's settings.
         device: Where PyTorch runs.
         saved_run: Resumed if it exists, and written after every epoch.
+        after_epoch: Is shown the model after every epoch.
 
     Returns:
         The last epoch's model, and each epoch's mean loss.
     """
     torch.manual_seed(recipe.seed)
-    shots = [segment_ids(shot_starts(embed(video))[1:], len(video)) for video in videos]
+    shots = [shot_numbers(video) for video in videos]
     lengths = [len(video) for video in videos]
     feature_sums = np.sum([video.sum(axis=0, dtype=float) for video in videos], axis=0)
     model = Reconstructor(len(feature_sums), recipe.hidden)
@@ -98,8 +100,15 @@ def fit_reconstructor(
             losses.append(_run_epoch(model, schedule, videos, shots, recipe, epoch))
             if saved_run:
                 saved_run.save(run_id, model, optimizer, losses)
+            if after_epoch:
+                after_epoch(model)
             advance(1)
     return model.eval(), losses
+
+
+def shot_numbers(features: Array) -> Array:
+    """The number of each frame's shot, by KTS."""
+    return segment_ids(shot_starts(embed(features))[1:], len(features))
 
 
 def export_reconstructor(
@@ -141,9 +150,9 @@ def _run_epoch(
         for frames in segments(len(features), recipe.segment_length, random)
     ]
 
-    def segment(number: int) -> _Segment:
+    def segment(number: int) -> Segment:
         video, frames = places[number]
-        return _Segment(videos[video][frames], shots[video][frames])
+        return Segment(videos[video][frames], shots[video][frames])
 
     order = random.permutation(len(places))
     loss_sum = 0.0
@@ -152,7 +161,7 @@ def _run_epoch(
         schedule.optimizer.zero_grad()
         for part in np.array_split(batch, math.ceil(len(batch) / _SEGMENTS_AT_ONCE)):
             own = [segment(number) for number in part]
-            loss = _masked_loss(model, own, recipe.masked_share, random) * len(part)
+            loss = masked_loss(model, own, recipe.masked_share, random) * len(part)
             (loss / len(batch)).backward()
             loss_sum += loss.item()
         torch.nn.utils.clip_grad_norm_(model.parameters(), _MOST_GRADIENT_NORM)
@@ -161,8 +170,8 @@ def _run_epoch(
     return loss_sum / len(places)
 
 
-def _masked_loss(
-    model: Reconstructor, batch: list[_Segment], share: float, random: np.random.Generator
+def masked_loss(
+    model: Reconstructor, batch: list[Segment], share: float, random: np.random.Generator
 ) -> torch.Tensor:
     """Mask some segments, and return the mean loss over the frames that were chosen."""
     shape = len(batch), max(len(segment.shots) for segment in batch)
