@@ -61,6 +61,7 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
                 "name": plain(Path(path).name),
                 "duration": info.duration_seconds or _last_mention_seconds(cut, path),
                 "frame": 1 / (info.frame_rate or _ASSUMED_RATE),
+                "isPhoto": recorded.get(path, info).footage == "photo" or info.footage == "photo",
                 "size": None if info.width == 0 else size,
                 **extra,
             }

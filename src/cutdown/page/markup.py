@@ -12,6 +12,9 @@ from cutdown.page.contents import Json
 
 _TEMPLATE = Path(__file__).with_name("templates") / "page.html"
 _SCRIPTS = Path(__file__).with_name("scripts")
+# Later rules win. Any other style sheet comes between these.
+_FIRST_STYLES = ("page-base.css", "page-stage.css", "page-panel.css", "page-dialogs.css")
+_LAST_STYLES = ("page-narrow.css",)
 
 
 def assemble(cut: Cut, stem: str, data: Json) -> str:
@@ -30,12 +33,18 @@ def assemble(cut: Cut, stem: str, data: Json) -> str:
         title=plain(stem),
         generator=OUTPUT_TAG + cut.signature(),
         data=defaults | data,
-        import_map={"imports": _modules()},
+        styles=_styles(),
+        import_map={"imports": script_modules()},
     )
 
 
+def _styles() -> list[str]:
+    found = {path.name for path in _TEMPLATE.parent.glob("*.css")}
+    return [*_FIRST_STYLES, *sorted(found.difference(_FIRST_STYLES, _LAST_STYLES)), *_LAST_STYLES]
+
+
 @cache
-def _modules() -> dict[str, str]:
+def script_modules() -> dict[str, str]:
     """Each script as an address that holds it, so that they import one another without a build."""
     modules = {}
     for path in sorted(_SCRIPTS.rglob("*.js")):

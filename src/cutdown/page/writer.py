@@ -28,7 +28,8 @@ def page(
 ) -> str:
     """The page that will be called `path`. `rendered` is the cut's video, which lies beside it."""
     folder = absolute(path).parent
-    places = {source: absolute(source) for source in cut.source_paths()}
+    named = [*cut.source_paths(), *(track.source for track in cut.finishing.tracks)]
+    places = {source: absolute(source) for source in named}
     keys = _bare_names(places, folder)
     place_by_key = {keys[source]: place for source, place in places.items()}
     described = describe_sources(cut, sources, keys)
@@ -67,8 +68,9 @@ def _without_folders(cut: Cut, keys: dict[Path, str], folder: Path) -> dict[str,
     """The cut as its file holds it, but for the sources' folders and its unknown fields."""
     key_of = {relative_to(absolute(source), folder): key for source, key in keys.items()}
     data = replace(cut, unknown={}).to_dict(folder)
-    for entries in data.values():
-        if isinstance(entries, list):
-            for entry in entries:
-                entry["source"] = key_of[entry["source"]]
+    entries = [entry for part in data.values() if isinstance(part, list) for entry in part]
+    if cut.finishing.music:
+        entries.append(data["finishing"]["music"])
+    for entry in entries:
+        entry["source"] = key_of[entry["source"]]
     return data

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addClip, addClipFrom, moveClip, splitClip, trimClip } from "#page/model/clips.js";
-import { closeCut } from "#page/model/cut-file.js";
+import { toCutFile } from "#page/model/cut-file.js";
 import { dropClip, relabelClip, restoreClip } from "#page/model/events.js";
 import { labelCounts } from "#page/model/labels.js";
 import { toggleSentence } from "#page/model/sentences.js";
@@ -40,11 +40,12 @@ test("a passed-over clip is added without what the cut already shows", () => {
 test("fields that the page does not know survive splits and moves", () => {
   const cut = { clips: [span(1, 4, { id: 7, score: 0.5 })], candidates: [], events: [], mine: [1] };
   let edit = open(cut);
-  assert.deepEqual(closeCut(cut, edit), cut);
+  assert.deepEqual(toCutFile(edit), cut);
   edit = splitClip(edit, edit.clips[0], 2).edit;
   edit = moveClip(edit, edit.clips[0], "after", edit.clips[1]).edit;
-  const halves = [span(2, 4, { id: 7, score: 0.5 }), span(1, 2, { id: 7, score: 0.5 })];
-  assert.deepEqual(closeCut(cut, edit), { ...cut, clips: halves });
+  const fields = { id: 7, score: 0.5, pinned: true };
+  const halves = [span(2, 4, fields), span(1, 2, fields)];
+  assert.deepEqual(toCutFile(edit), { ...cut, clips: halves });
 });
 
 test("labels that differ in case are one", () => {

@@ -15,7 +15,7 @@ export const at = (seconds) => ({ source: "a.mp4", seconds });
 export const stroke = (peak, label, fields = {}) =>
   span(peak - 0.5, peak + 0.5, { label, confidence: 0.5, peak_seconds: peak, ...fields });
 
-export const open = (cut) => openCut({ clips: [], ...cut }, [SOURCE]);
+export const open = (cut) => openCut({ cut: { clips: [], ...cut }, sources: [SOURCE] });
 
 export const withClips = (...ends) => open({ clips: ends.map((pair) => span(...pair)) });
 

@@ -1,12 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { closeCut } from "#page/model/cut-file.js";
+import { toCutFile } from "#page/model/cut-file.js";
 import * as steps from "#page/model/events.js";
 import { labelCounts } from "#page/model/labels.js";
 import { countsByPlayer, rallies, secondsInPlay } from "#page/model/report.js";
 import { ends, labels, open, span, stroke } from "./cuts.js";
 
 const replay = (peak, label) => span(peak - 0.5, peak + 0.5, { label, speed: 0.5 });
+
+/** What is put back is the user's own choice, and so is pinned. */
+function unpinned(edit) {
+  return toCutFile({ ...edit, clips: edit.clips.map(({ pinned, ...clip }) => clip) });
+}
 
 /** A serve and its replay; then a rally of two strokes, and their replays. */
 const reel = () =>
@@ -53,9 +58,9 @@ test("dropping a clip drops its strokes and replays, and adding it brings them b
   const edit = reel();
   const dropped = steps.dropClip(edit, edit.clips[2]).edit;
   assert.deepEqual([labels(dropped.events), dropped.clips.length], [["serve"], 2]);
-  const reopened = open(closeCut({}, dropped));
+  const reopened = open(toCutFile(dropped));
   const restored = steps.restoreClip(reopened, reopened.candidates[0]).edit;
-  assert.deepEqual(closeCut({}, restored), closeCut({}, edit));
+  assert.deepEqual(unpinned(restored), toCutFile(edit));
 });
 
 test("dropping a replay keeps its stroke", () => {
@@ -72,7 +77,7 @@ test("dropping one stroke of a rally keeps the rally, and can be taken back", ()
     [12.5, 13.5],
   ]);
   const restored = steps.restoreEvent(dropped, edit.events[1]).edit;
-  assert.deepEqual(closeCut({}, restored), closeCut({}, edit));
+  assert.deepEqual(unpinned(restored), toCutFile(edit));
 });
 
 test("a rally that has one stroke left is still titled apart from it", () => {

@@ -43,8 +43,13 @@ function urlsOf(source) {
   return place ? [place.url, urlBesidePage(source)] : [urlBesidePage(source)];
 }
 
-const session = new Session(openCut(data.cut, data.sources));
-const footage = new Footage(data, session.edit.sources, urlsOf);
+const session = new Session(openCut({ ...data, formats: data.server?.formats }));
+// Every source that any step has had: work on one may be under way when Undo takes it away.
+const knownSources = new Map(session.edit.sources);
+const footage = new Footage(data, knownSources, urlsOf);
+session.changed.listen(() => {
+  for (const [key, source] of session.edit.sources) knownSources.set(key, source);
+});
 const saver = data.server
   ? new ServerSaver({ data, session }, data.server.version)
   : new DownloadSaver({ data, session, footage }, secrets);
@@ -60,8 +65,15 @@ function apply({ edit, note, show }) {
   if (note) say(note);
 }
 
+/** @type {App["adopt"]} */
+function adopt(reply, note) {
+  const { sources, isTennis, formats } = session.edit;
+  apply({ edit: openCut({ sources: [...sources.values()], isTennis, formats, ...reply }), note });
+}
+
+const pictures = new Pictures(data, footage);
 /** @type {App} */
-const app = { data, session, footage, saver, player, pictures: new Pictures(data, footage), apply };
+const app = { data, session, footage, saver, player, pictures, apply, adopt };
 
 if (session.playlist.length) player.goToClip(session.playlist[0]);
 else if (session.edit.sources.size) player.seek(fromTimeline(session.edit, 0));

@@ -26,6 +26,24 @@ interface Clip extends Span {
   label?: string | null;
   speed?: number;
   text?: string | null;
+  /** The part of the picture to show: a time in the source, and then a box. */
+  focus?: [number, ...Box][] | null;
+  /** Whether it is the user's own choice, which stays when the rest is chosen again. */
+  pinned?: boolean;
+}
+
+interface Music {
+  source: string;
+  fingerprint?: string | null;
+  start_seconds?: number;
+  repeat_seconds?: [number, number] | null;
+  gain_db?: number;
+}
+
+interface Finishing {
+  music?: Music | null;
+  title?: string | null;
+  crop?: boolean;
 }
 
 interface CutEvent extends Span {
@@ -64,6 +82,11 @@ interface CutFile {
   transcript?: Sentence[];
   chapters?: Chapter[];
   importance?: Curve[];
+  dropped_clips?: Span[];
+  voices?: Span[];
+  finishing?: Finishing;
+  aspect?: string | null;
+  made_by?: { command?: string; options?: Record<string, unknown> };
   [other: string]: unknown;
 }
 
@@ -78,6 +101,7 @@ interface Source {
   /** Width and height; null for sound alone. */
   size: [number, number] | null;
   bytes: number | null;
+  isPhoto: boolean;
   /** Whether every browser can play its format. */
   common: boolean;
   /** Whether its clock starts so late that a browser would show the wrong frames. */
@@ -99,6 +123,24 @@ interface Edit {
   readonly sources: Map<string, Source>;
   readonly transcript: Sentence[];
   readonly chapters: Chapter[];
+  /** What the user took out, which stays out when the rest is chosen again. */
+  readonly droppedClips: Span[];
+  readonly voices: Span[];
+  readonly finishing: Finishing;
+  readonly aspect: string | null;
+  /** The file's other fields, as it holds them. */
+  readonly rest: Partial<CutFile>;
+  /** Whether its events are strokes. Users' own models find actions that have no rallies. */
+  readonly isTennis: boolean;
+  readonly formats: ExportFormat[];
+}
+
+/** A cut file, with what Cutdown knows of it. */
+interface DescribedCut {
+  cut: CutFile;
+  sources: Omit<Source, "offset">[];
+  isTennis?: boolean;
+  formats?: ExportFormat[];
 }
 
 /** What a step made. A step that is refused returns the same `edit`, and a `note` saying why. */
@@ -169,6 +211,8 @@ interface App {
   saver: Saver;
   /** Make a step the current one, say its note, and move the player to its clip. */
   apply(outcome: Outcome): void;
+  /** Make a whole cut from the server the current one, as one step. Its sources may be others. */
+  adopt(reply: Partial<DescribedCut> & { cut: CutFile }, note?: string): void;
 }
 
 interface Command {

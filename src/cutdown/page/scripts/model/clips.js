@@ -1,4 +1,5 @@
 // Steps that shape clips. None of them makes footage play twice, unless it is a replay.
+import { keepOut, letIn, pinned } from "#page/model/choices.js";
 import { withNewId } from "#page/model/cut-file.js";
 import { sentencesIn } from "#page/model/lookup.js";
 import { sourceOf, startOf, toTimeline } from "#page/model/sources.js";
@@ -116,9 +117,12 @@ export function insertClip(edit, clip) {
     return { edit, note: "That is already in the cut." };
   }
   const whole = free.start_seconds === clip.start_seconds && free.end_seconds === clip.end_seconds;
-  const fitted = whole ? clip : reshaped(edit, clip, free);
+  const fitted = pinned(whole ? clip : reshaped(edit, clip, free));
   return {
-    edit: { ...edit, clips: edit.clips.toSpliced(placeFor(edit, fitted), 0, fitted) },
+    edit: {
+      ...letIn(edit, fitted),
+      clips: edit.clips.toSpliced(placeFor(edit, fitted), 0, fitted),
+    },
     show: clip.pageId,
     note: whole ? undefined : "The clip stops at its neighbour, so that nothing plays twice.",
   };
@@ -179,7 +183,12 @@ export function trimClip(edit, clip, edge, seconds) {
     note = `Stopped at the end of ${source.name}, ${clock(source.duration, 2)}.`;
   }
   if (allowed === clip[edge]) return { edit, note };
-  return { edit: replaceClip(edit, clip, [trimmed]), note, show: clip.pageId };
+  const decided = isReplay(clip) ? edit : letIn(keepOut(edit, [clip]), trimmed);
+  return {
+    edit: replaceClip(decided, clip, [pinned(trimmed)]),
+    note,
+    show: clip.pageId,
+  };
 }
 
 /** @param {Edit} edit @param {Clip} clip @param {number} seconds @returns {Outcome} */
@@ -191,7 +200,7 @@ export function splitClip(edit, clip, seconds) {
   }
   const first = reshaped(edit, clip, { end_seconds: at });
   const second = withNewId(reshaped(edit, clip, { start_seconds: at }));
-  return { edit: replaceClip(edit, clip, [first, second]), show: second.pageId };
+  return { edit: replaceClip(edit, clip, [first, second].map(pinned)), show: second.pageId };
 }
 
 /**
@@ -207,7 +216,7 @@ export function moveClip(edit, clip, side, target) {
   const place = others.indexOf(target) + (side === "after" ? 1 : 0);
   if (place === edit.clips.indexOf(clip)) return { edit };
   return {
-    edit: { ...edit, clips: others.toSpliced(place, 0, clip) },
+    edit: { ...edit, clips: others.toSpliced(place, 0, pinned(clip)) },
     show: clip.pageId,
     note: `It now plays as clip ${place + 1}.`,
   };

@@ -25,9 +25,21 @@ function withEvent(clip, events) {
   return { ...clip, pageEvent: named.sort((a, b) => distance(a) - distance(b)).at(0)?.pageId };
 }
 
-/** @param {CutFile} cut @param {Omit<Source, "offset">[]} sources @returns {Edit} */
-export function openCut(cut, sources) {
-  const { clips, candidates = [], events = [], dropped_events: dropped = [] } = cut;
+/** @param {DescribedCut} described @returns {Edit} */
+export function openCut({ cut, sources, isTennis = false, formats = [] }) {
+  const {
+    clips,
+    candidates = [],
+    events = [],
+    dropped_events: dropped = [],
+    dropped_clips: droppedClips = [],
+    transcript = [],
+    chapters = [],
+    voices = [],
+    finishing = {},
+    aspect = null,
+    ...rest
+  } = cut;
   const spell = spellings([...events, ...clips, ...candidates, ...dropped]);
 
   /** @template {{label?: string | null}} T @param {T} entry */
@@ -41,42 +53,54 @@ export function openCut(cut, sources) {
     droppedEvents: everyEvent.slice(events.length),
     otherEvents: (cut.other_events ?? []).map(withNewId),
     sources: layOut(sources),
-    transcript: cut.transcript ?? [],
-    chapters: cut.chapters ?? [],
+    droppedClips,
+    transcript,
+    chapters,
+    voices,
+    finishing,
+    aspect,
+    rest,
+    isTennis,
+    formats,
   };
 }
 
-/**
- * The lists that editing changes, as a cut file holds them.
- * @param {Edit} edit
- * @returns {CutFile}
- */
-export function editedLists(edit) {
+/** @param {Edit} edit @returns {CutFile} */
+export function toCutFile(edit) {
+  const finishing = Object.entries(edit.finishing).filter(([, value]) => value);
+  const optionalLists = Object.entries({
+    dropped_events: edit.droppedEvents.map(withoutId),
+    dropped_clips: edit.droppedClips,
+    transcript: edit.transcript,
+    chapters: edit.chapters,
+    voices: edit.voices,
+  });
   return {
+    ...edit.rest,
     clips: edit.clips.map(withoutId),
     candidates: edit.candidates.map(withoutId),
     events: edit.events.map(withoutId),
-    dropped_events: edit.droppedEvents.map(withoutId),
-    chapters: edit.chapters,
+    ...Object.fromEntries(optionalLists.filter(([, entries]) => entries.length)),
+    ...(finishing.length && { finishing: Object.fromEntries(finishing) }),
+    ...(edit.aspect && { aspect: edit.aspect }),
   };
 }
 
-/** @param {CutFile} original @param {Edit} edit @returns {CutFile} */
-export function closeCut(original, edit) {
-  const cut = { ...original, ...editedLists(edit) };
-  if (!edit.droppedEvents.length) delete cut.dropped_events;
-  if (!edit.chapters.length) delete cut.chapters;
-  return cut;
+/** @deprecated Use `toCutFile`. @param {CutFile} _original @param {Edit} edit */
+export function closeCut(_original, edit) {
+  return toCutFile(edit);
 }
 
 /** @param {CutFile} cut @param {(key: string) => string} pathOf @returns {CutFile} */
 export function withSourcePaths(cut, pathOf) {
+  /** @template {{source: string}} T @param {T} entry */
+  const locate = (entry) => ({ ...entry, source: pathOf(entry.source) });
   const located = { ...cut };
   for (const [name, entries] of Object.entries(cut)) {
-    if (!Array.isArray(entries)) continue;
-    located[name] = entries.map((entry) => ({ ...entry, source: pathOf(entry.source) }));
+    if (Array.isArray(entries)) located[name] = entries.map(locate);
   }
-  return located;
+  const music = cut.finishing?.music;
+  return music ? { ...located, finishing: { ...cut.finishing, music: locate(music) } } : located;
 }
 
 /** @template {{pageId: number, pageEvent?: number}} T @param {T} entry */

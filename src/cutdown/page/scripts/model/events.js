@@ -1,4 +1,5 @@
 // Steps that drop, restore and relabel. An event is edited once, and its clip and replay follow.
+import { keepOut, pinned } from "#page/model/choices.js";
 import { insertClip, isReplay, replaceClip } from "#page/model/clips.js";
 import { withNewId } from "#page/model/cut-file.js";
 import { spellInCut } from "#page/model/labels.js";
@@ -58,7 +59,10 @@ export function inOrder(edit, events) {
 function drop(edit, clips, events) {
   const going = [...new Set([...clips, ...clipsOfEvents(edit, edit.clips, events)])];
   return {
-    ...edit,
+    ...keepOut(
+      edit,
+      going.filter((clip) => !isReplay(clip)),
+    ),
     clips: without(edit.clips, going),
     candidates: [...edit.candidates, ...going],
     events: without(edit.events, events),
@@ -172,5 +176,5 @@ export function relabelClip(edit, clip, typed) {
   if (event && edit.events.includes(event)) return relabelEvent(edit, event, typed);
   const label = spellInCut(edit, typed, [clip]) || null;
   if (label === (clip.label ?? null)) return { edit };
-  return { edit: replaceClip(edit, clip, [{ ...clip, label }]) };
+  return { edit: replaceClip(edit, clip, [pinned({ ...clip, label })]) };
 }

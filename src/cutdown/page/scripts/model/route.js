@@ -151,6 +151,8 @@ export class Route {
       earlier.playlist.slice(0, earlier.#places.get(clip)).map((c) => c.pageId),
     );
     const next = this.playlist.find(({ pageId }) => !passed.has(pageId)) ?? this.playlist.at(-1);
-    return next ? firstStop(next) : { position, clip: this.clipAt(position) };
+    if (next) return firstStop(next);
+    if (!this.edit.sources.has(position.source)) return { position: fromTimeline(this.edit, 0) };
+    return { position, clip: this.clipAt(position) };
   }
 }

@@ -1,4 +1,5 @@
 // Steps that put a sentence of the transcript in the cut, or take it out.
+import { keepOut, letIn, pinned } from "#page/model/choices.js";
 import { addClip, replaceClip, reshaped } from "#page/model/clips.js";
 import { withNewId } from "#page/model/cut-file.js";
 import { sentencesIn } from "#page/model/lookup.js";
@@ -67,7 +68,7 @@ function include(edit, sentence) {
     const ends = { start_seconds: first.start_seconds, end_seconds: second.end_seconds };
     clips.splice(at, 2, reshaped(edit, { ...second, ...first, ...older }, ends));
   }
-  return { edit: { ...edit, clips } };
+  return { edit: { ...letIn(added.edit, sentence), clips } };
 }
 
 /** @param {Edit} edit @param {Clip} clip @param {Sentence} sentence @returns {Edit} */
@@ -76,7 +77,9 @@ function cutOut(edit, clip, sentence) {
   const before = reshaped(edit, clip, { end_seconds: frameAt(source, sentence.start_seconds) });
   const after = reshaped(edit, clip, { start_seconds: frameFrom(source, sentence.end_seconds) });
   const kept = [before, after].filter((part) => !isPause(edit, part));
-  return replaceClip(edit, clip, kept.length === 2 ? [before, withNewId(after)] : kept);
+  const parts = kept.length === 2 ? [before, withNewId(after)] : kept;
+  const gone = { ...clip, start_seconds: before.end_seconds, end_seconds: after.start_seconds };
+  return replaceClip(keepOut(edit, [gone]), clip, parts.map(pinned));
 }
 
 /** @param {Edit} edit @param {Sentence} sentence @returns {Outcome} */

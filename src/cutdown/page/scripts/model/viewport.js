@@ -17,6 +17,11 @@ export class Viewport {
     this.seconds = total;
   }
 
+  /** A timeline of another length is shown whole. @param {number} total */
+  setTotal(total) {
+    if (total !== this.total) [this.start, this.seconds, this.total] = [0, total, total];
+  }
+
   get end() {
     return this.start + this.seconds;
   }

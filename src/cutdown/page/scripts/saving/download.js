@@ -1,16 +1,16 @@
 // Saving from a page that was opened from disk. It cannot write files, so it downloads one.
-import { closeCut, withSourcePaths } from "#page/model/cut-file.js";
+import { toCutFile, withSourcePaths } from "#page/model/cut-file.js";
 import { Signal } from "#page/model/signal.js";
 import { Draft } from "#page/saving/draft.js";
 
 const DOWNLOADED = "downloaded";
 
-/** @param {Source} source */
+/** @param {{key: string}} source */
 export function urlBesidePage(source) {
   return `./${encodeURIComponent(source.key.toWellFormed())}`;
 }
 
-/** @param {Source} source */
+/** @param {{key: string}} source */
 function pathBesidePage(source) {
   const { host, pathname } = new URL(urlBesidePage(source), location.href);
   const path = decodeURIComponent(pathname).replace(/^\/(?=[A-Za-z]:)/, "");
@@ -66,8 +66,8 @@ export class DownloadSaver {
   }
 
   async save() {
-    const { data, session } = this.#parts;
-    const cut = withSourcePaths(closeCut(data.cut, session.edit), this.#pathFinder());
+    const { session } = this.#parts;
+    const cut = withSourcePaths(toCutFile(session.edit), this.#pathFinder());
     const text = JSON.stringify({ ...this.secrets?.fields, ...cut }, null, 1);
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -88,7 +88,7 @@ export class DownloadSaver {
     this.savedBareNames = !this.secrets && (lost || location.protocol !== "file:");
     /** @param {string} key */
     return (key) => {
-      const source = footage.source(key);
+      const source = { key };
       if (this.savedBareNames) return key;
       const path = places.get(key)?.path;
       const movedBeside = footage.playsFrom(key, urlBesidePage(source));

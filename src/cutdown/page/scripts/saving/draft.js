@@ -1,25 +1,21 @@
 // The browser's own copy of the edits, which outlasts a reload.
-import { editedLists, openCut } from "#page/model/cut-file.js";
+import { openCut, toCutFile } from "#page/model/cut-file.js";
 
 export class Draft {
   /** Whether the browser has refused to keep the latest edits. */
   failed = false;
   #key;
-  #data;
 
   /** @param {PageData} data */
   constructor(data) {
     this.#key = `cutdown ${data.identity}`;
-    this.#data = data;
   }
 
   /** @returns {{edit: Edit, note: string} | undefined} */
   read() {
     try {
-      const { lists, note } = JSON.parse(localStorage.getItem(this.#key) ?? "");
-      const edit = openCut({ ...this.#data.cut, ...lists }, this.#data.sources);
-      const entries = Object.values(lists).flat();
-      return entries.every(({ source }) => edit.sources.has(source)) ? { edit, note } : undefined;
+      const { note, ...described } = JSON.parse(localStorage.getItem(this.#key) ?? "");
+      return { edit: openCut(described), note };
     } catch {
       return undefined; // there is none, or storage is turned off
     }
@@ -28,7 +24,16 @@ export class Draft {
   /** @param {Edit} edit @param {string} note Whatever its saver needs to remember with it. */
   write(edit, note) {
     try {
-      localStorage.setItem(this.#key, JSON.stringify({ lists: editedLists(edit), note }));
+      localStorage.setItem(
+        this.#key,
+        JSON.stringify({
+          cut: toCutFile(edit),
+          sources: [...edit.sources.values()],
+          isTennis: edit.isTennis,
+          formats: edit.formats,
+          note,
+        }),
+      );
       this.failed = false;
     } catch {
       this.failed = true;

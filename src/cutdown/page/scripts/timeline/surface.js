@@ -58,7 +58,7 @@ export class Surface {
     this.edit = timeline.proposed ?? app.session.edit;
     this.pen = penFor(canvas);
     this.bottom = canvas.clientHeight;
-    this.curves = app.data.cut.importance ?? [];
+    this.curves = this.edit.rest.importance ?? [];
     this.filmBottom = this.bottom - (this.curves.length ? CURVE_PIXELS : 0);
   }
 

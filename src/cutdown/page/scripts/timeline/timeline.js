@@ -82,6 +82,10 @@ export function mountTimeline(app) {
     enabled: () => view.total > 0,
   });
 
+  session.changed.follow(() => {
+    view.setTotal(totalSeconds(session.edit));
+    byId("track").classList.toggle("with-curve", Boolean(session.edit.rest.importance?.length));
+  });
   if (view.total > 0) {
     for (const part of [session, pictures, footage]) part.changed.listen(redraw);
     player.changed.listen(followSelection);
@@ -92,7 +96,6 @@ export function mountTimeline(app) {
   } else {
     byId("track").hidden = true;
   }
-  byId("track").classList.toggle("with-curve", Boolean(app.data.cut.importance?.length));
   return { zoomIn: zoom(ZOOM_STEP), zoomOut: zoom(1 / ZOOM_STEP), zoomToFit: zoom(0) };
 }
 

@@ -1,31 +1,24 @@
 // The tabs beside the player, and the labels that narrow what they list and what plays.
 import { labelCounts } from "#page/model/labels.js";
 import { byId, make } from "#page/view/dom.js";
+import { connectTabs, offerTab, openTab } from "#page/view/tabs.js";
 
 /** Labels that each occur once are titles, and too many of them would crowd out the clips. */
 const MOST_FILTERS = 24;
 
-/** @param {string} name */
-function openTab(name) {
-  for (const tab of byId("tabs").querySelectorAll("button")) {
-    tab.ariaSelected = `${tab.id === `${name}-tab`}`;
-    byId(tab.id.replace("-tab", "-panel")).hidden = tab.ariaSelected === "false";
-  }
-  byId("panel").dataset.tab = name;
-}
-
 /** @param {App} app */
 export function mountPanel({ data, session, player }) {
-  const { events, droppedEvents, transcript, chapters } = session.edit;
-  const everyEvent = [...events, ...droppedEvents];
-  for (const tab of byId("tabs").querySelectorAll("button")) {
-    tab.onclick = () => openTab(tab.id.replace("-tab", ""));
-  }
-  byId("transcript-tab").hidden = !transcript.length;
-  byId("chapters-tab").hidden = !transcript.length && !chapters.length;
-  byId("events-tab").hidden = byId("report-tab").hidden = !everyEvent.length;
+  connectTabs();
   if (data.isTennis) byId("events-tab").textContent = "Strokes";
-  openTab(transcript.length ? "transcript" : "clips");
+  openTab(session.edit.transcript.length ? "transcript" : "clips");
+  session.changed.follow(() => {
+    const { events, droppedEvents, transcript, chapters } = session.edit;
+    const hasEvents = events.length + droppedEvents.length > 0;
+    offerTab("transcript", transcript.length > 0);
+    offerTab("chapters", transcript.length + chapters.length > 0);
+    offerTab("events", hasEvents);
+    offerTab("report", hasEvents);
+  });
 
   let drawn = "";
   session.changed.follow(() => {

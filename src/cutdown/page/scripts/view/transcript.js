@@ -16,12 +16,18 @@ import {
 /** @param {App} app */
 export function mountTranscript(app) {
   const { session, player } = app;
-  const rows = session.edit.transcript.map((sentence) => makeRow(app, sentence));
+  let { transcript } = session.edit;
+  let rows = transcript.map((sentence) => makeRow(app, sentence));
   const search = byId("search", HTMLInputElement);
   /** @type {(typeof rows)[number] | undefined} */
   let current;
 
   session.changed.follow(() => {
+    if (transcript !== session.edit.transcript) {
+      transcript = session.edit.transcript;
+      rows = transcript.map((sentence) => makeRow(app, sentence));
+      showMatches();
+    }
     const kept = sentencesInCut(session.edit);
     for (const { sentence, words } of rows) {
       const checked = `${kept.has(sentence)}`;
