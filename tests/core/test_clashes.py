@@ -38,6 +38,8 @@ CHOICES = [
     {"length": "5s"},
     {"keep": "1-2"},
     {"skip": "3-9"},
+    {"music": "tune.wav"},
+    {"photos": True},
 ]
 PAIRS = [first | second for first, second in combinations(CHOICES, 2) if not first.keys() & second]
 FORMS = {

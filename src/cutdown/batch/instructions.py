@@ -2,12 +2,13 @@
 
 import json
 import os
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass, replace
 from inspect import signature
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from cutdown.action.options import SpotOptions
+from cutdown.batch.finishing import FinishOptions, finished
 from cutdown.core.clashes import changed
 from cutdown.core.cut import Cut, MadeBy
 from cutdown.core.errors import UsageError, check_choice
@@ -25,6 +26,8 @@ _CHECKSUM_DIGITS = 16
 class Instructions:
     options: SummaryOptions | SpotOptions
     resources: Resources
+    finishing: FinishOptions = field(default_factory=FinishOptions)
+    aspect: str | None = None
 
     @classmethod
     def parse(
@@ -49,11 +52,20 @@ class Instructions:
         return self.options.about if isinstance(self.options, SummaryOptions) else ()
 
     def make_cut(self, sources: tuple[Path, ...]) -> Cut:
+        cut, remaining = self._choose(sources), self.finishing
+        if isinstance(self.options, SummaryOptions):
+            remaining = replace(remaining, music=None)  # a summary is chosen to its music
+        if remaining.chosen:
+            return finished(cut, remaining, self.aspect)
+        return replace(cut, aspect=self.aspect)
+
+    def _choose(self, sources: tuple[Path, ...]) -> Cut:
         # Each command's modules take time to load, so neither pays for the other's.
         if isinstance(self.options, SummaryOptions):
             from cutdown.summary.summarize import make_summary
 
-            return make_summary(list(sources), self.options, self.resources)
+            options = replace(self.options, music=self.finishing.music or self.options.music)
+            return make_summary(list(sources), options, self.resources)
         from cutdown.action.spot import make_reel
 
         return make_reel(sources[0], self.options, self.resources)
@@ -71,12 +83,14 @@ class Instructions:
 
     def input_paths(self, sources: tuple[Path, ...]) -> list[Path]:
         """Every file that the work may read."""
-        model = [self.options.model] if self.options.model else []
-        return [*sources, *self._subtitle_paths(sources), *model]
+        others = [path for path in (self.options.model, self.finishing.music) if path]
+        return [*sources, *self._subtitle_paths(sources), *others]
 
     def record(self, sources: tuple[Path, ...]) -> MadeBy:
         """What a cut made now should say of itself. It lacks only the cut's own checksum."""
-        chosen = changed(self.options, type(self.options).parse())
+        chosen = changed(self.options, type(self.options).parse()) | self.finishing.chosen
+        if self.finishing.crop and self.aspect:
+            chosen["aspect"] = self.aspect  # the crop is made for it
         options = {name: _as_json(value) for name, value in chosen.items()}
         subtitles = self._subtitle_paths(sources)
         versions = [*map(_version, sources), *map(_as_json, subtitles)]

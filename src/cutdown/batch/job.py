@@ -94,7 +94,6 @@ def finish(job: Job) -> Outcome:
         # First, so that a change meanwhile is noticed.
         record = job.instructions.record(job.sources)
         cut = job.instructions.make_cut(job.sources)
-        cut.aspect = job.render.aspect
         cut.made_by = replace(record, checksum=cut.checksum())
         try:
             written = write_results(cut, job.results, job.render, guard)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
 from cutdown.batch import naming
 from cutdown.batch.cluster import run_on_ray
 from cutdown.batch.done import what_remains
+from cutdown.batch.finishing import FinishOptions
 from cutdown.batch.instructions import Command, Instructions
 from cutdown.batch.job import Job, Outcome, failure, finish
 from cutdown.batch.results import Results
@@ -39,6 +41,9 @@ def process(
     aspect: str | None = None,
     captions: CaptionMode = "track",
     keep_loudness: bool = False,
+    music: PathLike | None = None,
+    title: str | None = None,
+    crop: bool = False,
     jobs: int | None = None,
     ray: str | None = None,
     device: Device = "auto",
@@ -65,6 +70,9 @@ def process(
         aspect: The shape, such as "9:16".
         captions: Whether spoken words become a subtitle track, are burnt in, or are left out.
         keep_loudness: Leave joined recordings as loud or as quiet as each was.
+        music: A sound file to play under the film, on whose beats the cuts fall.
+        title: Text to set over the opening.
+        crop: Fill the shape by following the subject.
         jobs: How many videos to work on at once; by default one a core, if memory allows.
         ray: The address of a Ray cluster to run on, or "local".
         device: Where networks run: "auto", "cpu" or "cuda".
@@ -78,6 +86,8 @@ def process(
     """
     check_choice("`device`", device, get_args(Device))
     instructions = Instructions.parse(command, settings, Resources(device, cache))
+    finishing = FinishOptions.parse(music, title, crop)
+    instructions = replace(instructions, finishing=finishing, aspect=aspect)
     render = RenderOptions(
         height=height,
         burn_labels=burn_labels,
@@ -102,7 +112,8 @@ def process(
         groups = [tuple(sources)] if join else [(source,) for source in sources]
         names = _name_outputs(command, sources, given, output, out_dir, join)
         if len(suffixes := {name.suffix.lower() for name in names}) == 1:
-            refuse_clashes(render.chosen | {"output": suffixes.pop()})
+            refuse_clashes(render.chosen | finishing.chosen | {"output": suffixes.pop()})
+        finishing.check()
         planned = [
             Job(
                 instructions,

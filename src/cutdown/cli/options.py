@@ -37,6 +37,14 @@ Aspect = Annotated[
         metavar="W:H", help="The shape: 9:16, 1:1, 16:9. A blurred fill takes the place of bars."
     ),
 ]
+Crop = Annotated[
+    bool,
+    Option("--crop", help="Fill the shape by following the subject, where that loses nothing."),
+]
+Music = Annotated[
+    Path | None, Option(metavar="FILE", help="Play this under the film, and cut on its beats.")
+]
+Title = Annotated[str | None, Option(metavar="TEXT", help="Set this over the opening.")]
 Captions = Annotated[
     Literal["track", "burn", "none"],
     Option(help="Spoken words: as a subtitle track, burnt into the picture, or left out."),

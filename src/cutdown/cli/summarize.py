@@ -64,11 +64,15 @@ def summarize(
     join: Annotated[
         bool, Option("--join", help="One summary of all, in the order filmed.")
     ] = False,
+    photos: Annotated[bool, Option("--photos", help="Choose among a folder's photos too.")] = False,
     output: o.Output = None,
     out_dir: o.OutDir = None,
     no_video: o.NoVideo = False,
     height: o.Height = None,
     aspect: o.Aspect = None,
+    crop: o.Crop = False,
+    music: o.Music = None,
+    title: o.Title = None,
     captions: o.Captions = "track",
     keep_location: o.KeepLocation = False,
     keep_loudness: o.KeepLoudness = False,
@@ -89,6 +93,7 @@ def summarize(
         keep=keep or (),
         skip=skip or (),
         join=join,
+        photos=photos,
         output=output,
         out_dir=out_dir,
         video=not no_video,
@@ -111,6 +116,9 @@ def summarize(
         max_pause=max_pause,
         drop_fillers=drop_fillers,
         aspect=aspect,
+        crop=crop,
+        music=music,
+        title=title,
         captions=captions,
         keep_loudness=keep_loudness,
     )

@@ -37,7 +37,8 @@ _FILMS = _outputs(".mp4", ".mov", ".mkv")
 _SOUNDS = _outputs(".m4a", ".mp3", ".wav")
 _SUBTITLES = _outputs(".srt", ".vtt")
 _TIMELINES = _outputs(".otio", ".fcpxml", ".xml", ".edl")
-_DOCUMENTS = _outputs(".html", ".jpg", ".md", ".txt", ".csv")
+_TEXTS = _outputs(".md", ".txt", ".csv")
+_DOCUMENTS = (*_outputs(".html", ".jpg"), *_TEXTS)
 
 CLASHES = (
     # What is chosen.
@@ -70,7 +71,7 @@ CLASHES = (
     Clash(("ray",), ("jobs",), "Ray runs a video on each core that it has"),
     # What is written.
     Clash(("video=False",), (*_OF_A_FILM, "captions"), "no video is written"),
-    Clash(_SOUNDS, (*_DRAWN, "aspect"), "a sound file has no picture"),
+    Clash(_SOUNDS, (*_DRAWN, "aspect", "crop", "title"), "a sound file has no picture"),
     Clash(("output=.wav",), ("keep_location",), "it has no place for one"),
     Clash(
         _SUBTITLES + _TIMELINES + _DOCUMENTS,
@@ -79,6 +80,9 @@ CLASHES = (
     ),
     Clash(_TIMELINES + _DOCUMENTS, ("captions",), "it has no captions"),
     Clash((*_SUBTITLES, *_DOCUMENTS, "output=.edl"), ("aspect",), "it has no frame"),
+    Clash((*_SUBTITLES, *_TEXTS), ("crop", "title"), "it shows no film"),
+    Clash(("output=.jpg",), ("title",), "it shows no film"),
+    Clash(("whole",), ("music",), "music moves only the clips"),
     Clash(
         _FILMS + _SOUNDS + _SUBTITLES + _DOCUMENTS,
         ("handles",),

@@ -82,6 +82,7 @@ _ENTRY_KINDS: dict[str, type[Entry]] = {
     "transcript": Sentence,
     "dropped_events": Event,
     "other_events": Event,
+    "doubtful_events": Event,
     "seams": Seam,
     "slides": Slide,
     "voices": Voice,
@@ -92,6 +93,7 @@ _EMPTY_LISTS_LEFT_OUT = (
     "transcript",
     "dropped_events",
     "other_events",
+    "doubtful_events",
     "seams",
     "chapters",
     "slides",
@@ -114,6 +116,8 @@ class Cut:
     """Those that were dropped in an edit, kept so that they can be put back."""
     other_events: list[Event] = field(default_factory=list, kw_only=True)
     """Those that `only` left out. They still count towards the rallies."""
+    doubtful_events: list[Event] = field(default_factory=list, kw_only=True)
+    """Those that may not be real. The page offers them; they are neither counted nor played."""
     seams: list[Seam] = field(default_factory=list, kw_only=True)
     chapters: list[Chapter] = field(default_factory=list, kw_only=True)
     """Those of the whole of each talk. An output has the ones that its clips lie in."""
@@ -189,9 +193,8 @@ class Cut:
     def _known_files(self) -> list[SourceInfo]:
         """Those that the cut describes: its sources, and the music."""
         tracks = self.finishing.tracks
-        return self.sources + [
-            SourceInfo(own.source, fingerprint=own.fingerprint) for own in tracks
-        ]
+        music = [SourceInfo(track.source, fingerprint=track.fingerprint) for track in tracks]
+        return self.sources + music
 
     def input_paths(self) -> list[Path]:
         """The files that it comes from, which none of its outputs may replace."""
@@ -331,6 +334,29 @@ class Cut:
         if fault := self.finishing.fault():
             raise CutdownError(f"finishing: {fault}")
 
+    def finished(
+        self,
+        *,
+        music: PathLike | None = None,
+        title: str | None = None,
+        aspect: str | None = None,
+        crop: bool = False,
+        progress: ProgressCallback | None = None,
+    ) -> "Cut":
+        """A copy with music, a title, a shape or a crop. What is not given stays as it is.
+
+        Args:
+            music: A sound file to play under the film. The clips' ends move onto its beats.
+            title: Text to set over the opening.
+            aspect: The shape, such as "9:16".
+            crop: Fill the shape by following the subject.
+            progress: Told how far the work has come; it may cancel.
+        """
+        from cutdown.batch.finishing import FinishOptions, finished
+
+        with reporting(progress):
+            return finished(self, FinishOptions.parse(music, title, crop), aspect)
+
     def render(
         self,
         output: PathLike | None = None,
@@ -343,6 +369,9 @@ class Cut:
         captions: Literal["track", "burn", "none"] = "track",
         handles: str | float = 0,
         keep_loudness: bool = False,
+        music: PathLike | None = None,
+        title: str | None = None,
+        crop: bool = False,
         whole: bool = False,
         sources: PathLike | None = None,
         force: bool = False,
@@ -360,11 +389,13 @@ class Cut:
             captions: Whether spoken words become a subtitle track, are burnt in, or are left out.
             handles: Extra time at both ends of each clip, in timelines and folders of clips.
             keep_loudness: Leave joined recordings as loud or as quiet as each was.
+            music, title, crop: As for `finished`, for this output alone.
             whole: Write the captions, notes, text or chapters of the whole recording.
             sources: A folder in which to look for sources that have moved. The cut is not changed.
             force: Replace outputs that exist. An input is never replaced.
             progress: Told how far the work has come; it may cancel.
         """
+        from cutdown.batch.finishing import FinishOptions, finished_for_render
         from cutdown.export.options import RenderOptions
         from cutdown.export.render import render_cut
 
@@ -377,11 +408,14 @@ class Cut:
             handles=handles,
             keep_loudness=keep_loudness,
         )
+        finishing = FinishOptions.parse(music, title, crop)
         with reporting(progress):
             cut = self
             if sources is not None:
                 cut = deepcopy(self)
                 cut.find_sources(sources)
+            alone = output if clips is None else None  # a folder of clips takes every option
+            cut = finished_for_render(cut, finishing, aspect, alone, whole=whole)
             return render_cut(cut, output, clips, options, whole=whole, force=force)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from cutdown.core.cut_file import entry_data
 from cutdown.core.entries import Entry, are_finite
+from cutdown.core.errors import UsageError
 
 MOST_TITLE_CHARACTERS = 200
 LEAST_REPEAT_SECONDS = 0.5
@@ -57,6 +58,14 @@ class Finishing:
         if self.music is not None and (fault := _music_fault(self.music)):
             return f"music: {fault}"
         return None
+
+
+def parse_title(title: str | None) -> str | None:
+    if title is None:
+        return None
+    if fault := title_fault(title):
+        raise UsageError(f"`title` {fault}")
+    return title.strip()
 
 
 def title_fault(title: object) -> str | None:

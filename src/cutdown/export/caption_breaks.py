@@ -44,6 +44,19 @@ def into_cues(speech: Caption) -> list[Caption]:
     ]
 
 
+def into_lines(text: str, count: int) -> list[str]:
+    """So many lines of about one width, or fewer if a word would have to be broken."""
+    breaks = [at for at in range(1, len(text)) if _break_cost(text, at) < _INSIDE_WORD]
+    if count < 2 or not breaks:
+        return [text]
+
+    def cost(at: int) -> float:
+        return abs(count * columns(text[:at]) / max(1, columns(text)) - 1) + _break_cost(text, at)
+
+    best = min(breaks, key=cost)
+    return [text[:best].strip(), *into_lines(text[best:].strip(), count - 1)]
+
+
 def part_of(text: str, start_share: float, end_share: float) -> str:
     """The whole words nearest to a part of the text, whose ends are given as shares of it."""
     inner = [at for at in range(1, len(text)) if _break_cost(text, at) < _INSIDE_WORD]

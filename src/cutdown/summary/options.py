@@ -62,6 +62,8 @@ class SummaryOptions:
     max_pause: float | None = None
     """In seconds."""
     drop_fillers: bool = False
+    music: Path | None = None
+    photos: bool = False
 
     @classmethod
     def parse(
@@ -83,6 +85,8 @@ class SummaryOptions:
         vocabulary: str | Iterable[str] = (),
         max_pause: str | float | None = None,
         drop_fillers: bool = False,
+        music: PathLike | None = None,
+        photos: bool = False,
     ) -> "SummaryOptions":
         """From the keywords of `cutdown.summarize`, as people type them."""
         check_choice("`method`", method, get_args(MethodName))
@@ -109,6 +113,8 @@ class SummaryOptions:
             vocabulary=_parse_vocabulary(vocabulary),
             max_pause=None if max_pause is None else _parse_max_pause(max_pause),
             drop_fillers=bool(drop_fillers),
+            music=None if music is None else absolute(music),
+            photos=bool(photos),
         )
         refuse_clashes(options.chosen)
         return options

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutdown.core.cut import Cut
+from cutdown.core.cut import Cut, Music, Voice
 from cutdown.core.errors import UsageError
 from cutdown.export.caption_breaks import Caption
 from cutdown.export.captions import label_captions, spoken_captions
@@ -28,6 +28,9 @@ class Film:
     tag: str
     """The comment that marks the file as an output."""
     chapters: Sequence[Caption] = ()
+    title: str | None = None
+    music: Music | None = None
+    voices: Sequence[Voice] = ()
 
     @property
     def suffix(self) -> str:
@@ -40,6 +43,11 @@ class Film:
     @property
     def burnt_speech(self) -> list[Caption]:
         return self.speech if self.options.captions == "burn" else []
+
+    @property
+    def has_lettering(self) -> bool:
+        """Whether any text is drawn on the picture."""
+        return bool(self.burnt_labels or self.burnt_speech or self.title)
 
 
 def film_of(rendering: Rendering) -> Film:
@@ -62,6 +70,9 @@ def film_of(rendering: Rendering) -> Film:
         options=options,
         tag=output_tag(cut, options),
         chapters=chapters_with_labels(cut, pieces),
+        title=cut.finishing.title,
+        music=cut.finishing.music,
+        voices=cut.voices,
     )
 
 

@@ -1,0 +1,59 @@
+"""Where a track that is too short goes back: from a late beat to an early one that sounds alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutdown.core.arrays import Array
+from cutdown.finish.music.spectrum import STEP_SECONDS
+from cutdown.measure.loudness import decibels
+
+
+@dataclass(frozen=True)
+class RepeatSettings:
+    quiet_decibels: float = 30
+    """This far below its usual level, a track has not begun or has died away."""
+    bar_beats: int = 4
+    """A repeat is a whole number of such bars, if the track has that many."""
+    end_share: float = 1 / 3
+    most_end_beats: int = 128
+    """The two beats lie within this share of the track from its ends, and this many beats."""
+    compared_seconds: float = 2.0
+    """So much before and after each is compared."""
+    compared_steps: int = 5
+    """Of the spectrum, from one compared row to the next."""
+    lost_decibels: float = 2.0
+    """What leaving out the whole track would cost, as a mean difference in level."""
+
+
+REPEAT = RepeatSettings()
+
+
+def best_repeat(levels: Array, powers: Array, beats: Array) -> tuple[float, float, float]:
+    """The time to go back to, the time at which to do so, and the time at which sound ends."""
+    loudness = decibels(powers)
+    heard = np.flatnonzero(loudness >= decibels(powers.mean()) - REPEAT.quiet_decibels)
+    begins, ends = heard[0] * STEP_SECONDS, (heard[-1] + 1) * STEP_SECONDS
+    numbers = np.flatnonzero((beats >= begins - STEP_SECONDS) & (beats < ends))
+    if len(numbers) < 2:
+        is_brief = ends - begins < REPEAT.compared_seconds
+        return (0, len(levels) * STEP_SECONDS, ends) if is_brief else (begins, ends, ends)
+    count = min(REPEAT.most_end_beats, int(np.ceil(len(numbers) * REPEAT.end_share)))
+    early, late = numbers[:count], numbers[-count:]
+    before, after = _around(levels, beats[early]), _around(levels, beats[late])
+    squares = np.square(before).sum(axis=1)[:, None] + np.square(after).sum(axis=1)
+    differences = np.sqrt(np.maximum(0, squares - 2 * before @ after.T) / before.shape[1])
+    lengths = late - early[:, None]
+    costs = differences + REPEAT.lost_decibels * (1 - lengths / len(numbers))
+    if (in_bars := lengths % REPEAT.bar_beats == 0).any():
+        costs[~in_bars] = np.inf
+    first, second = np.unravel_index(costs.argmin(), costs.shape)
+    return beats[early[first]], beats[late[second]], ends
+
+
+def _around(levels: Array, times: Array) -> Array:
+    """A row of the levels near each time."""
+    radius = round(REPEAT.compared_seconds / STEP_SECONDS)
+    offsets = np.arange(-radius, radius, REPEAT.compared_steps)
+    steps = np.round(times / STEP_SECONDS).astype(int)[:, None] + offsets
+    return levels[steps.clip(0, len(levels) - 1)].reshape(len(times), -1).astype(float)
