@@ -111,12 +111,12 @@ class Routes:
     def source(self, request: Request) -> Response:
         video = self._document.video(_span(request).source)
         video.source.check_unchanged()
-        return _media_response(video.source)
+        return media_response(video.source)
 
     def summary(self, request: Request) -> Response:
         if not self._summary or not self._summary.is_file():
             raise CutdownError("This cut has no rendered video beside it")
-        return _media_response(open_video(self._summary).source)
+        return media_response(open_video(self._summary).source)
 
     def preview(self, request: Request) -> Response:
         span = _span(request)
@@ -151,7 +151,7 @@ def refuse(request: Request, error: Exception) -> Response:
     return PlainTextResponse(plain(cause(error)), 409 if isinstance(error, Conflict) else 400)
 
 
-def _media_response(source: Source) -> Response:
+def media_response(source: Source) -> Response:
     """Older versions of Safari go by the stated type, where other browsers look at the content."""
     kind = "video" if source.has_picture else "audio"
     subtype = _MEDIA_SUBTYPES.get(source.container)
