@@ -18,10 +18,13 @@ export class ServerError extends Error {
   }
 }
 
-/** @param {string} method @param {string} route @param {object} [body] */
+/** @param {string} method @param {string} route @param {object} [body] A file goes as it is. */
 export async function ask(method, route, body) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(route, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const content =
+    body instanceof Blob
+      ? { body }
+      : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await fetch(route, { method, ...content }).catch(() => {
     throw new ServerError("Cutdown is not answering. Is “cutdown edit” still running?");
   });
   if (!response.ok) throw new ServerError(await response.text(), response.status);
