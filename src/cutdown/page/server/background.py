@@ -1,0 +1,123 @@
+"""Long work for the page: one piece at a time, which it can watch and cancel."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Literal
+
+from cutdown.core.errors import Cancelled, CutdownError, unforeseen
+from cutdown.core.progress import Progress, reporting
+from cutdown.export.playlist import plain
+from cutdown.page.contents import Json
+
+log = logging.getLogger(__name__)
+
+# An answer is held back so long for the work to end, so that the page hears of that at once.
+_WAIT_SECONDS = 0.25
+_MOST_MESSAGES = 200
+
+_current: ContextVar["Task | None"] = ContextVar("task", default=None)
+
+
+class Task(logging.Handler):
+    """One piece of work, with the stages that are under way and all that it has logged."""
+
+    def __init__(self, number: int, work: Callable[[], Json], after: "Task | None") -> None:
+        super().__init__(logging.INFO)
+        self.number = number
+        self._state: Literal["running", "done", "failed", "cancelled"] = "running"
+        self._stages: dict[str, Progress] = {}
+        self._messages: dict[str, bool] = {}
+        self._outcome: Json = {}
+        self._cancelled = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=(work, after))
+        self._thread.start()
+
+    def status(self) -> Json:
+        """As `TaskStatus` in scripts/types.d.ts."""
+        self._thread.join(_WAIT_SECONDS)
+        state = self._state  # first, as the rest is complete by the time that it changes
+        stages = [
+            {"words": plain(stage.stage), "done": stage.done, "total": stage.total}
+            for stage in self._stages.copy().values()
+        ]
+        messages = [
+            {"text": text, "isWarning": is_warning}
+            for text, is_warning in self._messages.copy().items()
+        ]
+        status = {"number": self.number, "state": state, "stages": stages, "messages": messages}
+        return status | self._outcome
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def join(self) -> None:
+        self._thread.join()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if _current.get() is not self:
+            return
+        if len(self._messages) < _MOST_MESSAGES:
+            self._messages[plain(record.getMessage())] = record.levelno > logging.INFO
+        else:
+            self._messages["The terminal has the rest of the messages."] = False
+
+    def _run(self, work: Callable[[], Json], after: "Task | None") -> None:
+        if after:
+            after.join()
+        try:
+            with self._hearing_messages(), reporting(self._hear):
+                self._outcome = {"result": work()}
+        except Cancelled:
+            self._state = "cancelled"
+        except Exception as error:  # the page must hear of any failure, or it would wait for ever
+            log.debug("The details:", exc_info=error)
+            message = str(error) if isinstance(error, CutdownError) else unforeseen(error)
+            log.error("%s", message)
+            self._outcome = {"error": plain(message)}
+            self._state = "failed"
+        else:
+            self._state = "done"
+
+    @contextmanager
+    def _hearing_messages(self) -> Iterator[None]:
+        _current.set(self)
+        logger = logging.getLogger("cutdown")
+        logger.addHandler(self)
+        try:
+            yield
+        finally:
+            logger.removeHandler(self)
+
+    def _hear(self, progress: Progress) -> bool:
+        if progress.finished:
+            self._stages.pop(progress.key, None)
+        elif progress.key:
+            self._stages[progress.key] = progress
+        return not self._cancelled.is_set()
+
+
+class Background:
+    """A new task cancels the one before it, and begins once that has ended."""
+
+    def __init__(self) -> None:
+        self.task: Task | None = None
+        self._starting = threading.Lock()
+
+    def start(self, work: Callable[[], Json]) -> Task:
+        with self._starting:
+            self.cancel()
+            self.task = Task(self.task.number + 1 if self.task else 1, work, after=self.task)
+            return self.task
+
+    def cancel(self) -> None:
+        if self.task:
+            self.task.cancel()
+
+    def close(self) -> None:
+        """Cancel, and wait until the work has cleared its drafts away."""
+        self.cancel()
+        if self.task:
+            self.task.join()
