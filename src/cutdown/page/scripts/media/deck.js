@@ -1,4 +1,5 @@
-// One <video> element, addressed in the source's own time whichever file it holds.
+// One video or photo, addressed in the source's own time whichever file it holds.
+import { Stopwatch } from "#page/media/stopwatch.js";
 import { clamp } from "#page/model/times.js";
 
 /** Seek this far into a frame: at its very start, rounding can show the one before. */
@@ -10,15 +11,15 @@ const [LEAST_RATE, MOST_RATE] = [1 / 16, 16];
 
 /**
  * Whether an event came before any error did.
- * @param {HTMLVideoElement} video
+ * @param {HTMLElement} element
  * @param {string} event
  */
-function reaches(video, event) {
+function reaches(element, event) {
   const listeners = new AbortController();
   const { signal } = listeners;
   return new Promise((resolve) => {
-    video.addEventListener(event, () => resolve(true), { signal });
-    video.addEventListener("error", () => resolve(false), { signal });
+    element.addEventListener(event, () => resolve(true), { signal });
+    element.addEventListener("error", () => resolve(false), { signal });
   }).finally(() => listeners.abort());
 }
 
@@ -27,10 +28,13 @@ export class Deck {
   segment;
   /** @type {string | undefined} */
   #url;
+  /** The address of the preview that it holds in memory. @type {string | undefined} */
+  #downloaded;
   /** The element's time at the start of its file. Chromium's is the file's first timestamp. */
   #origin = 0;
   /** Cues take their turns, as one element can do only one thing. @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  #photoClock = new Stopwatch();
 
   /** @param {import("#page/media/footage.js").Footage} footage */
   constructor(footage) {
@@ -38,11 +42,27 @@ export class Deck {
     this.video = document.createElement("video");
     this.video.preload = "auto";
     this.video.playsInline = true;
+    this.image = Object.assign(new Image(), { alt: "", draggable: false });
+  }
+
+  /** The element that shows what it holds. */
+  get picture() {
+    return this.#isPhoto(this.segment) ? this.image : this.video;
+  }
+
+  /** Whether its file has run out. */
+  get ended() {
+    return this.picture === this.video && this.video.ended;
+  }
+
+  get failed() {
+    return this.picture === this.video && this.video.error !== null;
   }
 
   get seconds() {
     const { segment, video } = this;
     if (!segment) return 0;
+    if (this.#isPhoto(segment)) return this.#photoClock.seconds;
     return (
       segment.start_seconds + (video.currentTime - this.#origin - segment.offset) * segment.speed
     );
@@ -51,9 +71,15 @@ export class Deck {
   /** @param {number} rate Seconds of the source in each second. */
   play(rate) {
     if (!this.segment) return;
+    if (this.#isPhoto(this.segment)) return this.#photoClock.run(rate);
     this.video.playbackRate = clamp(rate / this.segment.speed, LEAST_RATE, MOST_RATE);
     // It is refused only when a pause or a load overtakes it.
     if (this.video.paused) this.video.play().catch(() => {});
+  }
+
+  pause() {
+    this.video.pause();
+    this.#photoClock.run(0);
   }
 
   /**
@@ -70,9 +96,9 @@ export class Deck {
 
   /** @param {Position} position @param {Span} [wanted] */
   async #cue(position, wanted) {
-    this.video.pause();
+    this.pause();
     let segment = this.footage.segmentAt(position, wanted);
-    while (segment && !((await this.#load(segment)) && (await this.#seek(segment, position)))) {
+    while (segment && !(await this.#open(segment, position))) {
       this.#url = undefined;
       this.footage.giveUp(segment);
       segment = this.footage.segmentAt(position, wanted);
@@ -81,21 +107,35 @@ export class Deck {
     return segment;
   }
 
+  /** @param {Segment | undefined} segment */
+  #isPhoto(segment) {
+    return segment?.kind === "source" && this.footage.source(segment.source).isPhoto;
+  }
+
+  /** @param {Segment} segment @param {Position} position */
+  async #open(segment, position) {
+    if (!this.#isPhoto(segment)) return (await this.#load(segment)) && this.#seek(segment, position);
+    this.#photoClock.run(0, position.seconds);
+    if (this.image.getAttribute("src") === segment.url) return this.image.naturalWidth > 0;
+    this.image.src = segment.url;
+    return reaches(this.image, "load");
+  }
+
   /** @param {Segment} segment */
   async #load({ kind, url, source }) {
     const { video } = this;
     if (url === this.#url) return !video.error;
     const address = kind === "preview" ? await download(url) : url;
     if (!address) return false;
-    const previous = video.src;
     video.src = address;
-    if (this.segment?.kind === "preview") URL.revokeObjectURL(previous);
+    if (this.#downloaded) URL.revokeObjectURL(this.#downloaded);
+    this.#downloaded = kind === "preview" ? address : undefined;
     this.#url = url;
     if (!(await reaches(video, "loadeddata"))) return false;
     this.#origin = video.currentTime;
     // A browser that lacks the picture's codec may still open the file for its sound.
     if (this.footage.source(source).size && !video.videoWidth) return false;
-    const mismatch = Math.abs(video.duration - this.footage.summarySeconds);
+    const mismatch = Math.abs(video.duration - (this.footage.summary?.seconds ?? 0));
     return kind !== "summary" || mismatch < SUMMARY_SLACK_SECONDS;
   }
 

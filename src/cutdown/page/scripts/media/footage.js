@@ -14,10 +14,13 @@ export class Footage {
   /** Emitted when a file turns out not to play, or is found. */
   changed = new Signal();
   /**
-   * The addresses still to try for each source, the likeliest first.
-   * @type {Map<string, string[]>}
+   * The files that the user has pointed out.
+   * @type {Map<string, string>}
    */
-  #urls;
+  #found = new Map();
+  /** The addresses from which each source or track did not play. @type {Map<string, string[]>} */
+  #failed = new Map();
+  #addresses;
   /** Sources of which no preview could be made. @type {Set<string>} */
   #withoutPreviews = new Set();
   /** @type {Segment[]} */
@@ -26,13 +29,13 @@ export class Footage {
   /**
    * @param {PageData} data
    * @param {Map<string, Source>} sources
-   * @param {(source: Source) => string[]} urlsOf
+   * @param {import("#page/media/addresses.js").Addresses} addresses
    */
-  constructor({ summary, server }, sources, urlsOf) {
+  constructor({ summary, server }, sources, addresses) {
     this.sources = sources;
     this.served = server !== null;
-    this.summarySeconds = summary?.seconds ?? 0;
-    this.#urls = new Map([...sources].map(([key, source]) => [key, urlsOf(source)]));
+    this.summary = summary;
+    this.#addresses = addresses;
     this.#summary =
       summary?.parts.map((part) => ({ ...part, kind: "summary", url: summary.url })) ?? [];
   }
@@ -44,7 +47,12 @@ export class Footage {
 
   /** @param {string} key @param {string} url */
   playsFrom(key, url) {
-    return this.#urls.get(key)?.[0] === url;
+    return this.#urlsOf(key)[0] === url;
+  }
+
+  /** @param {string} key @returns {string | undefined} Undefined if it cannot be played. */
+  musicUrl(key) {
+    return this.#urlsOf(key, { asMusic: true }).at(0);
   }
 
   /**
@@ -53,7 +61,7 @@ export class Footage {
    * @returns {Segment["kind"] | "nothing"}
    */
   kindOf(key) {
-    if (this.#urls.get(key)?.length) return "source";
+    if (this.#urlsOf(key).length) return "source";
     if (this.served && !this.source(key).problem && !this.#withoutPreviews.has(key))
       return "preview";
     return this.#summary.some((part) => part.source === key) ? "summary" : "nothing";
@@ -68,7 +76,7 @@ export class Footage {
     const { key: source, duration } = this.source(position.source);
     const kind = this.kindOf(source);
     if (kind === "source") {
-      const url = this.#urls.get(source)?.[0] ?? "";
+      const url = this.#urlsOf(source)[0];
       return { kind, url, source, start_seconds: 0, end_seconds: duration, offset: 0, speed: 1 };
     }
     if (kind === "preview") {
@@ -91,20 +99,37 @@ export class Footage {
 
   /** @param {Segment} segment */
   giveUp({ kind, source, url }) {
+    if (kind === "source") return this.forget(source, url);
     if (kind === "summary") this.#summary = [];
-    else if (kind === "preview") this.#withoutPreviews.add(source);
-    else this.#urls.set(source, this.#urls.get(source)?.filter((other) => other !== url) ?? []);
+    else this.#withoutPreviews.add(source);
+    this.changed.emit();
+  }
+
+  /** @param {string} key A source or a track. @param {string} url Where it does not play. */
+  forget(key, url) {
+    this.#failed.set(key, [...(this.#failed.get(key) ?? []), url]);
     this.changed.emit();
   }
 
   /**
-   * Play a source from a file that the user has pointed out.
+   * Play a source or a track from a file that the user has pointed out.
    * @param {string} key
    * @param {File} file
    */
   useFile(key, file) {
-    this.#urls.set(key, [URL.createObjectURL(file)]);
+    this.#found.set(key, URL.createObjectURL(file));
     this.changed.emit();
+  }
+
+  /**
+   * The addresses that are still to try. A video can be both a source and the music.
+   * @param {string} key
+   */
+  #urlsOf(key, { asMusic = !this.sources.has(key) } = {}) {
+    const found = this.#found.get(key);
+    const addresses = this.#addresses;
+    const usual = asMusic ? addresses.ofMusic(key) : addresses.ofSource(this.source(key));
+    return (found ? [found] : usual).filter((url) => !this.#failed.get(key)?.includes(url));
   }
 
   /** @param {Position} position @returns {Span} */

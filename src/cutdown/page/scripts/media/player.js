@@ -1,4 +1,5 @@
 // The playhead. It plays the cut as it stands, and the clip that it is in is the selected one.
+import { filmOf } from "#page/model/film.js";
 import { Route, coincide, firstStop } from "#page/model/route.js";
 import { Signal } from "#page/model/signal.js";
 import { fromTimeline, sourceOf, startOf } from "#page/model/sources.js";
@@ -6,6 +7,14 @@ import { clamp, holds } from "#page/model/times.js";
 
 /** @typedef {import("#page/model/route.js").Stop} Stop */
 /** @typedef {import("#page/model/route.js").Mode} Mode */
+
+/**
+ * @typedef {object} OnScreen
+ * @property {Position} position
+ * @property {Clip} [clip] None unless it is shown as a part of the film.
+ * @property {Segment} [segment] None if nothing can show it.
+ * @property {HTMLVideoElement | HTMLImageElement} picture
+ */
 
 /** A timer, unlike an animation frame, also runs while the tab is hidden. */
 const TICK_MILLISECONDS = 15;
@@ -18,6 +27,10 @@ export class Player {
   moved = new Signal();
   /** Emitted when anything but the position changes. */
   changed = new Signal();
+  /** Emitted as each picture that was sought comes on screen. */
+  pictured = new Signal();
+  /** Emitted before it passes over a part of a clip that nothing can show. */
+  skipping = new Signal();
   /** @type {Position} */
   position = { source: "", seconds: 0 };
   /** The selected clip: one of the cut's, or one that was left out. @type {Clip | undefined} */
@@ -31,17 +44,18 @@ export class Player {
   loading = false;
 
   #route;
-  #screen;
   /** @type {number | undefined} */
   #timer;
   #lastStepBack = 0;
+  /** The last picture that was sought. @type {OnScreen | undefined} */
+  #sought;
 
   /**
    * @param {import("#page/model/session.js").Session} session
    * @param {import("#page/media/screen.js").Screen} screen
    */
   constructor(session, screen) {
-    this.#screen = screen;
+    this.screen = screen;
     this.#route = new Route(session);
     session.changed.listen(() => this.#followEdit(new Route(session)));
   }
@@ -49,6 +63,24 @@ export class Player {
   /** The selected clip, if it is in the cut. */
   get clipInCut() {
     return this.#route.played(this.clip);
+  }
+
+  /** The clip of the film that is playing; none while the source is. */
+  get clipInFilm() {
+    const clip = this.mode === "cut" ? this.clipInCut : undefined;
+    return clip?.partOf ?? clip;
+  }
+
+  /** The playhead on the film's clock, unless the source is playing. */
+  get filmSeconds() {
+    const clip = this.clipInFilm;
+    return clip && filmOf(this.#route.edit).secondsAt(clip, this.position.seconds);
+  }
+
+  /** What is on screen, which lags behind the playhead while it loads. */
+  get onScreen() {
+    if (this.loading || !this.#sought) return this.#sought;
+    return { ...this.#sought, position: this.position, clip: this.clipInFilm };
   }
 
   /** @param {Clip} clip @param {Position} [position] */
@@ -132,7 +164,8 @@ export class Player {
   #followEdit(route) {
     const earlier = this.#route;
     // Someone who is looking through the source is left where they are.
-    const browsing = this.mode === "source" && (this.shuttle !== 0 || !this.clipInCut);
+    const isKnown = route.edit.sources.has(this.position.source);
+    const browsing = isKnown && this.mode === "source" && (this.shuttle !== 0 || !this.clipInCut);
     this.#route = route;
     const stop = browsing ? undefined : route.carryOver(this, earlier);
     if (stop && stop.position !== this.position) return this.#jump(stop);
@@ -165,7 +198,11 @@ export class Player {
     let shown;
     while (shown !== this.position) {
       shown = this.position;
-      await this.#screen.show(shown);
+      const clip = this.clipInFilm;
+      await this.screen.show(shown);
+      const { segment, picture } = this.screen.deck;
+      this.#sought = { position: shown, clip, segment, picture };
+      this.pictured.emit();
     }
     this.loading = false;
     this.changed.emit();
@@ -193,15 +230,16 @@ export class Player {
 
   /** @param {number} rate */
   #runForward(rate) {
-    const { deck } = this.#screen;
+    const { deck } = this.screen;
     const { limit, next } = this.#nextBreak();
-    if (!deck.segment || deck.video.ended) return this.#runOn(next);
-    if (deck.video.error) return this.refresh();
+    if (!deck.segment && this.mode === "cut") this.skipping.emit();
+    if (!deck.segment || deck.ended) return this.#runOn(next);
+    if (deck.failed) return this.refresh();
     const unbroken = next && coincide(next.position, limit) && holds(deck.segment, limit);
     if (deck.seconds >= limit.seconds - LEAVE_EARLY_SECONDS * rate) {
       return unbroken ? this.#advance(next) : this.#runOn(next);
     }
-    if (next && !unbroken) this.#screen.prepare(next.position);
+    if (next && !unbroken) this.screen.prepare(next.position);
     deck.play(rate);
     const position = { ...limit, seconds: Math.max(deck.seconds, this.position.seconds) };
     const clip = this.mode === "cut" ? this.clip : this.#route.clipAt(position, this.clip);
@@ -213,7 +251,7 @@ export class Player {
    * @returns {{limit: Position, next?: Stop}}
    */
   #nextBreak() {
-    const { segment, footage } = this.#screen.deck;
+    const { segment, footage } = this.screen.deck;
     const { source, seconds } = this.position;
     const clip = this.mode === "cut" ? this.clip : undefined;
     // A clip may end a little after the picture does.
@@ -249,6 +287,7 @@ export class Player {
     const entered = clip !== this.clip;
     this.position = position;
     this.clip = clip;
+    this.#sought = this.onScreen;
     if (entered) this.changed.emit();
     this.moved.emit();
   }

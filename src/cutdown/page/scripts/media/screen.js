@@ -10,19 +10,19 @@ export class Screen {
   constructor(footage, holder) {
     this.deck = new Deck(footage);
     this.#hidden = new Deck(footage);
-    holder.prepend(this.deck.video, this.#hidden.video);
+    this.elements = [this.deck, this.#hidden].flatMap(({ video, image }) => [video, image]);
+    holder.prepend(...this.elements);
   }
 
   /** @param {Position} position */
   async show(position) {
-    this.deck.video.pause();
+    this.deck.pause();
     if (this.#isPrepared(position)) {
       [this.deck, this.#hidden] = [this.#hidden, this.deck];
       this.#prepared = undefined;
     }
-    const segment = await this.deck.cue(position);
-    this.deck.video.classList.toggle("seen", segment !== undefined);
-    this.#hidden.video.classList.remove("seen");
+    const seen = (await this.deck.cue(position)) && this.deck.picture;
+    for (const element of this.elements) element.classList.toggle("seen", element === seen);
   }
 
   /** @param {Position} position */
@@ -30,6 +30,11 @@ export class Screen {
     if (this.#isPrepared(position)) return;
     this.#prepared = position;
     this.#hidden.cue(position);
+  }
+
+  /** @param {number} volume From 0 to 1. */
+  setVolume(volume) {
+    for (const { video } of [this.deck, this.#hidden]) video.volume = volume;
   }
 
   /** @param {Position} position */

@@ -1,0 +1,128 @@
+// Steps that finish the film: its title, its shape, and each clip's crop.
+import { pinned } from "#page/model/choices.js";
+import { replaceClip } from "#page/model/clips.js";
+import { filmOf, shapeOf } from "#page/model/film.js";
+import * as focus from "#page/model/focus.js";
+import { sourceOf } from "#page/model/sources.js";
+
+/** As the cut file has it. */
+export const MOST_TITLE_CHARACTERS = 200;
+
+/** @param {Edit} edit @param {Finishing} changes @returns {Edit} */
+export function withFinishing(edit, changes) {
+  return { ...edit, finishing: { ...edit.finishing, ...changes } };
+}
+
+/** @param {Edit} edit @param {string} text @returns {Edit} */
+export function withTitle(edit, text) {
+  const title = text.toWellFormed().trim() || null;
+  return title === (edit.finishing.title ?? null) ? edit : withFinishing(edit, { title });
+}
+
+/** @param {Edit} edit @returns {Edit} */
+export function withoutMusic(edit) {
+  return { ...withFinishing(edit, { music: null }), voices: [] };
+}
+
+/** @param {Edit} edit @param {Clip} clip */
+function pictureShape(edit, clip) {
+  return shapeOf(sourceOf(edit, clip)) ?? 1;
+}
+
+/** @param {Edit} edit @param {Clip} clip Whether its focus leaves no room for the blurred fill. */
+function fillsFrame(edit, clip) {
+  const box = focus.boxAt(clip.focus, clip.start_seconds);
+  return focus.sameShape(focus.shapeOfBox(box, pictureShape(edit, clip)), filmOf(edit).shape ?? 1);
+}
+
+/** @param {Clip} clip @returns {Clip} */
+function withoutFocus({ focus, ...clip }) {
+  return clip;
+}
+
+/**
+ * The same centres and enlargements, in boxes of another shape.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @param {number} shape
+ * @returns {Clip}
+ */
+function withBoxesOf(edit, clip, shape) {
+  const largest = focus.fitted(shape, pictureShape(edit, clip));
+  const keys = clip.focus ?? [[clip.start_seconds, ...focus.WHOLE]];
+  return { ...clip, focus: focus.reframed(keys, largest) };
+}
+
+/**
+ * A crop is made for one shape. In another it keeps its place, unless it can be made anew.
+ * @param {Edit} edit
+ * @param {string | null} aspect
+ * @param {boolean} canFollow Whether Cutdown is there to look for the subject again.
+ * @returns {Edit}
+ */
+export function withAspect(edit, aspect, canFollow) {
+  const reshaped = { ...edit, aspect };
+  const [before = 1, after = 1] = [edit, reshaped].map((own) => filmOf(own).shape);
+  if (focus.sameShape(before, after)) return reshaped;
+  const { crop } = edit.finishing;
+  const clips = edit.clips.map((clip) => {
+    if (!clip.focus) return clip;
+    const { isPhoto } = sourceOf(edit, clip);
+    // A dragged crop is pinned, and holds still unless it is a photo's.
+    const isUsers = clip.pinned && (isPhoto || clip.focus.length === 1);
+    if (crop && canFollow && !isUsers) return withoutFocus(clip);
+    if (!fillsFrame(edit, clip) || !(crop || isUsers)) return clip;
+    return focus.showsWhole(clip.focus) ? withoutFocus(clip) : withBoxesOf(edit, clip, after);
+  });
+  return { ...reshaped, clips };
+}
+
+/**
+ * Every picture is whole again. A photo keeps its slow move.
+ * @param {Edit} edit
+ * @returns {Edit}
+ */
+export function withoutCrop(edit) {
+  const clips = edit.clips.map((clip) => {
+    if (!clip.focus) return clip;
+    if (!sourceOf(edit, clip).isPhoto) return withoutFocus(clip);
+    return withBoxesOf(edit, clip, pictureShape(edit, clip));
+  });
+  return { ...withFinishing(edit, { crop: false }), clips };
+}
+
+/**
+ * The focus after the box that is seen at one moment has been moved or zoomed. The crop of footage
+ * then holds still, and a photo's slow move goes along with it.
+ * @param {Edit} edit
+ * @param {{clip: Clip, box: Box}} seen
+ * @param {Partial<focus.Framing>} wanted
+ * @returns {FocusKey[]}
+ */
+export function movedFocus(edit, { clip, box }, wanted) {
+  const largest = focus.fitted(filmOf(edit).shape ?? 1, pictureShape(edit, clip));
+  const from = focus.framingOf(box);
+  const to = { ...from, ...wanted };
+  const moves = sourceOf(edit, clip).isPhoto && clip.focus;
+  return focus.reframed(moves || [[clip.start_seconds, ...box]], largest, ({ x, y, zoom }) => ({
+    x: x + to.x - from.x,
+    y: y + to.y - from.y,
+    zoom: (zoom * to.zoom) / from.zoom,
+  }));
+}
+
+/** @param {Edit} edit @param {Clip} clip @param {FocusKey[]} keys @returns {Edit} */
+export function withFocus(edit, clip, keys) {
+  if (`${keys}` === `${clip.focus}`) return edit;
+  return replaceClip(edit, clip, [pinned({ ...clip, focus: keys })]);
+}
+
+/** @param {Edit} edit @param {Clip} clip */
+export function showingWhole(edit, clip) {
+  return withFocus(edit, clip, [[clip.start_seconds, ...focus.WHOLE]]);
+}
+
+/** @param {Edit} edit @param {Clip} clip */
+export function withFocusReset(edit, clip) {
+  return replaceClip(edit, clip, [withoutFocus(clip)]);
+}
