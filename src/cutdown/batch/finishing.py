@@ -52,9 +52,7 @@ def finished(cut: Cut, options: FinishOptions, aspect: str | None) -> Cut:
     cut.finishing.title = options.title or cut.finishing.title
     cut.finishing.crop |= options.crop
     if options.music:
-        from cutdown.finish.music import with_music
-
-        cut = with_music(cut, options.music)
+        cut = _with_music(cut, options.music)
     if cut.finishing.crop and cut.clips:
         from cutdown.finish.crop import with_focus
 
@@ -72,6 +70,15 @@ def finished_for_render(
     refuse_clashes(options.chosen | given)
     shows_crop = cut.finishing.crop and not find_clash(given | {"crop": True})
     return finished(cut, options, aspect) if options.chosen or shows_crop else cut
+
+
+def _with_music(cut: Cut, path: Path) -> Cut:
+    from cutdown.finish.music import with_music
+    from cutdown.finish.music.track import read_track
+    from cutdown.summary.leeway import leeway_of_cut
+
+    resolve(cut.clips, Sources(cut))  # which names a source that has moved or changed
+    return with_music(cut, read_track(path), leeway_of_cut(cut))
 
 
 def _reshaped(cut: Cut, aspect: str | None) -> Cut:

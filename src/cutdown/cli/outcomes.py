@@ -77,18 +77,23 @@ def _describe(outcome: "Outcome") -> str:
     if not cut.clips:
         return _why_empty(outcome, cut)
     if job.command == "spot":
-        return f"Found {len(cut.events)}: {_strokes(cut)}. {_size(cut)}"
+        return f"Found {len(cut.events)}: {_strokes(cut)}. {_size(cut)}{_offered(cut, '. ')}"
     matches = f", at {_starts(cut)}" if job.instructions.subjects else ""
     return f"{_size(cut)}{_footage(cut)}{matches}"
 
 
 def _why_empty(outcome: "Outcome", cut: "Cut") -> str:
     if outcome.job.command == "spot":
-        return "No actions found, so the cut is empty."
+        return f"No actions found, so the cut is empty.{_offered(cut, ' ')}"
     if subjects := outcome.job.instructions.subjects:
         named = " or ".join(f'"{subject}"' for subject in subjects)
         return f"Nothing shows or says {named}{_footage(cut)}, so the cut is empty."
     return f"Nothing happens in {_whole(cut)}{_footage(cut)}, so the cut is empty."
+
+
+def _offered(cut: "Cut", before: str) -> str:
+    count = len(cut.doubtful_events)
+    return f"{before}The page offers {count} more, in doubt." if count else ""
 
 
 def _size(cut: "Cut") -> str:

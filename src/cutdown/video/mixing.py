@@ -23,17 +23,17 @@ def read_together(
     """As `SoundReader.read`, for the sum of one or more tracks."""
     first, *others = (reader.read(start_seconds, count, rate, layout) for reader in readers)
     for other in others:
-        first = _added(first, other)
+        first = (block + more for block, more in in_step(first, other))
     return first
 
 
-def _added(blocks: Iterator[Array], others: Iterator[Array]) -> Iterator[Array]:
-    """Both hold as many samples in all, in blocks of different lengths."""
+def in_step(blocks: Iterator[Array], others: Iterator[Array]) -> Iterator[tuple[Array, Array]]:
+    """Each block with as many samples of the others, which come in blocks of other lengths."""
     waiting = None
     for block in blocks:
         length = block.shape[1]
         waiting = block[:, :0] if waiting is None else waiting
         while waiting.shape[1] < length:
             waiting = np.hstack([waiting, next(others)])
-        yield block + waiting[:, :length]
+        yield block, waiting[:, :length]
         waiting = waiting[:, length:]

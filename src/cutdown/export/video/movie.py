@@ -22,8 +22,9 @@ from cutdown.export.video.encoding import encode_picture
 from cutdown.export.video.film import Film, film_of
 from cutdown.export.video.levelling import evening_gains
 from cutdown.export.video.location import Location
+from cutdown.export.video.music import Mix
 from cutdown.export.video.omissions import omissions_of
-from cutdown.export.video.soundtrack import encode_sound, plan_tracks
+from cutdown.export.video.soundtrack import encode_sound, music_alone, plan_tracks
 from cutdown.export.video.text_tracks import add_text_tracks
 from cutdown.video.collection import capture_date
 
@@ -53,7 +54,8 @@ def write_movie(rendering: Rendering, draft: Path) -> None:
 
 def write_film(film: Film, draft: Path) -> list[str]:
     """Returns a message for each source that has something which the file could not carry."""
-    if film.size is None and not any(piece.played_tracks for piece in film.pieces):
+    mix = Mix(film.music, film.pieces, film.voices) if film.music else None
+    if film.size is None and not (mix or any(piece.played_tracks for piece in film.pieces)):
         raise CutdownError(f"{film.path}: the cut's sources have no sound")
     tick = _tick(film.pieces[0].video.frame_rate)
     copied = is_copyable(film)
@@ -69,7 +71,7 @@ def write_film(film: Film, draft: Path) -> list[str]:
                 stamps = frame_stamps(film.pieces, tick.denominator)
                 add_picture = copy_picture if copied else encode_picture
                 tracks.append(stack.enter_context(closing(add_picture(output, film, stamps, tick))))
-            tracks += _add_sound_tracks(output, film, stack)
+            tracks += _add_sound_tracks(output, film, mix, stack)
             tracks += add_text_tracks(output, film)
             output.metadata.update(metadata)
             _interleave(output, tracks, film)
@@ -99,13 +101,20 @@ def _open(draft: Path, container: str, tick: Fraction) -> OutputContainer:
     return av.open(str(draft.absolute()), "w", container, container_options=settings)
 
 
-def _add_sound_tracks(output: OutputContainer, film: Film, stack: ExitStack) -> list[_PacketFlow]:
+def _add_sound_tracks(
+    output: OutputContainer, film: Film, mix: Mix | None, stack: ExitStack
+) -> list[_PacketFlow]:
     """Each is encoded in a thread of its own. A sound file has the main track alone."""
     planned = [own for own in plan_tracks(film.pieces) if own.like.default or film.size is not None]
+    if mix and not planned:
+        planned = [music_alone(film.pieces, mix)]
     gains = {} if film.options.keep_loudness else evening_gains(film.pieces, film.suffix)
     tracks: list[_PacketFlow] = []
     for track in planned:
-        blocks = encode_sound(output, film.pieces, track, gains if track.like.default else {})
+        if track.like.default:
+            blocks = encode_sound(output, film.pieces, track, gains, mix)
+        else:
+            blocks = encode_sound(output, film.pieces, track, {})
         running = stack.enter_context(closing(ahead(blocks, _SOUND_BLOCKS_AHEAD)))
         tracks.append(chain.from_iterable(running))
     return tracks

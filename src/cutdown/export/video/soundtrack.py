@@ -18,6 +18,7 @@ from av.stream import Disposition
 from cutdown.core.arrays import Array
 from cutdown.core.threads import ahead
 from cutdown.export.playlist import Piece, across_seams, close_runs, videos_of
+from cutdown.export.video.music import Mix
 from cutdown.export.video.track_names import name_track
 from cutdown.video.joining import Segment, join
 from cutdown.video.mixing import open_tracks, read_together
@@ -63,6 +64,12 @@ def plan_tracks(pieces: list[Piece]) -> list[OutputTrack]:
     return [mix, *(own._replace(like=own.like._replace(default=False)) for own in own_tracks)]
 
 
+def music_alone(pieces: list[Piece], mix: Mix) -> OutputTrack:
+    """For footage that has no sound."""
+    like = mix.track._replace(language=None, title=None, disposition=0)
+    return OutputTrack({video: [] for video in videos_of(pieces)}, like)
+
+
 def most_channels(suffix: str) -> int:
     return 2 if suffix == ".mp3" else max(_LAYOUTS)
 
@@ -78,15 +85,18 @@ def encode_sound(
     pieces: list[Piece],
     track: OutputTrack,
     gains: Mapping[Video, float],
+    mix: Mix | None = None,
 ) -> Generator[list["av.Packet[Any]"], None, None]:
     """Add one sound track to the output."""
-    stream = _add_stream(output, [own for tracks in track.inputs.values() for own in tracks])
+    inputs = [own for tracks in track.inputs.values() for own in tracks]
+    stream = _add_stream(output, [*inputs, mix.track] if mix else inputs)
     _describe(stream, track.like)
     rate, layout = stream.sample_rate, stream.layout.name
 
     def packets() -> Generator[list["av.Packet[Any]"], None, None]:
         written = 0
-        blocks = ahead(_blocks(pieces, track.inputs, gains, rate, layout), _BLOCKS_AHEAD)
+        own = _blocks(pieces, track.inputs, gains, rate, layout)
+        blocks = ahead(mix.under(own, rate, layout) if mix else own, _BLOCKS_AHEAD)
         with closing(blocks):
             for block in blocks:
                 yield stream.encode(as_frame(block, layout, rate, written))

@@ -34,8 +34,11 @@ class BeatSettings:
     """Of a beat and its half, people tap the one nearer to the usual period, within about this."""
     steadiness: float = 150
     """What a beat loses by being early or late, where an onset of one deviation gains 1."""
-    least_clarity: float = 0.15
-    """Onsets correlate less than this with those a beat later where there is no beat."""
+    chance_clarity: float = 0.5
+    """In a second with no beat, onsets may correlate this well with those a beat later. In a longer
+    time that falls with its square root."""
+    least_rise_decibels: float = 0.1
+    """Where onsets vary less than this, there is only a drone."""
 
 
 BEATS = BeatSettings()
@@ -49,20 +52,22 @@ def levels_of(powers: Array) -> Array:
 
 def find_beats(levels: Array) -> Array:
     """Their times, or none if the track has no beat."""
-    onsets = _onsets(levels)
-    if len(onsets) * STEP_SECONDS < 2 * BEATS.period_range_seconds[1]:
+    seconds = len(levels) * STEP_SECONDS
+    rises = _rises(levels)
+    if seconds <= 2 * BEATS.period_range_seconds[1] or rises.std() < BEATS.least_rise_decibels:
         return np.zeros(0)
+    onsets = standardize(rises)
     periods, clarity = _periods(onsets)
-    if clarity < BEATS.least_clarity:
+    if clarity < BEATS.chance_clarity / min(seconds, BEATS.tempo_radius_seconds) ** 0.5:
         return np.zeros(0)
     return _steadiest_path(onsets, periods) * STEP_SECONDS + BEATS.onset_lead_seconds
 
 
-def _onsets(levels: Array) -> Array:
+def _rises(levels: Array) -> Array:
     rises = np.maximum(0, levels[BEATS.rise_steps :] - levels[: -BEATS.rise_steps]).mean(axis=1)
     rises = np.pad(rises, (BEATS.rise_steps, 0))
     seconds = np.arange(len(rises)) * STEP_SECONDS
-    return standardize(rises - smooth(seconds, rises, BEATS.background_radius_seconds))
+    return np.asarray(rises - smooth(seconds, rises, BEATS.background_radius_seconds))
 
 
 def _periods(onsets: Array) -> tuple[Array, float]:
