@@ -1,6 +1,7 @@
 // Asks Cutdown for what a page cannot do itself: fitting the clips to music, and finding subjects.
 import { toCutFile } from "#page/model/cut-file.js";
 import { filmOf } from "#page/model/film.js";
+import { withFinishedCut } from "#page/model/finishing.js";
 import { Signal } from "#page/model/signal.js";
 import { ask } from "#page/saving/server.js";
 import { followTask } from "#page/saving/task.js";
@@ -16,15 +17,19 @@ function keyOf(edit, { source, start_seconds: start, end_seconds: end }) {
 
 export class Engine {
   changed = new Signal();
-  /** What the user is waiting for, in words. @type {string | undefined} */
-  doing;
   /** @type {TaskStatus["stages"]} */
   stages = [];
   /** What went wrong, or was warned of, the last time. */
   trouble = "";
-  /** The crops that a render would give to clips that have none. */
-  /** @type {Map<string, Clip["focus"]>} */
+  /**
+   * The crops that a render would give to clips that have none.
+   * @type {Map<string, Clip["focus"]>}
+   */
   #foreseen = new Map();
+  /** What the user has asked for, in words and in turn. @type {string[]} */
+  #waiting = [];
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
   #work = new AbortController();
   /** @type {number | undefined} */
   #timer;
@@ -35,6 +40,11 @@ export class Engine {
     this.#app = app;
     this.isThere = app.data.server !== null;
     if (this.isThere) app.session.changed.follow(() => this.#foreseeSoon());
+  }
+
+  /** What the user is waiting for, if anything. */
+  get doing() {
+    return this.#waiting.at(0);
   }
 
   /** @param {Clip} clip The focus that it will have in the film, as far as is known. */
@@ -56,33 +66,26 @@ export class Engine {
    * @param {File | string} [music] To fit the clips to: a new file, or the cut's name for one.
    * @returns {Promise<boolean>} Whether it was done.
    */
-  async finish(doing, step, music) {
-    const { session, apply } = this.#app;
-    const signal = this.#begin(doing);
-    try {
-      const track = music instanceof File ? await upload(music, signal) : music;
-      // An edit that was made in the meantime must not be lost.
-      for (let edit; edit !== session.edit;) {
-        edit = session.edit;
-        const stepped = step(edit);
-        const finished = await this.#ask(stepped, track, signal);
-        if (edit !== session.edit) continue;
-        apply({ edit: withResult(stepped, finished) });
-        break;
-      }
-      return true;
-    } catch (error) {
-      if (!signal.aborted) this.trouble = /** @type {Error} */ (error).message;
-      return false;
-    } finally {
-      if (!signal.aborted) this.#end();
-    }
+  finish(doing, step, music) {
+    if (!this.doing) this.#abandonWork(); // which is only foresight
+    const { signal } = this.#work;
+    this.#waiting.push(doing);
+    this.refuse("");
+    const done = this.#queue.then(async () => {
+      const isDone = await this.#attempt(signal, () => this.#take(step, music, signal));
+      if (!signal.aborted) this.#waiting.shift();
+      this.changed.emit();
+      this.#foreseeSoon();
+      return isDone;
+    });
+    this.#queue = done;
+    return done;
   }
 
   cancel() {
-    this.#work.abort();
+    this.#abandonWork();
     ask("DELETE", ROUTE).catch(() => {}); // a server that has gone has nothing to cancel
-    this.#end();
+    this.changed.emit();
   }
 
   /** @param {string} trouble */
@@ -91,22 +94,42 @@ export class Engine {
     this.changed.emit();
   }
 
-  /** @param {string} [doing] */
-  #begin(doing) {
-    clearTimeout(this.#timer);
+  #abandonWork() {
     this.#work.abort();
     this.#work = new AbortController();
-    if (doing) this.trouble = "";
-    this.doing = doing;
+    this.#queue = Promise.resolve();
+    this.#waiting = [];
     this.stages = [];
-    this.changed.emit();
-    return this.#work.signal;
   }
 
-  #end() {
-    this.doing = undefined;
-    this.changed.emit();
-    this.#foreseeSoon();
+  /** @param {AbortSignal} signal @param {() => Promise<void>} work */
+  async #attempt(signal, work) {
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      if (!signal.aborted) this.trouble = /** @type {Error} */ (error).message;
+      return false;
+    }
+  }
+
+  /**
+   * @param {(edit: Edit) => Edit} step
+   * @param {File | string | undefined} music
+   * @param {AbortSignal} signal
+   */
+  async #take(step, music, signal) {
+    const { session, apply } = this.#app;
+    signal.throwIfAborted();
+    const track = music instanceof File ? await upload(music) : music;
+    let edit, stepped, finished;
+    // An edit that is made in the meantime must not be lost.
+    do {
+      edit = session.edit;
+      stepped = step(edit);
+      finished = await this.#ask(stepped, track, signal);
+    } while (edit !== session.edit);
+    apply({ edit: withFinishedCut(stepped, finished) });
   }
 
   /**
@@ -141,20 +164,18 @@ export class Engine {
     const { edit } = this.#app.session;
     const clips = edit.clips.filter((clip) => this.awaitsFocus(clip));
     if (this.doing || !clips.length) return;
-    const signal = this.#begin();
-    try {
+    this.#abandonWork();
+    const { signal } = this.#work;
+    await this.#attempt(signal, async () => {
       const finished = await this.#ask({ ...edit, clips }, undefined, signal);
       for (const clip of finished.clips) this.#foreseen.set(keyOf(edit, clip), clip.focus);
-    } catch (error) {
-      if (!signal.aborted) this.trouble = /** @type {Error} */ (error).message;
-    }
+    });
     this.changed.emit();
   }
 }
 
-/** @param {File} file @param {AbortSignal} signal @returns {Promise<string>} Its name in the cut. */
-async function upload(file, signal) {
+/** @param {File} file @returns {Promise<string>} Its name in the cut. */
+async function upload(file) {
   const { source } = await ask("POST", `music?${new URLSearchParams({ name: file.name })}`, file);
-  signal.throwIfAborted();
   return source;
 }

@@ -5,6 +5,7 @@ import { Engine } from "#page/finishing/engine.js";
 import { mountMusic } from "#page/finishing/music.js";
 import { filmOf, parseAspect } from "#page/model/film.js";
 import * as finishing from "#page/model/finishing.js";
+import { ask } from "#page/saving/server.js";
 import { byId, fromTemplate, setText } from "#page/view/dom.js";
 import { connectField } from "#page/view/fields.js";
 import { FilmView } from "#page/view/film.js";
@@ -48,39 +49,48 @@ function mountTitle({ session, player, apply }, engine) {
     apply({ edit: finishing.withTitle(session.edit, text) });
     const [first] = session.edit.clips;
     if (first && session.playlist.includes(first)) player.goToClip(first);
-    engine.checkTitle();
+    if (engine.isThere) warnOfMissingLetters(engine, text);
   });
   session.changed.follow(() => {
     if (document.activeElement !== field) field.value = session.edit.finishing.title ?? "";
   });
 }
 
+/** @param {Engine} engine @param {string} title A browser may have letters that Cutdown lacks. */
+async function warnOfMissingLetters(engine, title) {
+  const { fault } = await ask("POST", "title-fault", { title }).catch(() => ({}));
+  engine.refuse(fault ? `The title cannot be rendered: ${fault}.` : "");
+}
+
 /** @param {App} app @param {Engine} engine */
 function mountShape({ session, apply }, engine) {
   const shape = byId("shape", HTMLSelectElement);
   const crop = byId("crop", HTMLInputElement);
-  const usual = [...shape.options];
 
-  /** @param {string} doing @param {(edit: Edit) => Edit} step */
-  function take(doing, step) {
+  /** @param {(edit: Edit) => Edit} step */
+  function take(step) {
     const edit = step(session.edit);
-    if (engine.isThere && edit.finishing.crop) return engine.finish(doing, step);
-    engine.cancelIf(DOING);
-    apply({ edit });
+    const needsEngine = edit.finishing.crop || engine.doing;
+    if (engine.isThere && needsEngine) engine.finish("Following the subject", step);
+    else apply({ edit });
   }
 
   shape.onchange = () => {
     const aspect = shape.value || null;
-    take("Cropping", (edit) => finishing.withAspect(edit, aspect, engine.isThere));
+    take((edit) => finishing.withAspect(edit, aspect, engine.isThere));
   };
+  crop.onchange = () => take(crop.checked ? finishing.withCrop : finishing.withoutCrop);
 
   function draw() {
-    const { aspect, finishing } = session.edit;
-    const known = usual.find(({ value }) => parseAspect(value) === parseAspect(aspect));
-    const chosen = known ?? new Option(aspect ?? "", aspect ?? "");
-    shape.replaceChildren(...new Set([...usual, chosen]));
-    chosen.selected = true;
-    crop.checked = Boolean(finishing.crop);
+    if (engine.doing) return; // they show what has been asked for
+    const { edit } = session;
+    const ratio = parseAspect(edit.aspect);
+    const known = [...shape.options].find(({ value }) => parseAspect(value) === ratio);
+    if (!known) shape.append(new Option(`${edit.aspect}`, `${edit.aspect}`));
+    shape.value = known?.value ?? `${edit.aspect}`;
+    crop.checked = Boolean(edit.finishing.crop);
     crop.disabled = !engine.isThere && !crop.checked;
   }
+  session.changed.follow(draw);
+  engine.changed.listen(draw);
 }

@@ -287,7 +287,6 @@ export class Player {
     const entered = clip !== this.clip;
     this.position = position;
     this.clip = clip;
-    this.#sought = this.onScreen;
     if (entered) this.changed.emit();
     this.moved.emit();
   }

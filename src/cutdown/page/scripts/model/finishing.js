@@ -1,6 +1,7 @@
 // Steps that finish the film: its title, its shape, and each clip's crop.
 import { pinned } from "#page/model/choices.js";
 import { replaceClip } from "#page/model/clips.js";
+import { openCut } from "#page/model/cut-file.js";
 import { filmOf, shapeOf } from "#page/model/film.js";
 import * as focus from "#page/model/focus.js";
 import { sourceOf } from "#page/model/sources.js";
@@ -22,6 +23,19 @@ export function withTitle(edit, text) {
 /** @param {Edit} edit @returns {Edit} */
 export function withoutMusic(edit) {
   return { ...withFinishing(edit, { music: null }), voices: [] };
+}
+
+/**
+ * What Cutdown made of an edit. Its clips are still the same ones, so the playhead stays in its own.
+ * @param {Edit} edit
+ * @param {CutFile} cut
+ * @returns {Edit}
+ */
+export function withFinishedCut(edit, cut) {
+  const finished = openCut({ ...edit, cut, sources: [...edit.sources.values()] });
+  if (finished.clips.length !== edit.clips.length) return finished;
+  const clips = finished.clips.map((clip, place) => ({ ...clip, pageId: edit.clips[place].pageId }));
+  return { ...finished, clips, sources: edit.sources };
 }
 
 /** @param {Edit} edit @param {Clip} clip */
@@ -75,6 +89,11 @@ export function withAspect(edit, aspect, canFollow) {
     return focus.showsWhole(clip.focus) ? withoutFocus(clip) : withBoxesOf(edit, clip, after);
   });
   return { ...reshaped, clips };
+}
+
+/** @param {Edit} edit @returns {Edit} */
+export function withCrop(edit) {
+  return withFinishing(edit, { crop: true });
 }
 
 /**

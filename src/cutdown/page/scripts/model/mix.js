@@ -13,6 +13,11 @@ const FADE_SECONDS = 2;
 /** @param {number} decibels */
 const factor = (decibels) => 10 ** (decibels / 20);
 
+/** @param {Music} music */
+export function nameOfMusic({ source }) {
+  return source.split(/[/\\]/).at(-1) ?? source;
+}
+
 /**
  * @param {Music} music
  * @param {number} trackLength In seconds.

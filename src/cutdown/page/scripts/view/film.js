@@ -13,8 +13,10 @@ const percent = (share) => `${100 * share}%`;
 export class FilmView {
   /** Emitted when it has been laid out again. */
   drawn = new Signal();
-  /** The clip that is on screen as the film will show it, and its box. */
-  /** @type {{clip: Clip, seconds: number, box: Box} | undefined} */
+  /**
+   * The clip that is on screen as the film will show it, its box, and whether that fills the frame.
+   * @type {{clip: Clip, box: Box, fills: boolean} | undefined}
+   */
   framed;
   /** The part of the frame that the picture takes. */
   window = Object.assign(make("div"), { id: "window" });
@@ -36,9 +38,8 @@ export class FilmView {
     this.#frame.append(this.#fill.canvas, this.window, this.#title.element);
     byId("screen").prepend(this.#frame);
     // At once, so that a new picture is never seen in the last one's box.
-    for (const signal of [player.changed, player.pictured, engine.changed]) {
-      signal.listen(() => this.#draw());
-    }
+    player.pictured.listen(() => this.#draw());
+    for (const { changed } of [player, engine]) changed.listen(() => player.loading || this.#draw());
     player.moved.listen(() => this.#drawSoon());
     this.#draw();
   }
@@ -55,7 +56,7 @@ export class FilmView {
     this.#isDue = true;
     requestAnimationFrame(() => {
       this.#isDue = false;
-      this.#draw();
+      if (!this.#app.player.loading) this.#draw();
     });
   }
 
@@ -83,9 +84,9 @@ export class FilmView {
     this.#place(film.shape, place, box);
     if (place === WHOLE) this.#fill.hide();
     else this.#fill.show(picture, box, film.shape, boxShape, `${segment.url} ${seconds}`);
-    const opacity = titleOpacity(film.secondsAt(clip, seconds));
+    const opacity = film.starts.has(clip) ? titleOpacity(film.secondsAt(clip, seconds)) : 0;
     this.#title.show(session.edit.finishing.title, film.shape, opacity);
-    this.framed = { clip, seconds, box };
+    this.framed = { clip, box, fills: place === WHOLE };
     this.drawn.emit();
   }
 

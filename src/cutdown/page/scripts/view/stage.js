@@ -1,5 +1,6 @@
 // The player's surroundings: what it is showing, why if it cannot, and the bar and buttons below.
 import { paint } from "#page/media/pictures.js";
+import { nameOfMusic } from "#page/model/mix.js";
 import { labelsOf } from "#page/model/labels.js";
 import { lengthOf, sourceOf, totalLength } from "#page/model/sources.js";
 import { clamp, clock, holds } from "#page/model/times.js";
@@ -20,6 +21,7 @@ export function mountStage(app) {
   if (!session.edit.sources.size) return setText(byId("now"), "This cut is empty");
   player.changed.follow(() => drawState(app));
   footage.changed.listen(() => drawState(app));
+  player.skipping.listen(() => sayWhatIsSkipped(app));
   mountProgress(app);
   mountFinder(app);
   if (session.edit.transcript.length) player.moved.follow(() => drawWords(app));
@@ -28,7 +30,7 @@ export function mountStage(app) {
 /** @param {App} app */
 function nameOfPlace({ session, player }) {
   const { edit } = session;
-  const clip = player.clipInCut;
+  const clip = player.clipInCut?.partOf ?? player.clipInCut;
   const parts = [
     clip ? `Clip ${edit.clips.indexOf(clip) + 1} of ${edit.clips.length}` : "Not in the cut",
     player.clip && labelsOf(edit, player.clip).join(", "),
@@ -36,6 +38,13 @@ function nameOfPlace({ session, player }) {
     ![0, 1].includes(player.shuttle) && `${player.shuttle}×`,
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {App} app */
+function sayWhatIsSkipped({ session: { edit }, player: { clipInFilm: clip, position } }) {
+  if (!clip) return;
+  const [number, { name }] = [edit.clips.indexOf(clip) + 1, sourceOf(edit, position)];
+  say(`Without ${name}, some of clip ${number} cannot be shown, so it was skipped.`);
 }
 
 /** @param {App} app */
@@ -51,22 +60,43 @@ function drawState(app) {
   byId("play").ariaLabel = player.shuttle ? "Pause" : "Play";
   byId("mode-cut").ariaPressed = `${player.mode === "cut"}`;
   byId("mode-source").ariaPressed = `${player.mode === "source"}`;
-  const trouble = troubleWith(app, source);
-  byId("trouble").hidden = !trouble;
-  byId("find").hidden = footage.served || !source.common;
-  setText(byId("trouble-text"), trouble ?? "");
+  const [ofPicture, ofMusic] = [troubleWith(app, source), troubleWithMusic(app)];
+  byId("trouble").hidden = !ofPicture && !ofMusic;
+  byId("find").hidden = footage.served || !(ofMusic || source.common);
+  setText(byId("trouble-text"), [ofPicture, ofMusic].filter(Boolean).join(" "));
   drawPoster(app);
 }
 
 /** @param {App} app @param {Source} source */
-function troubleWith({ footage }, source) {
+function troubleWith(app, source) {
+  const { footage } = app;
   const kind = footage.kindOf(source.key);
   if (kind === "source" || kind === "preview") return undefined;
-  const instead =
-    kind === "summary" ? "The summary plays instead." : "You can still edit the clips.";
+  const instead = kind === "summary" ? whatTheSummaryShows(app) : "You can still edit the clips.";
   if (footage.served) return `${source.problem ?? `${source.name} cannot be played`}. ${instead}`;
   if (source.common) return `${source.name} is missing, or cannot be read. ${instead}`;
   return `This browser cannot play ${source.name}, or it is missing. ${instead} “cutdown edit” plays any format.`;
+}
+
+/** @param {App} app */
+function whatTheSummaryShows({ data, session, footage, player }) {
+  if (!footage.segmentAt(player.position))
+    return "This part is not in the summary, so it cannot be shown.";
+  /** @param {Partial<Pick<CutFile, "aspect" | "finishing">>} cut */
+  const look = ({ aspect, finishing }) =>
+    JSON.stringify([aspect, finishing?.title, finishing?.music, finishing?.crop || null]);
+  if (look(session.edit) === look(data.cut)) return "The summary plays instead.";
+  return "The summary plays instead, with the music, title and shape that it was rendered with.";
+}
+
+/** @param {App} app */
+function troubleWithMusic({ session, footage, player }) {
+  const { music } = session.edit.finishing;
+  const hasOwnMusic = footage.kindOf(player.position.source) === "summary";
+  if (!music || hasOwnMusic || footage.musicUrl(music.source)) return undefined;
+  const name = nameOfMusic(music);
+  if (footage.served) return `The music, ${name}, is missing or cannot be read.`;
+  return `The music, ${name}, is missing, or this browser cannot play it. “cutdown edit” plays any format.`;
 }
 
 /**
@@ -162,7 +192,9 @@ function mountFinder({ session, player, footage }) {
       // A size tells sources apart, even when one has been renamed.
       const alike = sources.filter((source) => source.bytes === file.size);
       const source = alike.find(({ name }) => name === file.name) ?? alike.at(0);
+      const { music } = session.edit.finishing;
       if (source) footage.useFile(source.key, file);
+      else if (music && nameOfMusic(music) === file.name) footage.useFile(music.source, file);
       else say(`${file.name} is not one of this cut's sources.`);
     }
     chooser.value = "";

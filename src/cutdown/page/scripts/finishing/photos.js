@@ -1,0 +1,17 @@
+// The switch in the Finish tab that lets the folder's photos join the choice.
+import { choicesOf, chooseAgain } from "#page/choosing/choose-again.js";
+import { byId, counted, setText } from "#page/view/dom.js";
+
+/** @param {App} app */
+export function mountPhotos(app) {
+  const box = byId("photos", HTMLInputElement);
+  const count = app.data.server?.photoCount ?? 0;
+  box.disabled = !count;
+  box.onchange = () => chooseAgain(app, { photos: box.checked }).finally(draw);
+
+  function draw() {
+    box.checked = Boolean(choicesOf(app).photos);
+  }
+  setText(byId("photos-note"), count ? `Choose from the ${counted(count, "photo")} too` : "");
+  app.session.changed.follow(draw);
+}
