@@ -10,7 +10,9 @@ from pathlib import Path
 from cutdown.core.cut import Cut
 from cutdown.core.errors import Cancelled, CutdownError, UsageError
 from cutdown.core.files import PathLike
+from cutdown.core.finishing import parse_title
 from cutdown.core.progress import ProgressCallback, reporting
+from cutdown.finish.music.track import read_track
 from cutdown.footage import Traits
 from cutdown.measure.analysis import Analysis, Resources
 from cutdown.measure.voice import read_voices, together
@@ -23,6 +25,7 @@ from cutdown.summary.finders.request import Request
 from cutdown.summary.finders.table import Finder, finder_asked_for, finders_for
 from cutdown.summary.idle_options import check_sound_track, name_idle_options
 from cutdown.summary.methods import Method, load_method
+from cutdown.summary.music import set_to_music, settings_for
 from cutdown.summary.options import Footage, MethodName, Sensitivity, SummaryOptions
 from cutdown.summary.result import as_cut
 from cutdown.summary.settings import SETTINGS
@@ -60,6 +63,8 @@ def summarize(
     max_pause: str | float | None = None,
     drop_fillers: bool = False,
     about: str | Iterable[str] = (),
+    music: PathLike | None = None,
+    title: str | None = None,
     device: Device = "auto",
     cache: bool = True,
     progress: ProgressCallback | None = None,
@@ -88,6 +93,8 @@ def summarize(
         drop_fillers: In talk, each "um" and each false start is removed. With either of these two
             the length is "auto" by default.
         about: A subject, or several. Only what shows or says one is taken, and by default all.
+        music: A sound file to play under the film. It sets the pace, and cuts fall on its beats.
+        title: Text to set over the opening.
         device: Where networks run: "auto", "cpu" or "cuda".
         cache: Whether what earlier runs measured is used.
         progress: Called with a `Progress` as the work goes on. Returning False cancels it.
@@ -109,14 +116,20 @@ def summarize(
         max_pause=max_pause,
         drop_fillers=drop_fillers,
         about=about,
+        music=music,
     )
+    title = parse_title(title)
     with reporting(progress):
-        return make_summary(as_paths(videos), options, Resources(device, cache))
+        cut = make_summary(as_paths(videos), options, Resources(device, cache))
+    cut.finishing.title = title
+    return cut
 
 
 def make_summary(sources: list[Path], options: SummaryOptions, resources: Resources) -> Cut:
     """`summarize`, for options that are already checked."""
     providers(resources.device)  # a missing GPU is refused before any work
+    if options.music:  # and so is bad music
+        read_track(options.music, cache=resources.cache)
     method = load_method(options.method, options.model, resources.device)
     files = open_in_filmed_order(sources, cache=resources.cache)
     if len(files) == 1:
@@ -165,14 +178,15 @@ def summarize_videos(
         for path, analysis in spoken.items()
         if options.is_tight or options.is_whole
     }
+    track = read_track(options.music) if options.music else None
     assigned = Assignment(
-        analyses, finders, kept, skipped, Request(options, method=method, settings=SETTINGS)
+        analyses, finders, kept, skipped, Request(options, method=method, settings=settings_for(track))
     )
     choice = tight_choice(assigned, budget, tightenings)
     kinds = {path: finder.footage for path, finder in finders.items()}
     cut = as_cut(choice.selection, choice.moments, analyses, kinds, options, choice.budget_seconds)
     _count_unused(cut)
-    return with_tight_words(cut, analyses, tightenings)
+    return set_to_music(with_tight_words(cut, analyses, tightenings), track, assigned, choice)
 
 
 def _finders(analyses: dict[Path, Analysis], options: SummaryOptions) -> dict[Path, Finder]:
