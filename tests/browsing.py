@@ -12,7 +12,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 
-from cutdown.page.server.edit_server import EditServer
+from cutdown.server.edit_server import EditServer
 
 PROGRAMS = {
     "chromium": (("chromium", "google-chrome"), "chromedriver"),

@@ -18,8 +18,8 @@ from PIL import Image
 from starlette.responses import Response
 
 from cutdown import Clip, Cut, CutdownError, Event
-from cutdown.page.server.edit_server import EditServer
 from cutdown.page.server.gate import Gate
+from cutdown.server.edit_server import EditServer
 
 
 class Client:

@@ -8,10 +8,18 @@ from typer import Argument, Option
 
 from cutdown.cli.options import say
 from cutdown.cli.render import SourcesFolder
+from cutdown.core.report import counted
 
 
 def edit(
-    cut: Annotated[Path, Argument(metavar="CUT.json", show_default=False)],
+    given: Annotated[
+        list[Path],
+        Argument(
+            help="Files, folders or patterns, to be cut as one; or a cut file.",
+            metavar="VIDEO...|FOLDER|CUT.json",
+            show_default=False,
+        ),
+    ],
     port: Annotated[
         int,
         Option(help="The port on 127.0.0.1.  [default: any]", min=0, max=65535, show_default=False),
@@ -21,14 +29,15 @@ def edit(
     ] = False,
     sources: SourcesFolder = None,
 ) -> None:
-    """Edit a cut in the browser, saving in place, and render it from there."""
+    """Cut footage in the browser, or edit a cut there, and render it."""
     import threading
     import webbrowser
 
-    from cutdown.page.server.edit_server import EditServer
+    from cutdown.server.edit_server import EditServer
 
-    server = EditServer(cut, port, sources)
-    say(f"Editing {cut} at this address. Edits are saved as you make them; Ctrl-C stops.")
+    server = EditServer(given, port, sources)
+    subject = given[0] if len(given) == 1 else counted(len(given), "item")
+    say(f"Editing {subject} at this address. Edits are saved as you make them; Ctrl-C stops.")
     print(server.url, flush=True)
     if not no_browser:
         # Some browsers return only when they are closed.

@@ -19,6 +19,7 @@ from starlette.routing import Route
 
 from cutdown.core.cut import Cut
 from cutdown.core.errors import CutdownError, cause
+from cutdown.core.rallies import shows_tennis
 from cutdown.export.playlist import plain
 from cutdown.export.writers import WRITTEN_MEDIA_SUFFIXES
 from cutdown.page.contents import Json, SummaryPart, describe_sources, describe_summary
@@ -59,9 +60,15 @@ class _Span(BaseModel):
 
 
 class Routes:
-    def __init__(self, document: Document, exporter: Exporter) -> None:
-        self._document, self._exporter = document, exporter
+    def __init__(self, document: Document) -> None:
+        self._document, self._exporter = document, Exporter(document.folder)
         self._summary: Path | None = None
+        self.about_footage: Json = {}
+        """The fields of `PageData.server` that only whoever runs the engine knows."""
+
+    def close(self) -> None:
+        """Stop whatever is under way."""
+        self._exporter.cancel()
 
     def table(self) -> list[Route]:
         return [
@@ -81,12 +88,9 @@ class Routes:
         document = self._document
         cut, version = document.read()
         keys = document.keys
-        data: Json = {
-            "identity": str(document.path),
-            "cut": cut.to_dict(document.folder),
-            "sources": describe_sources(cut, document.sources, keys),
-            "server": {"version": version, "formats": [entry._asdict() for entry in formats(cut)]},
-        }
+        data = describe_cut(cut, document)
+        data["identity"] = str(document.path)
+        data["server"] = {"version": version, "formats": data.pop("formats"), **self.about_footage}
         self._summary = _rendered_beside(document.path, cut)
         if self._summary:
             offsets = accumulate((clip.duration_seconds for clip in cut.clips), initial=0.0)
@@ -141,6 +145,16 @@ class Routes:
     def cancel_export(self, request: Request) -> Response:
         self._exporter.cancel()
         return self.export_status(request)
+
+
+def describe_cut(cut: Cut, document: Document) -> Json:
+    """As `DescribedCut` in scripts/types.d.ts."""
+    return {
+        "cut": cut.to_dict(document.folder),
+        "sources": describe_sources(cut, document.sources, document.keys),
+        "isTennis": shows_tennis(cut),
+        "formats": [entry._asdict() for entry in formats(cut)],
+    }
 
 
 def refuse(request: Request, error: Exception) -> Response:

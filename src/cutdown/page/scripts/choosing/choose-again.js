@@ -1,0 +1,69 @@
+// Has the server choose the cut again, and takes its answer as one step.
+import { toCutFile } from "#page/model/cut-file.js";
+import { choicesIn } from "#page/model/made-by.js";
+import { Signal } from "#page/model/signal.js";
+import { totalLength } from "#page/model/sources.js";
+import { clock } from "#page/model/times.js";
+import { ask } from "#page/saving/server.js";
+import { followTask } from "#page/saving/task.js";
+import { counted } from "#page/view/dom.js";
+import { inPageWords } from "#page/view/task.js";
+import { say } from "#page/view/toast.js";
+
+/** @type {TaskStatus} */
+const BEGUN = { number: 0, state: "running", stages: [], messages: [] };
+
+export const choosing = {
+  changed: new Signal(),
+  /** That of the latest choice. @type {TaskStatus | undefined} */
+  status: undefined,
+  /** What has been asked for, and is not yet in the cut. @type {Partial<Choices>} */
+  pending: {},
+};
+
+/** @param {App} app @returns {Choices} */
+export function choicesOf({ session }) {
+  return { ...choicesIn(session.edit), ...choosing.pending };
+}
+
+/**
+ * @param {App} app
+ * @param {Partial<Choices>} changes They join any that are still being worked on.
+ * @returns {Promise<boolean>} Whether the cut was chosen again.
+ */
+export async function chooseAgain(app, changes) {
+  const { edit } = app.session;
+  const choices = { ...choosing.pending, ...changes };
+  /** @param {TaskStatus} status */
+  function report(status) {
+    if (choosing.pending !== choices) return;
+    choosing.status = status;
+    if (status.state !== "running") choosing.pending = {};
+    choosing.changed.emit();
+  }
+  choosing.pending = choices;
+  report(BEGUN);
+  const last = await ask("POST", "choice", { cut: toCutFile(edit), choices })
+    .then((first) => followTask("choice", first, report))
+    .catch(({ message }) => /** @type {TaskStatus} */ ({ ...BEGUN, state: "failed", error: message }));
+  if (choosing.pending !== choices) return false;
+  // An edit that was made meanwhile must not be lost. The footage has been seen by now.
+  if (last.result && app.session.edit !== edit) return chooseAgain(app, {});
+  if (last.result) take(app, /** @type {DescribedCut} */ (last.result));
+  if (last.error) say(inPageWords(last.error));
+  report(last);
+  return last.state === "done";
+}
+
+export function cancelChoosing() {
+  return ask("DELETE", "choice");
+}
+
+/** @param {App} app @param {DescribedCut} reply */
+function take({ session, player, adopt }, reply) {
+  adopt(reply);
+  const { edit, playlist } = session;
+  if (playlist.length) player.goToClip(playlist[0]);
+  const size = `${counted(edit.clips.length, "clip")}, ${clock(totalLength(edit, edit.clips))}`;
+  say(`${edit.clips.length ? `Chosen again: ${size}` : "Nothing was found"}. Undo takes it back.`);
+}

@@ -1,0 +1,133 @@
+"""What the page can choose, and how that joins the options that a cut was made with."""
+
+import json
+import logging
+import math
+from collections.abc import Iterable, Mapping
+from inspect import signature
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from cutdown.action.options import SpotOptions
+from cutdown.core.cut import Cut
+from cutdown.core.errors import CutdownError, UsageError
+from cutdown.core.files import checksum, short_hash
+from cutdown.core.spanset import SpanSet
+from cutdown.summary.options import Footage, SummaryOptions
+from cutdown.summary.spans import kept_and_skipped, parse_file_spans
+from cutdown.video.recordings import Place
+
+log = logging.getLogger(__name__)
+
+Options = SummaryOptions | SpotOptions
+Keywords = dict[str, Any]
+
+NOT_CHOICES = ("music", "title", "crop", "aspect", "keep", "skip")
+"""Recorded options that the finishing, or the user's own clips, stand for."""
+_SAYING_WHAT_STAYS = ("about", "max_pause", "drop_fillers")
+"""With one of these, the length is "auto" unless one is given."""
+
+
+class Choices(BaseModel, extra="forbid"):
+    """What is left out stays as the cut was made. None is the command's default."""
+
+    kind: Footage | Literal["tennis"] = "auto"
+    length: str | None = None
+    about: list[str] | None = None
+    region: tuple[int, int, int, int] | None = None
+    max_pause: str | None = None
+    photos: bool | None = None
+
+
+def options_for(choices: Choices, cut: Cut | None = None) -> Options:
+    """The new choices, and those earlier options that go with them. Any other is named."""
+    asked = choices.model_dump(exclude_unset=True)
+    was_reel = cut is not None and is_a_reel(cut)
+    kind = asked.pop("kind", None)
+    is_reel = kind == "tennis" if kind else was_reel
+    if kind and not is_reel:
+        asked["footage"] = kind
+    parse = SpotOptions.parse if is_reel else SummaryOptions.parse
+    known = signature(parse).parameters
+    keywords = {name: value for name, value in asked.items() if value}
+    if unknown := [name for name in keywords if name not in known]:
+        raise UsageError(f"`{unknown[0]}` cannot be used with tennis strokes")
+    options = parse(**keywords)
+    # The length of a summary says nothing of how long its reel should be, or the other way round.
+    earlier = _recorded(cut) if cut and is_reel == was_reel else {}
+    for name, value in earlier.items():
+        if name in known and name not in asked:
+            try:
+                options = parse(**keywords, **{name: value})
+            except UsageError as error:
+                log.info("`%s` is set aside, since %s.", name, error)
+            else:
+                keywords[name] = value
+    return options
+
+
+def is_a_reel(cut: Cut) -> bool:
+    return cut.made_by.command == "spot" if cut.made_by else bool(cut.events)
+
+
+def _recorded(cut: Cut) -> Keywords:
+    """The options in `made_by`, as they would be typed."""
+    recorded = cut.made_by.options if cut.made_by else {}
+    keywords = {name: value for name, value in recorded.items() if name not in NOT_CHOICES}
+    if isinstance(length := keywords.get("length"), dict):
+        share = length.get("share")
+        keywords["length"] = f"{100 * share:.10g}%" if share else f"{length.get('seconds')}s"
+        if not length:
+            del keywords["length"]
+    elif "length" in keywords and length is None:
+        keywords["length"] = "auto"
+        if any(name in keywords for name in _SAYING_WHAT_STAYS):
+            del keywords["length"]
+    if is_a_reel(cut):
+        keywords.pop("model", None)  # its events are in the cut
+    for name in ("model", "subtitles"):
+        if isinstance(keywords.get(name), dict):
+            keywords[name] = _recorded_file(name, keywords[name], cut)
+    return keywords
+
+
+def _recorded_file(option: str, record: Mapping[str, Any], cut: Cut) -> Path:
+    """A cut names no folder. Subtitles may have been corrected since, but a model must match."""
+    name = Path(str(record.get("name"))).name
+    beside = [*([cut.file] if cut.file else []), *cut.source_paths()]
+    for folder in dict.fromkeys(path.parent for path in beside):
+        path = folder / name
+        if path.is_file() and (option != "model" or checksum(path).startswith(record["sha256"])):
+            return path
+    raise CutdownError(f"{name}: this cut was made with it; put it beside the cut to choose again")
+
+
+def recorded_spans(cut: Cut) -> tuple[dict[Path, SpanSet], dict[Path, SpanSet]]:
+    """What the command was told to keep and to skip, on each file's own clock."""
+    recorded = cut.made_by.options if cut.made_by else {}
+    if not (recorded.get("keep") or recorded.get("skip")):
+        return {}, {}
+    durations = {info.source: info.duration_seconds or 0 for info in cut.sources}
+    durations |= {seam.source: seam.seconds for seam in cut.seams}
+    places = {path: Place(path, 0.0, seconds) for path, seconds in durations.items()}
+    keep, skip = (
+        parse_file_spans(_typed_spans(recorded.get(name, ()), durations), f"`{name}`")
+        for name in ("keep", "skip")
+    )
+    return kept_and_skipped(keep, skip, durations, places, math.inf)
+
+
+def _typed_spans(recorded: Iterable[str], files: Iterable[Path]) -> list[str]:
+    """A file that was typed with its folder is recorded by its name, and a digest of the rest."""
+    spans = []
+    for entry in recorded:
+        name, at, rest = entry.rpartition("@")
+        span, _, typed_digest = rest.partition(" in ")
+        for path in (path for path in files if typed_digest and path.name == name):
+            endings = (Path(*path.parts[first:]) for first in range(len(path.parts)))
+            if any(short_hash(json.dumps(str(ending)).encode()) == typed_digest for ending in endings):
+                name = str(path)
+        spans.append(f"{name}{at}{span}")
+    return spans

@@ -1,0 +1,125 @@
+"""Serves the page that shows a first cut being made, and then the editor of that cut."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route, Router
+
+from cutdown.core.errors import UsageError
+from cutdown.core.files import PathLike
+from cutdown.export.playlist import plain
+from cutdown.export.templating import fill_template
+from cutdown.page import markup
+from cutdown.page.contents import Json
+from cutdown.page.server.background import Background
+from cutdown.page.server.document import Document
+from cutdown.page.server.local_server import LocalServer
+from cutdown.page.server.routes import Routes, describe_cut
+from cutdown.server.choices import Choices
+from cutdown.server.project import Project
+from cutdown.video.collection import as_paths
+
+_START_PAGE = Path(markup.__file__).with_name("templates") / "start.html"
+
+
+class _Order(BaseModel, extra="forbid"):
+    choices: Choices
+    cut: dict[str, Any] | None = None
+    """The cut as the page has it, if there is one yet."""
+
+
+class EditServer:
+    """It listens from the moment that it is made, and begins on footage once it runs.
+
+    Args:
+        given: A cut file; or the files, folders and patterns of some footage.
+        port: The port on 127.0.0.1, or 0 for any that is free.
+        sources: A folder in which to look for sources that have moved.
+    """
+
+    def __init__(
+        self, given: PathLike | Iterable[PathLike], port: int = 0, sources: Path | None = None
+    ) -> None:
+        self.project = Project(as_paths(given), sources)
+        self._background = Background()
+        self._editor: Routes | None = None
+        self._first_choices = Choices()
+        self._router = Router(
+            [
+                Route("/", self._start_page),
+                Route("/choice", self._status),
+                Route("/choice", self._choose, methods=["POST"]),
+                Route("/choice", self._cancel, methods=["DELETE"]),
+            ]
+        )
+        if self.project.document:
+            self._open_editor(self.project.document)
+        self._server = LocalServer(self._router, port)
+        self.url = self._server.url
+
+    def run(self) -> None:
+        """Answer requests until `stop`, or Ctrl-C."""
+        try:
+            if not self._editor:
+                self._background.start(self._begin)
+            self._server.run()
+        finally:
+            self._background.close()
+            if self._editor:
+                self._editor.close()
+
+    def stop(self) -> None:
+        self._server.stop()
+
+    def _open_editor(self, document: Document) -> None:
+        self._editor = Routes(document)
+        self._editor.about_footage = {"photoCount": self.project.photo_count}
+        self._router.routes = [*self._editor.table(), *self._router.routes]
+
+    def _start_page(self, request: Request) -> Response:
+        page = fill_template(
+            _START_PAGE,
+            title=plain(self.project.name),
+            choices=self._first_choices.model_dump(exclude_unset=True),
+            import_map={"imports": markup.script_modules()},
+        )
+        return HTMLResponse(page)
+
+    def _status(self, request: Request) -> Response:
+        task = self._background.task
+        status = task.status() if task else {"number": 0, "state": "done", "messages": []}
+        return JSONResponse(status | self.project.describe())
+
+    async def _choose(self, request: Request) -> Response:
+        order = _Order.model_validate(await request.json())
+        if order.cut is None:
+            self._first_choices = order.choices
+            self._background.start(self._begin)
+        else:
+            self._background.start(partial(self._choose_again, order.cut, order.choices))
+        return await run_in_threadpool(self._status, request)
+
+    def _cancel(self, request: Request) -> Response:
+        self._background.cancel()
+        return self._status(request)
+
+    def _begin(self) -> Json:
+        if self._editor:  # an earlier task, or another tab, came first
+            return {}
+        arrival = self.project.begin(self._first_choices)
+        self._open_editor(arrival.document)
+        return {"arrival": "made" if arrival.is_new else "found"}
+
+    def _choose_again(self, data: object, choices: Choices) -> Json:
+        document = self.project.document
+        if not document:
+            raise UsageError("There is no cut yet")
+        cut = self.project.choose_again(document.parse(data), choices)
+        document.admit(cut.source_paths())
+        return describe_cut(cut, document)
