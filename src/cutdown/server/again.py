@@ -27,7 +27,9 @@ def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options) -> Cut
     """A new choice from `files`. It counts as an edit, so a command will keep a copy of it."""
     record = Instructions(options, DEFAULT_RESOURCES).record(files)
     if earlier.made_by:
-        carried = {name: own for name, own in earlier.made_by.options.items() if name in NOT_CHOICES}
+        carried = {
+            name: own for name, own in earlier.made_by.options.items() if name in NOT_CHOICES
+        }
         record = replace(record, options=record.options | carried)
     decisions = Decisions.of(earlier, *recorded_spans(earlier))
     if isinstance(options, SummaryOptions):

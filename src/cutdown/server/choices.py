@@ -127,7 +127,9 @@ def _typed_spans(recorded: Iterable[str], files: Iterable[Path]) -> list[str]:
         span, _, typed_digest = rest.partition(" in ")
         for path in (path for path in files if typed_digest and path.name == name):
             endings = (Path(*path.parts[first:]) for first in range(len(path.parts)))
-            if any(short_hash(json.dumps(str(ending)).encode()) == typed_digest for ending in endings):
+            if any(
+                short_hash(json.dumps(str(ending)).encode()) == typed_digest for ending in endings
+            ):
                 name = str(path)
         spans.append(f"{name}{at}{span}")
     return spans

@@ -12,12 +12,12 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route, Router
 
 from cutdown.core.errors import UsageError
-from cutdown.core.files import PathLike
+from cutdown.core.files import PathLike, absolute
 from cutdown.export.playlist import plain
 from cutdown.export.templating import fill_template
 from cutdown.page import markup
 from cutdown.page.contents import Json
-from cutdown.page.server.background import Background
+from cutdown.page.server.background import Background, messages_so_far
 from cutdown.page.server.document import Document
 from cutdown.page.server.local_server import LocalServer
 from cutdown.page.server.routes import Routes, describe_cut
@@ -46,13 +46,16 @@ class EditServer:
     def __init__(
         self, given: PathLike | Iterable[PathLike], port: int = 0, sources: Path | None = None
     ) -> None:
-        self.project = Project(as_paths(given), sources)
-        self._background = Background()
+        paths = as_paths(given)
+        self.project = Project(paths, sources)
+        self._background = Background(absolute(paths[0]).parent)
+        self._arrival: Json = {"messages": []}
         self._editor: Routes | None = None
         self._first_choices = Choices()
         self._router = Router(
             [
                 Route("/", self._start_page),
+                Route("/arrival", lambda request: JSONResponse(self._arrival)),
                 Route("/choice", self._status),
                 Route("/choice", self._choose, methods=["POST"]),
                 Route("/choice", self._cancel, methods=["DELETE"]),
@@ -112,9 +115,11 @@ class EditServer:
     def _begin(self) -> Json:
         if self._editor:  # an earlier task, or another tab, came first
             return {}
-        arrival = self.project.begin(self._first_choices)
-        self._open_editor(arrival.document)
-        return {"arrival": "made" if arrival.is_new else "found"}
+        document, is_new = self.project.begin(self._first_choices)
+        name = plain(document.path.name)
+        self._arrival = {"cutName": name, "isNew": is_new, "messages": messages_so_far()}
+        self._open_editor(document)
+        return {}
 
     def _choose_again(self, data: object, choices: Choices) -> Json:
         document = self.project.document

@@ -3,6 +3,7 @@
 //   media/   playing it, and its pictures
 //   saving/  keeping the edits, on disk or through `cutdown edit`
 //   view/    one module for each part of the window; timeline/ is the largest of them
+import { mountChoosing } from "#page/choosing/form.js";
 import { editingCommands, playingCommands } from "#page/commands.js";
 import { Footage } from "#page/media/footage.js";
 import { Pictures } from "#page/media/pictures.js";
@@ -20,6 +21,7 @@ import { mountControls } from "#page/view/controls.js";
 import { byId } from "#page/view/dom.js";
 import { mountEvents } from "#page/view/events.js";
 import { mountExport } from "#page/view/export.js";
+import { mountFiles } from "#page/view/files.js";
 import { mountHeader } from "#page/view/header.js";
 import { mountInspector } from "#page/view/inspector.js";
 import { mountPanel } from "#page/view/panel.js";
@@ -86,6 +88,8 @@ mountTranscript(app);
 mountChapters(app);
 mountEvents(app);
 mountReport(app);
+mountFiles(app);
+mountChoosing(app);
 mountControls(app, {
   ...playingCommands(app),
   ...editingCommands(app),

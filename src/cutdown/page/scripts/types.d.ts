@@ -184,7 +184,7 @@ interface PageData {
   /** See saving/decryption.js. */
   encrypted: { salt: string; text: string; rounds: number }[];
   /** Null unless `cutdown edit` serves the page. */
-  server: { version: string; formats: ExportFormat[] } | null;
+  server: { version: string; formats: ExportFormat[]; photoCount: number } | null;
 }
 
 interface ExportFormat {

@@ -1,10 +1,12 @@
 """Long work for the page: one piece at a time, which it can watch and cancel."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Literal
 
 from cutdown.core.errors import Cancelled, CutdownError, unforeseen
@@ -24,9 +26,12 @@ _current: ContextVar["Task | None"] = ContextVar("task", default=None)
 class Task(logging.Handler):
     """One piece of work, with the stages that are under way and all that it has logged."""
 
-    def __init__(self, number: int, work: Callable[[], Json], after: "Task | None") -> None:
+    def __init__(
+        self, number: int, work: Callable[[], Json], after: "Task | None", folder: Path | None
+    ) -> None:
         super().__init__(logging.INFO)
         self.number = number
+        self._prefix = f"{folder}{os.sep}" if folder else ""
         self._state: Literal["running", "done", "failed", "cancelled"] = "running"
         self._stages: dict[str, Progress] = {}
         self._messages: dict[str, bool] = {}
@@ -36,19 +41,21 @@ class Task(logging.Handler):
         self._thread.start()
 
     def status(self) -> Json:
-        """As `TaskStatus` in scripts/types.d.ts."""
+        """As `TaskStatus` in scripts/choosing/types.d.ts."""
         self._thread.join(_WAIT_SECONDS)
         state = self._state  # first, as the rest is complete by the time that it changes
         stages = [
             {"words": plain(stage.stage), "done": stage.done, "total": stage.total}
             for stage in self._stages.copy().values()
         ]
-        messages = [
+        status: Json = {"number": self.number, "state": state, "stages": stages}
+        return status | {"messages": self.messages()} | self._outcome
+
+    def messages(self) -> list[Json]:
+        return [
             {"text": text, "isWarning": is_warning}
             for text, is_warning in self._messages.copy().items()
         ]
-        status = {"number": self.number, "state": state, "stages": stages, "messages": messages}
-        return status | self._outcome
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -60,9 +67,12 @@ class Task(logging.Handler):
         if _current.get() is not self:
             return
         if len(self._messages) < _MOST_MESSAGES:
-            self._messages[plain(record.getMessage())] = record.levelno > logging.INFO
+            self._messages[self._for_page(record.getMessage())] = record.levelno > logging.INFO
         else:
             self._messages["The terminal has the rest of the messages."] = False
+
+    def _for_page(self, message: str) -> str:
+        return plain(message.replace(self._prefix, ""))
 
     def _run(self, work: Callable[[], Json], after: "Task | None") -> None:
         if after:
@@ -76,7 +86,7 @@ class Task(logging.Handler):
             log.debug("The details:", exc_info=error)
             message = str(error) if isinstance(error, CutdownError) else unforeseen(error)
             log.error("%s", message)
-            self._outcome = {"error": plain(message)}
+            self._outcome = {"error": self._for_page(message)}
             self._state = "failed"
         else:
             self._state = "done"
@@ -99,17 +109,29 @@ class Task(logging.Handler):
         return not self._cancelled.is_set()
 
 
-class Background:
-    """A new task cancels the one before it, and begins once that has ended."""
+def messages_so_far() -> list[Json]:
+    """Those of the task that calls this."""
+    task = _current.get()
+    return task.messages() if task else []
 
-    def __init__(self) -> None:
+
+class Background:
+    """A new task cancels the one before it, and begins once that has ended.
+
+    Args:
+        folder: Messages name the files in it without it.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
         self.task: Task | None = None
         self._starting = threading.Lock()
 
     def start(self, work: Callable[[], Json]) -> Task:
         with self._starting:
             self.cancel()
-            self.task = Task(self.task.number + 1 if self.task else 1, work, after=self.task)
+            number = self.task.number + 1 if self.task else 1
+            self.task = Task(number, work, self.task, self._folder)
             return self.task
 
     def cancel(self) -> None:

@@ -9,7 +9,6 @@ from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import (
-    FileResponse,
     HTMLResponse,
     JSONResponse,
     PlainTextResponse,
@@ -27,24 +26,9 @@ from cutdown.page.markup import assemble
 from cutdown.page.server import previews
 from cutdown.page.server.document import Conflict, Document
 from cutdown.page.server.exports import Exporter, Order, formats
+from cutdown.page.server.media import media_response
 from cutdown.video.opening import open_video
 from cutdown.video.own_outputs import is_rendered_from
-from cutdown.video.source import Source
-
-# For each container that some browser plays, the name under which most of them do. A file's own
-# name has no say, or a source could be taken for a page.
-_MEDIA_SUBTYPES = {
-    "mov": "mp4",
-    "matroska": "webm",
-    "ogg": "ogg",
-    "mpegts": "mp2t",
-    "mp3": "mpeg",
-    "aac": "aac",
-    "flac": "flac",
-    "wav": "wav",
-    "aiff": "aiff",
-    "caf": "x-caf",
-}
 
 
 class _Save(BaseModel):
@@ -163,14 +147,6 @@ def refuse(request: Request, error: Exception) -> Response:
         first = error.errors()[0]
         return PlainTextResponse(plain(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"), 400)
     return PlainTextResponse(plain(cause(error)), 409 if isinstance(error, Conflict) else 400)
-
-
-def media_response(source: Source) -> Response:
-    """Older versions of Safari go by the stated type, where other browsers look at the content."""
-    kind = "video" if source.has_picture else "audio"
-    subtype = _MEDIA_SUBTYPES.get(source.container)
-    media_type = f"{kind}/{subtype}" if subtype else "application/octet-stream"
-    return FileResponse(source.path, media_type=media_type)
 
 
 def _span(request: Request) -> _Span:

@@ -45,7 +45,9 @@ export async function chooseAgain(app, changes) {
   report(BEGUN);
   const last = await ask("POST", "choice", { cut: toCutFile(edit), choices })
     .then((first) => followTask("choice", first, report))
-    .catch(({ message }) => /** @type {TaskStatus} */ ({ ...BEGUN, state: "failed", error: message }));
+    .catch(
+      ({ message }) => /** @type {TaskStatus} */ ({ ...BEGUN, state: "failed", error: message }),
+    );
   if (choosing.pending !== choices) return false;
   // An edit that was made meanwhile must not be lost. The footage has been seen by now.
   if (last.result && app.session.edit !== edit) return chooseAgain(app, {});
