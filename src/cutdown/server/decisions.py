@@ -116,7 +116,7 @@ def _places_of_chosen(clips: list[Clip], ranks: Mapping[Path, int]) -> Iterator[
 def _places_of_own(
     own: list[Clip], earlier: list[Clip], ranks: Mapping[Path, int]
 ) -> list[_Placed]:
-    """A clip that was moved still follows what it followed; or it still opens or closes the film."""
+    """A clip that was moved still follows what it followed, or still closes the film."""
     own_ids = set(map(id, own))
     next_chosen, limits = _CLOSING, []
     for clip in reversed(earlier):
