@@ -9,7 +9,6 @@ from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import (
-    FileResponse,
     HTMLResponse,
     JSONResponse,
     PlainTextResponse,
@@ -19,6 +18,7 @@ from starlette.routing import Route
 
 from cutdown.core.cut import Cut
 from cutdown.core.errors import CutdownError, cause
+from cutdown.core.rallies import shows_tennis
 from cutdown.export.playlist import plain
 from cutdown.export.writers import WRITTEN_MEDIA_SUFFIXES
 from cutdown.page.contents import Json, SummaryPart, describe_sources, describe_summary
@@ -26,24 +26,9 @@ from cutdown.page.markup import assemble
 from cutdown.page.server import previews
 from cutdown.page.server.document import Conflict, Document
 from cutdown.page.server.exports import Exporter, Order, formats
+from cutdown.page.server.media import media_response
 from cutdown.video.opening import open_video
 from cutdown.video.own_outputs import is_rendered_from
-from cutdown.video.source import Source
-
-# For each container that some browser plays, the name under which most of them do. A file's own
-# name has no say, or a source could be taken for a page.
-_MEDIA_SUBTYPES = {
-    "mov": "mp4",
-    "matroska": "webm",
-    "ogg": "ogg",
-    "mpegts": "mp2t",
-    "mp3": "mpeg",
-    "aac": "aac",
-    "flac": "flac",
-    "wav": "wav",
-    "aiff": "aiff",
-    "caf": "x-caf",
-}
 
 
 class _Save(BaseModel):
@@ -59,9 +44,15 @@ class _Span(BaseModel):
 
 
 class Routes:
-    def __init__(self, document: Document, exporter: Exporter) -> None:
-        self._document, self._exporter = document, exporter
+    def __init__(self, document: Document) -> None:
+        self._document, self._exporter = document, Exporter(document.folder)
         self._summary: Path | None = None
+        self.about_footage: Json = {}
+        """The fields of `PageData.server` that only whoever runs the engine knows."""
+
+    def close(self) -> None:
+        """Stop whatever is under way."""
+        self._exporter.cancel()
 
     def table(self) -> list[Route]:
         return [
@@ -81,12 +72,9 @@ class Routes:
         document = self._document
         cut, version = document.read()
         keys = document.keys
-        data: Json = {
-            "identity": str(document.path),
-            "cut": cut.to_dict(document.folder),
-            "sources": describe_sources(cut, document.sources, keys),
-            "server": {"version": version, "formats": [entry._asdict() for entry in formats(cut)]},
-        }
+        data = describe_cut(cut, document)
+        data["identity"] = str(document.path)
+        data["server"] = {"version": version, "formats": data.pop("formats"), **self.about_footage}
         self._summary = _rendered_beside(document.path, cut)
         if self._summary:
             offsets = accumulate((clip.duration_seconds for clip in cut.clips), initial=0.0)
@@ -143,20 +131,22 @@ class Routes:
         return self.export_status(request)
 
 
+def describe_cut(cut: Cut, document: Document) -> Json:
+    """As `DescribedCut` in scripts/types.d.ts."""
+    return {
+        "cut": cut.to_dict(document.folder),
+        "sources": describe_sources(cut, document.sources, document.keys),
+        "isTennis": shows_tennis(cut),
+        "formats": [entry._asdict() for entry in formats(cut)],
+    }
+
+
 def refuse(request: Request, error: Exception) -> Response:
     """An error as one line, which the page shows."""
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return PlainTextResponse(plain(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"), 400)
     return PlainTextResponse(plain(cause(error)), 409 if isinstance(error, Conflict) else 400)
-
-
-def media_response(source: Source) -> Response:
-    """Older versions of Safari go by the stated type, where other browsers look at the content."""
-    kind = "video" if source.has_picture else "audio"
-    subtype = _MEDIA_SUBTYPES.get(source.container)
-    media_type = f"{kind}/{subtype}" if subtype else "application/octet-stream"
-    return FileResponse(source.path, media_type=media_type)
 
 
 def _span(request: Request) -> _Span:
