@@ -15,6 +15,7 @@ from cutdown.export.playlist import Piece, Rendering, Sources
 from cutdown.page.contents import Json, SummaryPart, describe_sources, describe_summary
 from cutdown.page.encryption import encrypt_secrets
 from cutdown.page.markup import assemble
+from cutdown.page.photo_copies import photo_copies
 from cutdown.page.pictures import clip_stills, stroke_stills
 
 
@@ -40,6 +41,7 @@ def page(
         "sources": [source | {"problem": None} for source in described],
         "encrypted": encrypt_secrets(place_by_key, cut.unknown, path),
         "clipStills": clip_stills(cut, pieces, sources, keys),
+        "photoCopies": photo_copies(pieces, keys),
         "eventStills": stroke_stills(cut, sources, keys),
     }
     if rendered:

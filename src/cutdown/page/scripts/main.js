@@ -1,10 +1,13 @@
 // Makes the page's parts and connects them.
 //   model/   the cut and the steps that edit it; no browser is needed
 //   media/   playing it, and its pictures
+//   finishing/ the Finish tab: music, photos, the title, the shape and the crop
 //   saving/  keeping the edits, on disk or through `cutdown edit`
 //   view/    one module for each part of the window; timeline/ is the largest of them
 import { mountChoosing } from "#page/choosing/form.js";
 import { editingCommands, playingCommands } from "#page/commands.js";
+import { mountFinishing } from "#page/finishing/tab.js";
+import { Addresses } from "#page/media/addresses.js";
 import { Footage } from "#page/media/footage.js";
 import { Pictures } from "#page/media/pictures.js";
 import { Player } from "#page/media/player.js";
@@ -12,7 +15,7 @@ import { Screen } from "#page/media/screen.js";
 import { openCut } from "#page/model/cut-file.js";
 import { Session } from "#page/model/session.js";
 import { fromTimeline } from "#page/model/sources.js";
-import { DownloadSaver, urlBesidePage } from "#page/saving/download.js";
+import { DownloadSaver } from "#page/saving/download.js";
 import { decryptSecrets } from "#page/saving/decryption.js";
 import { CHANGED_ON_DISK, ServerSaver } from "#page/saving/server.js";
 import { mountCards } from "#page/view/cards.js";
@@ -34,21 +37,11 @@ import { mountTranscript } from "#page/view/transcript.js";
 /** @type {PageData} */
 const data = JSON.parse(byId("data").textContent ?? "");
 const secrets = await decryptSecrets(data.encrypted);
-const places = new Map(secrets?.places);
-
-/** @param {Source} source */
-function urlsOf(source) {
-  if (source.startsLate) return [];
-  if (data.server)
-    return source.problem ? [] : [`source?${new URLSearchParams({ source: source.key })}`];
-  const place = places.get(source.key);
-  return place ? [place.url, urlBesidePage(source)] : [urlBesidePage(source)];
-}
 
 const session = new Session(openCut({ ...data, formats: data.server?.formats }));
 // Every source that any step has had: work on one may be under way when Undo takes it away.
 const knownSources = new Map(session.edit.sources);
-const footage = new Footage(data, knownSources, urlsOf);
+const footage = new Footage(data, knownSources, new Addresses(data, secrets));
 session.changed.listen(() => {
   for (const [key, source] of session.edit.sources) knownSources.set(key, source);
 });
@@ -90,6 +83,7 @@ mountEvents(app);
 mountReport(app);
 mountFiles(app);
 mountChoosing(app);
+mountFinishing(app);
 mountControls(app, {
   ...playingCommands(app),
   ...editingCommands(app),

@@ -18,6 +18,9 @@ type Edge = "start_seconds" | "end_seconds";
 /** Left, top, width and height, as shares of the picture. */
 type Box = [number, number, number, number];
 
+/** A time in the source, and the part of its picture that is shown then. */
+type FocusKey = [number, ...Box];
+
 interface Clip extends Span {
   /** Follows an entry through its edits. It is never saved. */
   pageId: number;
@@ -26,8 +29,8 @@ interface Clip extends Span {
   label?: string | null;
   speed?: number;
   text?: string | null;
-  /** The part of the picture to show: a time in the source, and then a box. */
-  focus?: [number, ...Box][] | null;
+  /** The part of the picture to show. */
+  focus?: FocusKey[] | null;
   /** Whether it is the user's own choice, which stays when the rest is chosen again. */
   pinned?: boolean;
 }
@@ -180,6 +183,8 @@ interface PageData {
   sources: Omit<Source, "offset">[];
   clipStills: Still[];
   eventStills: Still[];
+  /** In the saved page, the photos that a browser cannot show. */
+  photoCopies?: { source: string; jpeg: string }[];
   summary: { url: string; seconds: number; parts: Omit<Segment, "kind" | "url">[] } | null;
   /** See saving/decryption.js. */
   encrypted: { salt: string; text: string; rounds: number }[];

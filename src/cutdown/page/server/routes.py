@@ -26,6 +26,7 @@ from cutdown.page.markup import assemble
 from cutdown.page.server import previews
 from cutdown.page.server.document import Conflict, Document
 from cutdown.page.server.exports import Exporter, Order, formats
+from cutdown.page.server.finishing import FinishingRoutes
 from cutdown.page.server.media import media_response
 from cutdown.video.opening import open_video
 from cutdown.video.own_outputs import is_rendered_from
@@ -46,6 +47,7 @@ class _Span(BaseModel):
 class Routes:
     def __init__(self, document: Document) -> None:
         self._document, self._exporter = document, Exporter(document.folder)
+        self._finishing = FinishingRoutes(document)
         self._summary: Path | None = None
         self.about_footage: Json = {}
         """The fields of `PageData.server` that only whoever runs the engine knows."""
@@ -53,6 +55,7 @@ class Routes:
     def close(self) -> None:
         """Stop whatever is under way."""
         self._exporter.cancel()
+        self._finishing.close()
 
     def table(self) -> list[Route]:
         return [
@@ -66,6 +69,7 @@ class Routes:
             Route("/export", self.export_status),
             Route("/export", self.start_export, methods=["POST"]),
             Route("/export", self.cancel_export, methods=["DELETE"]),
+            *self._finishing.table(),
         ]
 
     def page(self, request: Request) -> Response:

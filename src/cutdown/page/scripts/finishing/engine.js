@@ -19,8 +19,8 @@ export class Engine {
   changed = new Signal();
   /** @type {TaskStatus["stages"]} */
   stages = [];
-  /** What went wrong, or was warned of, the last time. */
-  trouble = "";
+  /** What there is to say of the last piece of work. @type {TaskMessage[]} */
+  messages = [];
   /**
    * The crops that a render would give to clips that have none.
    * @type {Map<string, Clip["focus"]>}
@@ -28,7 +28,6 @@ export class Engine {
   #foreseen = new Map();
   /** What the user has asked for, in words and in turn. @type {string[]} */
   #waiting = [];
-  /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #work = new AbortController();
   /** @type {number | undefined} */
@@ -64,22 +63,19 @@ export class Engine {
    * @param {string} doing
    * @param {(edit: Edit) => Edit} step
    * @param {File | string} [music] To fit the clips to: a new file, or the cut's name for one.
-   * @returns {Promise<boolean>} Whether it was done.
    */
   finish(doing, step, music) {
     if (!this.doing) this.#abandonWork(); // which is only foresight
     const { signal } = this.#work;
     this.#waiting.push(doing);
-    this.refuse("");
-    const done = this.#queue.then(async () => {
-      const isDone = await this.#attempt(signal, () => this.#take(step, music, signal));
+    this.messages = [];
+    this.changed.emit();
+    this.#queue = this.#queue.then(async () => {
+      await this.#attempt(signal, () => this.#take(step, music, signal));
       if (!signal.aborted) this.#waiting.shift();
       this.changed.emit();
       this.#foreseeSoon();
-      return isDone;
     });
-    this.#queue = done;
-    return done;
   }
 
   cancel() {
@@ -88,9 +84,9 @@ export class Engine {
     this.changed.emit();
   }
 
-  /** @param {string} trouble */
-  refuse(trouble) {
-    this.trouble = trouble;
+  /** @param {string | undefined} text */
+  warn(text) {
+    this.messages = text ? [{ text, isWarning: true }] : [];
     this.changed.emit();
   }
 
@@ -106,10 +102,8 @@ export class Engine {
   async #attempt(signal, work) {
     try {
       await work();
-      return true;
     } catch (error) {
-      if (!signal.aborted) this.trouble = /** @type {Error} */ (error).message;
-      return false;
+      if (!signal.aborted) this.warn(/** @type {Error} */ (error).message);
     }
   }
 
@@ -147,10 +141,8 @@ export class Engine {
       this.changed.emit();
     });
     signal.throwIfAborted();
-    if (last.state !== "done" || last.number !== first.number)
-      throw new Error(last.error ?? "It was cancelled in another window.");
-    const warnings = last.messages.filter((message) => message.isWarning);
-    if (this.doing) this.trouble = warnings.map((message) => message.text).join(" ");
+    if (last.state !== "done") throw new Error(last.error ?? "It was cancelled in another window.");
+    if (this.doing) this.messages = last.messages;
     return /** @type {{cut: CutFile}} */ (last.result).cut;
   }
 

@@ -12,6 +12,12 @@ export function mountPhotos(app) {
   function draw() {
     box.checked = Boolean(choicesOf(app).photos);
   }
-  setText(byId("photos-note"), count ? `Choose from the ${counted(count, "photo")} too` : "");
+  setText(byId("photos-note"), noteOn(count, app.data.server !== null));
   app.session.changed.follow(draw);
+}
+
+/** @param {number} count @param {boolean} isServed */
+function noteOn(count, isServed) {
+  if (count) return `Choose from the ${counted(count, "photo")} too`;
+  return isServed ? "This footage has none" : "Choose from the folder’s photos too";
 }

@@ -1,16 +1,18 @@
 // The Finish tab: music, photos, the title, the shape and the crop.
+import { cancelChoosing, choosing } from "#page/choosing/choose-again.js";
 import { mountClipCrop } from "#page/finishing/clip-crop.js";
 import { mountDragging } from "#page/finishing/dragging.js";
 import { Engine } from "#page/finishing/engine.js";
 import { mountMusic } from "#page/finishing/music.js";
+import { mountPhotos } from "#page/finishing/photos.js";
 import { filmOf, parseAspect } from "#page/model/film.js";
 import * as finishing from "#page/model/finishing.js";
 import { ask } from "#page/saving/server.js";
-import { byId, fromTemplate, setText } from "#page/view/dom.js";
+import { byId, fromTemplate } from "#page/view/dom.js";
 import { connectField } from "#page/view/fields.js";
 import { FilmView } from "#page/view/film.js";
 import { addTab } from "#page/view/tabs.js";
-import { drawStages } from "#page/view/task.js";
+import { drawMessages, drawStages } from "#page/view/task.js";
 
 /** @param {App} app */
 export function mountFinishing(app) {
@@ -23,6 +25,7 @@ export function mountFinishing(app) {
   session.changed.follow(() => panel.classList.toggle("sound-only", !filmOf(session.edit).shape));
   mountProgress(engine);
   mountMusic(app, engine);
+  mountPhotos(app);
   mountTitle(app, engine);
   mountShape(app, engine);
   mountClipCrop(app, engine, view);
@@ -31,14 +34,18 @@ export function mountFinishing(app) {
 
 /** @param {Engine} engine */
 function mountProgress(engine) {
-  byId("finish-cancel").onclick = () => engine.cancel();
-  engine.changed.follow(() => {
-    byId("finish-work").hidden = !engine.doing;
-    setText(byId("finish-doing"), `${engine.doing ?? ""}…`);
-    drawStages(byId("finish-stages"), engine.stages);
-    byId("finish-trouble").hidden = !engine.trouble;
-    setText(byId("finish-trouble"), engine.trouble.replaceAll("`", ""));
-  });
+  byId("finish-cancel").onclick = () => (engine.doing ? engine.cancel() : cancelChoosing());
+  function draw() {
+    const choice = choosing.status?.state === "running" ? choosing.status : undefined;
+    const doing = engine.doing ?? (choice && "Choosing again");
+    const stages = engine.doing ? engine.stages : (choice?.stages ?? []);
+    byId("finish-work").hidden = !doing;
+    const waiting = { words: doing ?? "", done: 0, total: null };
+    drawStages(byId("finish-stages"), stages.length ? stages : [waiting]);
+    drawMessages(byId("finish-messages"), engine.messages);
+  }
+  engine.changed.follow(draw);
+  choosing.changed.listen(draw);
 }
 
 /** @param {App} app @param {Engine} engine */
@@ -59,7 +66,7 @@ function mountTitle({ session, player, apply }, engine) {
 /** @param {Engine} engine @param {string} title A browser may have letters that Cutdown lacks. */
 async function warnOfMissingLetters(engine, title) {
   const { fault } = await ask("POST", "title-fault", { title }).catch(() => ({}));
-  engine.refuse(fault ? `The title cannot be rendered: ${fault}.` : "");
+  engine.warn(fault && `The title cannot be rendered: ${fault}.`);
 }
 
 /** @param {App} app @param {Engine} engine */

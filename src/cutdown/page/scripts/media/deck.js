@@ -114,7 +114,8 @@ export class Deck {
 
   /** @param {Segment} segment @param {Position} position */
   async #open(segment, position) {
-    if (!this.#isPhoto(segment)) return (await this.#load(segment)) && this.#seek(segment, position);
+    if (!this.#isPhoto(segment))
+      return (await this.#load(segment)) && this.#seek(segment, position);
     this.#photoClock.run(0, position.seconds);
     if (this.image.getAttribute("src") === segment.url) return this.image.naturalWidth > 0;
     this.image.src = segment.url;

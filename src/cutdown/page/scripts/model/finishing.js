@@ -34,7 +34,10 @@ export function withoutMusic(edit) {
 export function withFinishedCut(edit, cut) {
   const finished = openCut({ ...edit, cut, sources: [...edit.sources.values()] });
   if (finished.clips.length !== edit.clips.length) return finished;
-  const clips = finished.clips.map((clip, place) => ({ ...clip, pageId: edit.clips[place].pageId }));
+  const clips = finished.clips.map((clip, place) => ({
+    ...clip,
+    pageId: edit.clips[place].pageId,
+  }));
   return { ...finished, clips, sources: edit.sources };
 }
 

@@ -24,33 +24,43 @@ export function nameOfMusic({ source }) {
  * @param {number} filmSeconds
  */
 export function trackSeconds(music, trackLength, filmSeconds) {
-  const [backTo, repeatAt] = music.repeat_seconds ?? [0, trackLength];
+  const [backTo, wanted] = music.repeat_seconds ?? [0, Infinity];
+  const repeatAt = Math.min(wanted, trackLength);
   const seconds = (music.start_seconds ?? 0) + filmSeconds;
   return seconds < repeatAt ? seconds : backTo + ((seconds - repeatAt) % (repeatAt - backTo));
 }
 
-/** @param {Edit} edit @returns {[number, number][]} When voices are heard, on the film's clock. */
-function voicesInFilm(edit) {
+/**
+ * When the music is right down, on the film's clock. It begins no rise that it cannot finish.
+ * @param {Edit} edit
+ */
+function dipsOf(edit) {
   const film = filmOf(edit);
-  const bySource = Map.groupBy(edit.voices, (voice) => voice.source);
-  return edit.clips.flatMap((clip) =>
-    (bySource.get(clip.source) ?? [])
-      .filter((own) => own.start_seconds < clip.end_seconds && clip.start_seconds < own.end_seconds)
-      .map((own) => {
-        const start = film.secondsAt(clip, own.start_seconds);
-        return /** @type {[number, number]} */ ([start, film.secondsAt(clip, own.end_seconds)]);
-      }),
-  );
+  const voices = edit.voices.toSorted((a, b) => a.start_seconds - b.start_seconds);
+  /** @type {{start: number, end: number}[]} */
+  const dips = [];
+  for (const clip of edit.clips) {
+    for (const voice of voices) {
+      if (voice.start_seconds >= clip.end_seconds) break;
+      if (voice.end_seconds <= clip.start_seconds || voice.source !== clip.source) continue;
+      const start = film.secondsAt(clip, voice.start_seconds);
+      const end = film.secondsAt(clip, voice.end_seconds);
+      const last = dips.at(-1);
+      if (last && start - last.end <= 2 * RAMP_SECONDS) last.end = Math.max(last.end, end);
+      else dips.push({ start, end });
+    }
+  }
+  return dips;
 }
 
 export class Mix {
-  #voices;
+  #dips;
   #seconds;
   #gain;
 
   /** @param {Edit} edit One that has music. */
   constructor(edit) {
-    this.#voices = voicesInFilm(edit);
+    this.#dips = dipsOf(edit);
     this.#seconds = filmOf(edit).seconds;
     this.#gain = factor(edit.finishing.music?.gain_db ?? 0);
   }
@@ -60,12 +70,13 @@ export class Mix {
    * @param {number} filmSeconds
    */
   levelsAt(filmSeconds) {
-    const fromVoice = this.#voices.reduce(
-      (least, [start, end]) => Math.min(least, Math.max(start - filmSeconds, filmSeconds - end)),
+    const fromVoice = this.#dips.reduce(
+      (least, { start, end }) => Math.min(least, Math.max(start - filmSeconds, filmSeconds - end)),
       Infinity,
     );
     const spoken = clamp(1 - fromVoice / RAMP_SECONDS, 0, 1);
-    const fade = clamp((this.#seconds - filmSeconds) / FADE_SECONDS, 0, 1);
+    const fadeSeconds = Math.min(FADE_SECONDS, this.#seconds / 2);
+    const fade = clamp((this.#seconds - filmSeconds) / fadeSeconds, 0, 1);
     return {
       music: this.#gain * factor(-DIP_DB * spoken) * fade,
       footage: factor(-UNDER_MUSIC_DB * (1 - spoken)),

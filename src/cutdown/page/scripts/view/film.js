@@ -39,7 +39,8 @@ export class FilmView {
     byId("screen").prepend(this.#frame);
     // At once, so that a new picture is never seen in the last one's box.
     player.pictured.listen(() => this.#draw());
-    for (const { changed } of [player, engine]) changed.listen(() => player.loading || this.#draw());
+    for (const { changed } of [player, engine])
+      changed.listen(() => player.loading || this.#draw());
     player.moved.listen(() => this.#drawSoon());
     this.#draw();
   }

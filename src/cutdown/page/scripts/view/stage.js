@@ -1,7 +1,8 @@
 // The player's surroundings: what it is showing, why if it cannot, and the bar and buttons below.
 import { paint } from "#page/media/pictures.js";
-import { nameOfMusic } from "#page/model/mix.js";
+import { clipAt } from "#page/model/clips.js";
 import { labelsOf } from "#page/model/labels.js";
+import { nameOfMusic } from "#page/model/mix.js";
 import { lengthOf, sourceOf, totalLength } from "#page/model/sources.js";
 import { clamp, clock, holds } from "#page/model/times.js";
 import { byId, followDrag, setText } from "#page/view/dom.js";
@@ -31,8 +32,10 @@ export function mountStage(app) {
 function nameOfPlace({ session, player }) {
   const { edit } = session;
   const clip = player.clipInCut?.partOf ?? player.clipInCut;
+  const isHidden = session.filter !== undefined && clipAt(edit.clips, player.position);
+  const outside = isHidden ? `In the cut, but not “${session.filter}”` : "Not in the cut";
   const parts = [
-    clip ? `Clip ${edit.clips.indexOf(clip) + 1} of ${edit.clips.length}` : "Not in the cut",
+    clip ? `Clip ${edit.clips.indexOf(clip) + 1} of ${edit.clips.length}` : outside,
     player.clip && labelsOf(edit, player.clip).join(", "),
     edit.sources.size > 1 && sourceOf(edit, player.position).name,
     ![0, 1].includes(player.shuttle) && `${player.shuttle}×`,
