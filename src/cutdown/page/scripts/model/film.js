@@ -1,6 +1,6 @@
 // The finished film as the renderer will make it: its shape, its clock and its title.
 import { sameShape } from "#page/model/focus.js";
-import { lengthOf } from "#page/model/sources.js";
+import { lengthOf, sourceOf } from "#page/model/sources.js";
 import { clamp } from "#page/model/times.js";
 
 const TITLE_FADE_SECONDS = [2.5, 3.2];
@@ -21,18 +21,27 @@ export function shapeOf({ size }) {
 }
 
 /**
- * The shape that most of the footage has, chosen or not, as in export/shape.py.
+ * The shape that most of the footage has, chosen or not, as in export/shape.py. Photos have a say
+ * only where nothing else is shown.
  * @param {Edit} edit
  */
-function naturalShape({ sources }) {
+function naturalShape(edit) {
+  const shown = edit.clips.map((clip) => ({
+    source: sourceOf(edit, clip),
+    seconds: lengthOf(edit, clip),
+  }));
+  const filmed = [...edit.sources.values()]
+    .filter((source) => !source.isPhoto)
+    .map((source) => ({ source, seconds: source.duration }));
+  const isAlbum = shown.length > 0 && shown.every(({ source }) => source.isPhoto);
   /** @type {{shape: number, seconds: number}[]} */
   const groups = [];
-  for (const source of sources.values()) {
+  for (const { source, seconds } of isAlbum ? shown : filmed) {
     const shape = shapeOf(source);
     if (!shape) continue;
     const group = groups.find((other) => sameShape(other.shape, shape));
-    if (group) group.seconds += source.duration;
-    else groups.push({ shape, seconds: source.duration });
+    if (group) group.seconds += seconds;
+    else groups.push({ shape, seconds });
   }
   return groups.sort((a, b) => b.seconds - a.seconds || b.shape - a.shape).at(0)?.shape;
 }

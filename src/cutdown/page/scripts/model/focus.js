@@ -1,4 +1,4 @@
-// The part of a clip's picture that the film shows. export/focus.py is the renderer's twin of this.
+// The part of a clip's picture that the film shows. core/focus.py is the renderer's twin of this.
 import { clamp } from "#page/model/times.js";
 
 /** @type {Box} */
