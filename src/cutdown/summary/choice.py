@@ -16,6 +16,7 @@ from cutdown.measure.analysis import Analysis
 from cutdown.summary.finders.request import Request, seconds_of
 from cutdown.summary.finders.table import Finder
 from cutdown.summary.finders.windows import clip_count
+from cutdown.summary.lengths import usual_seconds
 from cutdown.summary.result import everything_but
 from cutdown.summary.similarity.pictures import PictureSimilarity, Views
 from cutdown.summary.similarity.speech import Passage, SpeechSimilarity
@@ -31,6 +32,19 @@ class Assignment:
     kept: Mapping[Path, SpanSet]
     skipped: Mapping[Path, SpanSet]
     request: Request
+    starts: Mapping[Path, float] | None = None
+    """When each was taken, where photos have called for one clock."""
+
+    def exchanging(self, others: Mapping[Path, Analysis]) -> "Assignment":
+        """With other recordings in the places of some, and treated as those are."""
+        analyses = {path: others.get(path, each) for path, each in self.analyses.items()}
+        return replace(
+            self,
+            analyses={each.path: each for each in analyses.values()},
+            finders={each.path: self.finders[path] for path, each in analyses.items()},
+            kept={each.path: self.kept[path] for path, each in analyses.items()},
+            skipped={each.path: self.skipped[path] for path, each in analyses.items()},
+        )
 
     def only(self, paths: Collection[Path]) -> "Assignment":
         analyses = {path: each for path, each in self.analyses.items() if path in paths}
@@ -71,8 +85,9 @@ def make_choice(assigned: Assignment, budget_seconds: float) -> Choice:
     )
     if not rest.analyses:
         return first
-    usual_seconds = Length().of(seconds_of(rest.analyses.values()))
-    second = _within(rest, max(usual_seconds, rest.seconds_among(assigned.kept)))
+    second = _within(
+        rest, max(usual_seconds(rest.analyses.values()), rest.seconds_among(assigned.kept))
+    )
     ranks = {path: rank for rank, path in enumerate(assigned.analyses)}
     clips = [*first.selection.clips, *second.selection.clips]
     clips.sort(key=lambda clip: ranks[clip.source])
@@ -157,5 +172,5 @@ def _similarity(
     worths = [moment.worth for moment in moments if moment.appeal is not None]
     if budget_seconds == math.inf or not worths:
         return Similarities(similarities)
-    day = Day.of(assigned.analyses, budget_seconds, request.settings.windows)
+    day = Day.of(assigned.analyses, budget_seconds, request.settings.windows, assigned.starts)
     return Spread(Similarities(similarities), day, request.settings.handheld, max(worths))

@@ -1,6 +1,7 @@
 """The spans that a user asks to keep or to skip, and the videos that they fall in."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from cutdown.core.spanset import EPSILON_SECONDS, SpanSet
 from cutdown.core.timespec import Span, clock, parse_spans
 from cutdown.video.names import short_names
 from cutdown.video.recordings import Place
+from cutdown.video.refusals import has_photo_suffix
 
 TypedSpans = str | Span | Iterable[str | Span]
 
@@ -21,9 +23,16 @@ class FileSpan(NamedTuple):
     start: float
     end: float
 
+    @property
+    def is_whole_file(self) -> bool:
+        return self.end == math.inf
+
 
 def parse_file_spans(typed: TypedSpans, option: str) -> tuple[FileSpan, ...]:
-    """Read `1:20-1:35`, `beach.mp4@1:20-1:35` or a pair of seconds, or several of them."""
+    """Read `1:20-1:35`, `beach.mp4@1:20-1:35` or a pair of seconds, or several of them.
+
+    A photo needs only its name.
+    """
     several = isinstance(typed, Iterable) and not isinstance(typed, str)
     entries: list[object] = list(typed) if several else [typed]
     if entries and all(isinstance(entry, Real) for entry in entries):
@@ -31,6 +40,9 @@ def parse_file_spans(typed: TypedSpans, option: str) -> tuple[FileSpan, ...]:
     spans = []
     for entry in entries:
         file = ""
+        if isinstance(entry, str) and has_photo_suffix(Path(entry.strip())):
+            spans.append(FileSpan(entry.strip(), 0.0, math.inf))
+            continue
         if isinstance(entry, str):
             file, _, entry = entry.rpartition("@")
         ((start, end),) = parse_spans([entry], option)  # type: ignore[list-item]
@@ -76,7 +88,11 @@ def _parts(
 ) -> list[tuple[Path, Span]]:
     """The part of a span that falls in each recording."""
     if typed.file is None:
-        stretches = [Place(path, 0.0, seconds) for path, seconds in durations.items()]
+        stretches = [
+            Place(path, 0.0, seconds)
+            for path, seconds in durations.items()
+            if not has_photo_suffix(path)
+        ]
     else:
         stretches = [_named(typed.file, places, option)]
     parts, elapsed = [], 0.0
@@ -87,6 +103,15 @@ def _parts(
             parts.append((path, (start, end)))
         elapsed += seconds
     return parts
+
+
+def file_named(span: FileSpan, paths: Collection[Path], option: str) -> Path | None:
+    """None for a span on the clock of all the footage."""
+    if span.file is None:
+        return None
+    if absolute(span.file) in paths:
+        return absolute(span.file)
+    return _named(span.file, {path: Place(path, 0, 0) for path in paths}, option).recording
 
 
 def _named(name: str, places: Mapping[Path, Place], option: str) -> Place:

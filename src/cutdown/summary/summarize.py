@@ -1,7 +1,6 @@
 """From videos to the `Cut` of their summary."""
 
 import logging
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -18,15 +17,19 @@ from cutdown.measure.analysis import Analysis, Resources
 from cutdown.measure.voice import read_voices, together
 from cutdown.models.runtime import Device, providers
 from cutdown.models.voice import FRAME_SECONDS
+from cutdown.photos.album import Album, read_album
+from cutdown.photos.settings import PHOTOS
 from cutdown.speech.listening import SpeechModel
 from cutdown.summary.choice import Assignment
 from cutdown.summary.finders.about import searches_speech
 from cutdown.summary.finders.request import Request
-from cutdown.summary.finders.table import Finder, finder_asked_for, finders_for
+from cutdown.summary.finders.table import PHOTO_FINDER, Finder, finder_asked_for, finders_for
 from cutdown.summary.idle_options import check_sound_track, name_idle_options
+from cutdown.summary.lengths import budget_for
 from cutdown.summary.methods import Method, load_method
 from cutdown.summary.music import set_to_music, settings_for
 from cutdown.summary.options import Footage, MethodName, Sensitivity, SummaryOptions
+from cutdown.summary.photos import DamagedBursts, offer_of, with_best_of_bursts, with_photos
 from cutdown.summary.result import as_cut
 from cutdown.summary.settings import SETTINGS
 from cutdown.summary.spans import TypedSpans, kept_and_skipped
@@ -35,7 +38,8 @@ from cutdown.summary.tight.tightening import tightening_of
 from cutdown.video.collection import as_paths, open_in_filmed_order, still_readable
 from cutdown.video.names import short_names
 from cutdown.video.opening import Video
-from cutdown.video.recordings import Recordings, find_recordings
+from cutdown.video.recordings import Place, Recordings, find_recordings
+from cutdown.video.source import PHOTO
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +67,7 @@ def summarize(
     max_pause: str | float | None = None,
     drop_fillers: bool = False,
     about: str | Iterable[str] = (),
+    photos: bool = False,
     music: PathLike | None = None,
     title: str | None = None,
     device: Device = "auto",
@@ -93,6 +98,7 @@ def summarize(
         drop_fillers: In talk, each "um" and each false start is removed. With either of these two
             the length is "auto" by default.
         about: A subject, or several. Only what shows or says one is taken, and by default all.
+        photos: JPEG, PNG and HEIC pictures join the choice. `keep` and `skip` take one by name.
         music: A sound file to play under the film. It sets the pace, and cuts fall on its beats.
         title: Text to set over the opening.
         device: Where networks run: "auto", "cpu" or "cuda".
@@ -116,6 +122,7 @@ def summarize(
         max_pause=max_pause,
         drop_fillers=drop_fillers,
         about=about,
+        photos=photos,
         music=music,
     )
     title = parse_title(title)
@@ -131,7 +138,7 @@ def make_summary(sources: list[Path], options: SummaryOptions, resources: Resour
     if options.music:  # and so is bad music
         read_track(options.music, cache=resources.cache)
     method = load_method(options.method, options.model, resources.device)
-    files = open_in_filmed_order(sources, cache=resources.cache)
+    files = open_in_filmed_order(sources, cache=resources.cache, photos=options.photos)
     if len(files) == 1:
         return summarize_videos(files, options, resources, method)
     # A file may be renamed, or be written to, while the others are read. The rest then start again.
@@ -154,19 +161,34 @@ def summarize_videos(
     files: list[Video], options: SummaryOptions, resources: Resources, method: Method
 ) -> Cut:
     """Finders propose moments, the editor turns some into clips, and those become the cut."""
-    check_sound_track(files, options.sound_track)
-    recordings, analyses = _recordings(files, options, resources, method)
+    while True:
+        try:
+            return _summarize_with(read_album(files, resources), files, options, resources, method)
+        except DamagedBursts as damage:
+            files = [file for file in files if file.source.path not in damage.paths]
+
+
+def _summarize_with(
+    album: Album, files: list[Video], options: SummaryOptions, resources: Resources, method: Method
+) -> Cut:
+    track = read_track(options.music) if options.music else None
+    settings = settings_for(track)
+    pace = settings.windows.shortest_seconds / SETTINGS.windows.shortest_seconds
+    offer = offer_of(album, files, options, pace * PHOTOS.shown_seconds)
+    check_sound_track(offer.videos, options.sound_track)
+    recordings, analyses = _recordings(offer.videos, options, resources, method)
     if options.subtitles and len(analyses) > 1:
         first, second, *_ = analyses
         raise UsageError(
             f"`subtitles` fit one recording, but these files are {len(analyses)} separate ones "
             f"(one begins with {first}, and one with {second}); put each file's subtitles beside it"
         )
-    durations = {path: analysis.duration_seconds for path, analysis in analyses.items()}
-    budget = options.length.of(sum(durations.values())) if options.length else math.inf
-    places = recordings.places()
-    kept, skipped = kept_and_skipped(options.keep, options.skip, durations, places, budget)
-    finders = _finders(analyses, options)
+    every = offer.among(analyses)
+    durations = {path: analysis.duration_seconds for path, analysis in every.items()}
+    budget = budget_for(options.length, every.values())
+    places = recordings.places() | {path: Place(path, 0, durations[path]) for path in offer.photos}
+    kept, skipped = kept_and_skipped(offer.keep, offer.skip, durations, places, budget)
+    finders = _finders(analyses, options) | dict.fromkeys(offer.photos, PHOTO_FINDER)
     spoken = {
         path: analysis
         for path, analysis in analyses.items()
@@ -178,13 +200,16 @@ def summarize_videos(
         for path, analysis in spoken.items()
         if options.is_tight or options.is_whole
     }
-    track = read_track(options.music) if options.music else None
-    assigned = Assignment(
-        analyses, finders, kept, skipped, Request(options, method=method, settings=settings_for(track))
+    request = Request(options, method=method, settings=settings)
+    assigned = Assignment(every, finders, kept, skipped, request, album.starts)
+    assigned, choice = with_best_of_bursts(
+        offer, assigned, tight_choice(assigned, budget, tightenings)
     )
-    choice = tight_choice(assigned, budget, tightenings)
-    kinds = {path: finder.footage for path, finder in finders.items()}
-    cut = as_cut(choice.selection, choice.moments, analyses, kinds, options, choice.budget_seconds)
+    kinds = {path: finder.footage for path, finder in assigned.finders.items()}
+    cut = as_cut(
+        choice.selection, choice.moments, assigned.analyses, kinds, options, choice.budget_seconds
+    )
+    cut = with_photos(cut, offer)
     _count_unused(cut)
     return set_to_music(with_tight_words(cut, analyses, tightenings), track, assigned, choice)
 
@@ -226,6 +251,8 @@ def _recordings(
 
 
 def _count_unused(cut: Cut) -> None:
+    """Photos are counted apart."""
+    cut = replace(cut, sources=[info for info in cut.sources if info.footage != PHOTO])
     unused = cut.unused_sources()
     if cut.clips and unused:
         name_of = short_names(cut.source_paths())

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -19,9 +19,9 @@ from cutdown.core.report import counted, listed
 from cutdown.core.spanset import SpanSet
 from cutdown.core.threads import map_threads
 from cutdown.video.names import short_names
-from cutdown.video.opening import Video, open_video
-from cutdown.video.own_outputs import is_clip, is_own_output
-from cutdown.video.refusals import kind_by_opening
+from cutdown.video.opening import Video, open_photo, open_video
+from cutdown.video.own_outputs import is_clip, is_own_output, is_own_picture
+from cutdown.video.refusals import has_photo_suffix, kind_by_opening, photo_format
 from cutdown.video.source import PHOTO, open_container
 from cutdown.video.tracks import main_picture, try_decoding
 
@@ -54,9 +54,12 @@ _MOST_NAMED = 3
 # Why a file is passed over, each as a noun that can be counted.
 _OUTPUT = "earlier output"
 _SOUND = "sound file"
+_OTHER_PICTURE = "raw or other picture"
+_PHOTO_HINT = "; `photos` adds photos to the choice"
 _SIDE_FILE = "camera side file"
 
 PassedOver = dict[str, list[Path]]
+_KindOf = Callable[[Path], str | None]
 
 
 def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -67,7 +70,11 @@ def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
 
 
 def find_videos(
-    given: PathLike | Iterable[PathLike], *, with_sound: bool = False, with_clips: bool = True
+    given: PathLike | Iterable[PathLike],
+    *,
+    with_sound: bool = False,
+    with_clips: bool = True,
+    with_photos: bool | None = None,
 ) -> list[Path]:
     """Each file once. Whatever is passed over is counted aloud.
 
@@ -76,6 +83,8 @@ def find_videos(
         with_sound: Take the sound files of a folder that holds no video. Beside videos they are
             likelier to be music, or a recorder's track of the same scene.
         with_clips: Take the files that `render --clips` wrote, as training does.
+        with_photos: Take JPEG, PNG and HEIC pictures too. If False, whoever has some is told of
+            the option; None is for commands that have no such option.
     """
     paths = as_paths(given)
     if not paths:
@@ -83,20 +92,23 @@ def find_videos(
     passed_over: PassedOver = {}
     named = [path for path in paths if not (is_folder(path) or _is_pattern(path))]
     found: list[Path] = []
+    kind_of = partial(_kind, with_clips=with_clips, with_photos=bool(with_photos))
     for path in paths:
         if is_folder(path):
-            found += _footage(_walk(path, passed_over), passed_over, with_sound, with_clips)
+            found += _footage(_walk(path, passed_over), passed_over, with_sound, kind_of)
         elif _is_pattern(path):
-            matches = _matches(path, passed_over)
-            found += _footage(matches, passed_over, with_sound, with_clips)
+            found += _footage(_matches(path, passed_over), passed_over, with_sound, kind_of)
         else:
             found.append(path)
-    found = _without_strays(found, named, passed_over, with_clips)
+    found = _without_strays(found, named, passed_over, kind_of)
+    has_photos = any(map(has_photo_suffix, passed_over.get(PHOTO, ())))
+    hint = _PHOTO_HINT if has_photos and with_photos is False else ""
     if not found:
-        besides = f", only {_summary(passed_over)}" if passed_over else ""
-        raise CutdownError(f"{', '.join(map(str, paths))}: no videos found{besides}")
+        besides = f", only {kinds_in_words(passed_over)}" if passed_over else ""
+        wanted = "videos or photos" if with_photos else "videos"
+        raise CutdownError(f"{', '.join(map(str, paths))}: no {wanted} found{besides}{hint}")
     if passed_over:
-        log.warning("Passed over %s.", _summary(passed_over))
+        log.warning("Passed over %s%s.", kinds_in_words(passed_over), hint)
     return list({absolute(path): path for path in found}.values())
 
 
@@ -135,10 +147,10 @@ def _matches(pattern: Path, passed_over: PassedOver) -> list[Path]:
 
 
 def _footage(
-    files: list[Path], passed_over: PassedOver, with_sound: bool, with_clips: bool
+    files: list[Path], passed_over: PassedOver, with_sound: bool, kind_of: _KindOf
 ) -> list[Path]:
     files = [path for path in files if path.suffix.lower() not in SUBTITLE_SUFFIXES]
-    kinds = map_threads(lambda path: _kind(path, with_clips), files)
+    kinds = map_threads(kind_of, files)
     by_kind: dict[str | None, list[Path]] = {}
     for path, kind in zip(files, kinds, strict=True):
         by_kind.setdefault(kind, []).append(path)
@@ -150,13 +162,15 @@ def _footage(
     return sorted(footage, key=natural_order)
 
 
-def _kind(path: Path, with_clips: bool) -> str | None:
+def _kind(path: Path, with_clips: bool, with_photos: bool) -> str | None:
     """What a file is, if it is not a video to work on."""
     suffix = path.suffix.lower()
     if path.name.startswith(_SIDE_PREFIXES) or suffix in _SIDE_SUFFIXES:
         return _SIDE_FILE
+    if with_photos and has_photo_suffix(path):
+        return _OUTPUT if is_own_picture(path) else None
     if suffix in _PHOTO_SUFFIXES:
-        return PHOTO
+        return _OTHER_PICTURE if with_photos else PHOTO
     if suffix not in VIDEO_SUFFIXES + SOUND_SUFFIXES:
         return _kind_by_content(path)
     if is_own_output(path) and not (with_clips and is_clip(path)):
@@ -178,12 +192,12 @@ def _kind_by_content(path: Path) -> str | None:
 
 
 def _without_strays(
-    found: list[Path], named: list[Path], passed_over: PassedOver, with_clips: bool
+    found: list[Path], named: list[Path], passed_over: PassedOver, kind_of: _KindOf
 ) -> list[Path]:
     """A shell's `*` names earlier outputs and side files too. With nothing else, they are meant."""
     if len(found) < 2:
         return found
-    kinds = zip(named, map_threads(lambda path: _kind(path, with_clips), named), strict=True)
+    kinds = zip(named, map_threads(kind_of, named), strict=True)
     strays = {path: kind for path, kind in kinds if kind in (_OUTPUT, _SIDE_FILE)}
     kept = [path for path in found if path not in strays]
     if not kept:
@@ -193,7 +207,7 @@ def _without_strays(
     return kept
 
 
-def _summary(passed_over: PassedOver) -> str:
+def kinds_in_words(passed_over: PassedOver) -> str:
     """As in "12 photos (.jpg, .heic) and 1 earlier output (best.mp4)"."""
     parts = []
     names = short_names(chain(*passed_over.values()))
@@ -219,29 +233,36 @@ def natural_order(path: Path) -> list[str]:
 
 
 def open_in_filmed_order(
-    given: PathLike | Iterable[PathLike], *, cache: bool = True
+    given: PathLike | Iterable[PathLike], *, cache: bool = True, photos: bool = False
 ) -> list[Video]:
-    """By capture date, or by name if some file has none. A bad file among several is left out."""
-    paths = find_videos(given, with_sound=True, with_clips=False)
+    """By capture date, or by name if some file has none. A bad file among several is left out.
+
+    With `photos`, those follow the videos, by name.
+    """
+    paths = find_videos(given, with_sound=True, with_clips=False, with_photos=photos)
+    open_file = partial(_open, cache=cache, photos=photos)
     if len(paths) == 1:
-        return [open_video(paths[0], cache=cache, photos=False)]
+        return [open_file(paths[0])]
     for path in paths:
         if not os.path.lexists(path):  # a mistyped name is the caller's to mend
             check_input(path)
     videos = []
     with progress.stage("Opening files", len(paths)) as advance:
         for video in map_threads(
-            partial(_open_or_warn, cache=cache), sorted(paths, key=natural_order)
+            partial(_open_or_warn, open_file), sorted(paths, key=natural_order)
         ):
             videos += [video] if video else []
             advance(1)
     if not videos:
-        raise CutdownError(f"none of the {len(paths)} videos could be read")
-    videos = _without_bare_sound(videos)
+        raise CutdownError(
+            f"none of the {len(paths)} {'files' if photos else 'videos'} could be read"
+        )
+    files = _without_bare_sound(videos)
+    videos = [file for file in files if not file.source.is_photo]
     dates = {video: date for video in videos if (date := capture_date(video))}
-    if len(dates) < len(videos):
-        return videos
-    return sorted(videos, key=dates.__getitem__)
+    if len(dates) == len(videos):
+        videos.sort(key=dates.__getitem__)
+    return videos + [file for file in files if file.source.is_photo]
 
 
 def capture_date(video: Video) -> datetime | None:
@@ -270,13 +291,23 @@ def _without_bare_sound(videos: list[Video]) -> list[Video]:
     with_picture = [video for video in videos if video.source.has_picture]
     sounds = [video.source.path for video in videos if not video.source.has_picture]
     if with_picture and sounds:
-        log.warning("Left out %s: a join of videos needs pictures.", _summary({_SOUND: sounds}))
+        log.warning(
+            "Left out %s: a join of videos needs pictures.", kinds_in_words({_SOUND: sounds})
+        )
     return with_picture or videos
 
 
-def _open_or_warn(path: Path, cache: bool) -> Video | None:
+def _open(path: Path, cache: bool, photos: bool) -> Video:
+    if has_photo_suffix(path) and photos:
+        return open_photo(path)
+    if has_photo_suffix(path) and photo_format(path):
+        raise CutdownError(f"{path}: is a photo, not a video file{_PHOTO_HINT}")
+    return open_video(path, cache=cache)
+
+
+def _open_or_warn(open_file: Callable[[Path], Video], path: Path) -> Video | None:
     try:
-        video = open_video(path, cache=cache, photos=False)
+        video = open_file(path)
     except CutdownError as error:
         log.warning("Left out: %s", error)
         return None

@@ -10,6 +10,7 @@ from cutdown.core.files import check_input
 from cutdown.video.source import open_container
 
 _WRITTEN_SUFFIXES = (".mp4", ".mov", ".mkv", ".m4a", ".mp3", ".wav")
+_JPEG_HEAD_BYTES = 64
 _CLIP_TAG = f"{OUTPUT_TAG}clip "
 _TAG = re.compile(rf"{OUTPUT_TAG}(clip )?[0-9a-f]{{8,}}\b.*")
 
@@ -39,3 +40,12 @@ def is_rendered_from(path: Path, cut: Cut) -> bool:
 def is_clip(path: Path) -> bool:
     """Whether it is one of the files of `render --clips`."""
     return (read_tag(path) or "").startswith(_CLIP_TAG)
+
+
+def is_own_picture(path: Path) -> bool:
+    """Whether it is a JPEG with Cutdown's comment at its head, as a storyboard is."""
+    with suppress(CutdownError, OSError):
+        check_input(path)
+        with path.open("rb") as file:
+            return OUTPUT_TAG.encode() in file.read(_JPEG_HEAD_BYTES)
+    return False

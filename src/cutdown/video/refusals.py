@@ -42,7 +42,7 @@ def kind_by_opening(path: Path) -> str | None:
 
 def photo_format(path: Path) -> str | None:
     """By its first bytes: "jpeg", "png" or "heic". Exports often give one the other's suffix."""
-    opening = _head(path, 12)
+    opening = _head(path, 12) if path.is_file() else b""  # a pipe would never answer
     if opening[4:] in _HEIC_BRANDS:
         return "heic"
     return next((name for name, own in _PHOTO_OPENINGS.items() if opening.startswith(own)), None)

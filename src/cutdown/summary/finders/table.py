@@ -10,9 +10,10 @@ from cutdown.editor.loop import Editor
 from cutdown.editor.moment import Moment
 from cutdown.footage import kinds_of
 from cutdown.measure.analysis import Analysis
-from cutdown.summary.finders import about, events, handheld, highlights, rs_sum, talk
+from cutdown.summary.finders import about, events, handheld, highlights, photos, rs_sum, talk
 from cutdown.summary.finders.request import Request
 from cutdown.summary.options import Footage, SummaryOptions
+from cutdown.video.source import PHOTO
 
 
 class Finder(NamedTuple):
@@ -35,7 +36,7 @@ class Finder(NamedTuple):
     @property
     def footage(self) -> str | None:
         """None for a finder that treats all kinds of footage alike."""
-        return self.name if self.name in get_args(Footage) else None
+        return self.name if self.name in (*get_args(Footage), PHOTO) else None
 
 
 FINDERS = (
@@ -66,6 +67,8 @@ FINDERS = (
     Finder("handheld", handheld.find, compares_pictures=True),
     Finder("edited", highlights.find, compares_pictures=True),
 )
+PHOTO_FINDER = Finder(PHOTO, photos.find, compares_pictures=True)
+"""It has the photos, whichever finder the options ask for."""
 
 
 def finder_asked_for(options: SummaryOptions) -> Finder | None:

@@ -50,7 +50,12 @@ class Views(NamedTuple):
 
     @classmethod
     def of(cls, analysis: Analysis, coverage_weight: float) -> "Views":
-        samples, shots = analysis.samples, analysis.evidence.shots
+        samples = analysis.samples
+        if analysis.video.source.is_photo:  # one shot, and no slide, so its features count
+            bounds, still = np.array([0, analysis.duration_seconds]), np.zeros(1, bool)
+            shot_numbers = np.zeros(1, int)
+            return cls(bounds, samples.features, samples.thumbnails, still, shot_numbers, 0.0)
+        shots = analysis.evidence.shots
         return cls(
             shots.sample_bounds,
             samples.features,

@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cutdown.core.spanset import seconds_in
+import numpy as np
+
+from cutdown.core.spanset import EPSILON_SECONDS, seconds_in
 from cutdown.editor.moment import Moment
 from cutdown.editor.similarity import Similarity
 from cutdown.measure.analysis import Analysis
+from cutdown.summary.finders import photos as photo_finder
+from cutdown.summary.finders.request import seconds_of
 from cutdown.summary.finders.windows import clip_count, clip_seconds
+from cutdown.summary.lengths import usual_seconds
 from cutdown.summary.settings.handheld import HandheldSettings
 from cutdown.summary.settings.highlights import WindowSettings
 from cutdown.video.collection import capture_date
@@ -23,19 +28,44 @@ class Day:
     """A recording's even part of the length. Each time that it has had this, its worth halves."""
     period_seconds: float
     """The time between clips, were they spread evenly."""
+    turn_takers: Mapping[Path, Path] = field(default_factory=dict)
+    """A run of photos takes turns as one recording does, under the name of its first."""
 
     @classmethod
     def of(
-        cls, analyses: Mapping[Path, Analysis], budget_seconds: float, settings: WindowSettings
+        cls,
+        analyses: Mapping[Path, Analysis],
+        budget_seconds: float,
+        settings: WindowSettings,
+        starts: Mapping[Path, float] | None = None,
     ) -> "Day":
-        starts = _starts(analyses)
+        starts = {path: starts[path] for path in analyses} if starts else _starts(analyses)
+        runs = _runs_of_photos(analyses, budget_seconds)
+        takers = len(analyses) - len(runs) + len(set(runs.values()))
         end = max(starts[path] + each.duration_seconds for path, each in analyses.items())
-        turn_seconds = max(budget_seconds / len(analyses), clip_seconds(budget_seconds, settings))
+        turn_seconds = max(budget_seconds / takers, clip_seconds(budget_seconds, settings))
         period_seconds = (end - min(starts.values())) / clip_count(budget_seconds, settings)
-        return cls(starts, turn_seconds, period_seconds)
+        return cls(starts, turn_seconds, max(period_seconds, EPSILON_SECONDS), runs)
+
+    def taker_of(self, moment: Moment) -> Path:
+        return self.turn_takers.get(moment.source, moment.source)
 
     def time_of(self, moment: Moment) -> float:
         return self.starts[moment.source] + sum(moment.whole) / 2
+
+
+def _runs_of_photos(analyses: Mapping[Path, Analysis], budget_seconds: float) -> dict[Path, Path]:
+    """Runs of equal numbers, one for each photo that the length should hold.
+
+    So the film goes through all of an album, and 2,000 photos do not crowd out ten videos.
+    """
+    photos = [each for each in analyses.values() if each.video.source.is_photo]
+    if not photos:
+        return {}
+    share = photo_finder.usual_seconds(photos) / usual_seconds(analyses.values())
+    count = math.ceil(share * budget_seconds * len(photos) / seconds_of(photos))
+    runs = np.array_split(np.arange(len(photos)), min(count, len(photos)))
+    return {photos[number].path: photos[run[0]].path for run in runs for number in run}
 
 
 def _starts(analyses: Mapping[Path, Analysis]) -> dict[Path, float]:
@@ -73,9 +103,12 @@ class Spread:
 
     def _for_its_file(self, moment: Moment) -> float:
         # Its own seconds count too, or a long stretch of chatter would take several turns at once.
-        halfway_seconds = self.shown_seconds.get(moment.source, 0) + seconds_in(moment.whole) / 2
+        halfway_seconds = self._seconds_had(moment) + seconds_in(moment.whole) / 2
         turns_had = halfway_seconds / self.day.turn_seconds
         return max(math.exp2(-turns_had), self.settings.least_turn_share)
+
+    def _seconds_had(self, moment: Moment) -> float:
+        return self.shown_seconds.get(self.day.taker_of(moment), 0)
 
     def _for_its_time(self, moment: Moment) -> float:
         time = self.day.time_of(moment)
@@ -87,9 +120,9 @@ class Spread:
         later = replace(self, sights=self.sights.after(moment))
         if moment.appeal is None:
             return later
-        seconds = self.shown_seconds.get(moment.source, 0) + seconds_in(moment.whole)
+        seconds = self._seconds_had(moment) + seconds_in(moment.whole)
         return replace(
             later,
-            shown_seconds={**self.shown_seconds, moment.source: seconds},
+            shown_seconds={**self.shown_seconds, self.day.taker_of(moment): seconds},
             shown_times=(*self.shown_times, self.day.time_of(moment)),
         )

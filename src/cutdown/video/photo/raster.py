@@ -24,6 +24,8 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _SIDEWAYS = (5, 6, 7, 8)
+# The standard's marker, and that of the notes which Samsung puts after it.
+_JPEG_ENDINGS = (b"\xff\xd9", b"SEFT")
 
 
 class Raster:
@@ -31,6 +33,7 @@ class Raster:
 
     def __init__(self, file: IO[bytes], *, is_png: bool) -> None:
         self._image = PngImageFile(file) if is_png else JpegImageFile(file)
+        self._file = file
         self._notes = Exif(self.exif())
         self.size = self._turned(self._image.size)
         self.pixels = math.prod(self.size)
@@ -63,7 +66,11 @@ class Raster:
         return (size[1], size[0]) if self._notes.orientation in _SIDEWAYS else size
 
     def _preview(self, least: Size) -> Image.Image | None:
+        """None for a file that may be cut short, so that decoding it shows whether it is."""
         with suppress(OSError, SyntaxError, ValueError):
+            self._file.seek(-max(map(len, _JPEG_ENDINGS)), io.SEEK_END)
+            if not self._file.read().endswith(_JPEG_ENDINGS):
+                return None
             preview = JpegImageFile(io.BytesIO(self._notes.preview))
             if stands_in_for(preview.size, least) and preview.width < self._image.width:
                 preview.load()

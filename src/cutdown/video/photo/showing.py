@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +47,7 @@ def probe_photo(path: Path) -> Source:
     )
 
 
-@cache
+@lru_cache
 def photo_index(seconds: float = MOST_SECONDS) -> Index:
     """One serves every photo. It has no packets to copy."""
     count = round(seconds * FRAME_RATE)

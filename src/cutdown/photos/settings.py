@@ -1,0 +1,55 @@
+"""Every threshold for photos, with its unit and its reason."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PhotoSettings:
+    # In the film
+    shown_seconds: float = 3.0
+    least_seconds: float = 2.4
+    """A photo may be cut to this, so that one more fits."""
+    worth_share: float = 0.8
+    """Of its appeal. A video's views keep about as much of theirs, and its actions gain."""
+    least_worth: float = 0.002
+    """Even the dullest photo can fill a length."""
+    least_light: float = 0.25
+    """A darker photo is left out of a cut that has no length."""
+    shown_per_root: float = 2.5
+    most_shown: int = 60
+    """By default all of 6 photos are shown, 25 of 100, and never more than three minutes' worth."""
+
+    # The move
+    move_seconds: float = 6.0
+    """It outlasts the photo's turn, so that a clip can be lengthened without coming to rest."""
+    closest_share: float = 0.8
+    widest_share: float = 0.88
+    """Of the picture's sides, at the end of the move. A large subject gets the wider view."""
+
+    # Screenshots and documents
+    document_chance: float = 0.7
+    """From this chance on, by the model, a picture is left out. To lose a photo is worse."""
+    uncredited_png_chance: float = 0.3
+    """The same for a PNG that names no camera. Few of those are photos."""
+
+    # Bursts
+    burst_gap_seconds: float = 10.0
+    """People take the same picture again within this time."""
+    burst_cosine: float = 0.8
+    same_cosine: float = 0.93
+    """Between the features of two photos: within that time; and whenever they were taken."""
+    appeal_power: float = 0.25
+    """In a burst, a photo needs twice the appeal to beat one that is a fifth sharper."""
+    most_compared: int = 8
+    """Of a burst, so many of the likeliest are decoded large enough to show which is sharpest."""
+
+    # Clocks
+    live_clip_seconds: float = 6.5
+    """A Live Photo's clip lasts 3 s, or up to twice that when photos follow closely."""
+    near_seconds: float = 300.0
+    least_near_videos: int = 3
+    decisive_ratio: float = 2.0
+    """A zone is believed if it puts so many videos near a photo, and no other puts half as many."""
+
+
+PHOTOS = PhotoSettings()
