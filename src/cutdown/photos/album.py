@@ -51,6 +51,9 @@ def read_album(files: Sequence[Video], resources: Resources) -> Album:
         clip.source.path: [picture.source.path for picture in own]
         for clip, own in live_clips(pictures, videos).items()
     }
+    if len(for_reading) == len(photos) and len(videos) == len(clips):
+        log.warning("All the pictures look like screenshots or documents, so none is left out.")
+        for_reading = {}
     bursts = bursts_of([photo for path, photo in photos.items() if path not in for_reading])
     return Album(photos, bursts, for_reading, clips, starts)
 

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutdown.core.arrays import unit_rows
+from cutdown.core.arrays import Array, unit_rows
 from cutdown.photos.dates import stamp_of
 from cutdown.photos.looks import Photo
-from cutdown.photos.settings import PHOTOS
+from cutdown.photos.settings import PHOTOS, Likeness
+from cutdown.video.glimpses import less_mean
 from cutdown.video.photo.exif import BURST
+
+_RECENT = 2
+"""A photo is compared with so many before it, as the last of them may be a blur."""
 
 Burst = list[Photo]
 """The likeliest to be best comes first. Most photos are a burst of one."""
@@ -18,15 +22,13 @@ def bursts_of(photos: Sequence[Photo]) -> list[Burst]:
     """From photos in the order taken. A copy joins its original's, wherever it stands."""
     bursts: list[Burst] = []
     known: dict[str, Burst] = {}
-    for number, photo in enumerate(photos):
+    burst: Burst = []
+    for photo in photos:
         source = photo.video.source
         marks = [source.fingerprint, *filter(None, [source.tags.get(BURST)])]
-        burst = next((known[mark] for mark in marks if mark in known), None)
-        if burst is None and number and _is_retake(photo, photos[number - 1]):
-            burst = known[photos[number - 1].video.source.fingerprint]
-            # A walk changes little from one photo to the next, but a burst keeps to its first.
-            burst = burst if likeness(photo, burst[0]) >= PHOTOS.burst_cosine else None
-        if burst is None:
+        if marked := [known[mark] for mark in marks if mark in known]:
+            burst = marked[0]
+        elif not (burst and _is_retake(photo, burst)):
             bursts.append(burst := [])
         burst.append(photo)
         known |= dict.fromkeys(marks, burst)
@@ -40,14 +42,24 @@ def merit(photo: Photo, sharpness: float) -> float:
     return float(sharpness * photo.appeal**PHOTOS.appeal_power)
 
 
-def likeness(photo: Photo, other: Photo) -> float:
-    first, second = unit_rows(np.array([photo.glance.features, other.glance.features], np.float32))
+def _are_alike(photo: Photo, other: Photo, least: Likeness) -> bool:
+    features = np.array([photo.glance.features, other.glance.features], np.float32)
+    layouts = less_mean(np.array([photo.glance.thumbnail, other.glance.thumbnail], np.float32))
+    return _cosine(features) >= least.content or _cosine(layouts.reshape(2, -1)) >= least.layout
+
+
+def _cosine(pair: Array) -> float:
+    first, second = unit_rows(pair)
     return float(first @ second)
 
 
-def _is_retake(photo: Photo, earlier: Photo) -> bool:
-    now, then = stamp_of(photo.video), stamp_of(earlier.video)
-    is_soon = False
+def _is_retake(photo: Photo, burst: Burst) -> bool:
+    """A walk changes little from one photo to the next, so it must be like the first one too."""
+    now, then = stamp_of(photo.video), stamp_of(burst[-1].video)
+    least = PHOTOS.alike_if_undated
     if now and then and now.is_exact and then.is_exact:
-        is_soon = abs(now.seconds - then.seconds) <= PHOTOS.burst_gap_seconds
-    return likeness(photo, earlier) >= (PHOTOS.burst_cosine if is_soon else PHOTOS.same_cosine)
+        if abs(now.seconds - then.seconds) > PHOTOS.burst_gap_seconds:
+            return False
+        least = PHOTOS.alike_if_soon
+    is_like_one = any(_are_alike(photo, own, least) for own in burst[-_RECENT:])
+    return is_like_one and _are_alike(photo, burst[0], PHOTOS.alike_if_soon)

@@ -1,26 +1,12 @@
-"""The slow move towards a photo's subject."""
-
-import numpy as np
+"""The slow move into a photo."""
 
 from cutdown.core.entries import FocusKey
-from cutdown.core.focus import WHOLE, Box
-from cutdown.measure.subject_box import subject_box
 from cutdown.photos.settings import PHOTOS
 from cutdown.video.opening import Video
-from cutdown.video.photo.files import read_picture
-
-_SUBJECT_BOX = (504, 504)
 
 
 def move_in(photo: Video, seconds: float) -> list[FocusKey]:
     """From the whole picture, for a clip of this length or somewhat more."""
-    pixels = np.asarray(read_picture(photo.source.path, _SUBJECT_BOX))
-    return move_towards(subject_box(pixels), seconds)
-
-
-def move_towards(subject: Box | None, seconds: float) -> list[FocusKey]:
-    """Without a subject, it goes to the middle."""
-    extent = max(subject.width, subject.height) if subject else 0
-    share = float(np.clip(extent, PHOTOS.closest_share, PHOTOS.widest_share))
-    closest = Box(0, 0, share, share).around(*(subject or WHOLE).middle)
-    return [WHOLE.key(0), closest.key(max(seconds, PHOTOS.move_seconds))]
+    share = PHOTOS.closest_share
+    margin = round((1 - share) / 2, 5)
+    return [(0, 0, 0, 1, 1), (max(seconds, PHOTOS.move_seconds), margin, margin, share, share)]

@@ -1,6 +1,16 @@
 """Every threshold for photos, with its unit and its reason."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Likeness(NamedTuple):
+    """Either is enough: a new framing spoils the layout, and a blur the content."""
+
+    content: float
+    """The cosine of two photos' features."""
+    layout: float
+    """The correlation of their thumbnails."""
 
 
 @dataclass(frozen=True)
@@ -27,17 +37,17 @@ class PhotoSettings:
     """Of the picture's sides, at the end of the move. A large subject gets the wider view."""
 
     # Screenshots and documents
-    document_chance: float = 0.7
-    """From this chance on, by the model, a picture is left out. To lose a photo is worse."""
-    uncredited_png_chance: float = 0.3
+    document_chance: float = 0.3
+    """From this chance on, by the model, a picture is left out. Photos seldom reach 0.1."""
+    uncredited_png_chance: float = 0.15
     """The same for a PNG that names no camera. Few of those are photos."""
 
     # Bursts
-    burst_gap_seconds: float = 10.0
+    burst_gap_seconds: float = 15.0
     """People take the same picture again within this time."""
-    burst_cosine: float = 0.8
-    same_cosine: float = 0.93
-    """Between the features of two photos: within that time; and whenever they were taken."""
+    alike_if_soon: Likeness = Likeness(content=0.65, layout=0.75)  # noqa: RUF009 (it cannot change)
+    alike_if_undated: Likeness = Likeness(content=0.85, layout=0.95)  # noqa: RUF009
+    """Below this come other guests before the same backdrop."""
     appeal_power: float = 0.25
     """In a burst, a photo needs twice the appeal to beat one that is a fifth sharper."""
     most_compared: int = 8

@@ -90,8 +90,6 @@ def offer_of(
     bursts |= {path: [album.photos[path]] for path in kept}
     photos = {path: _lasting(bursts[path][0], kept.get(path, shown_seconds)) for path in bursts}
     videos = [video for video in videos if video.source.path not in clips]
-    if not (videos or photos or album.bursts):
-        raise CutdownError(f"there is nothing but {_for_reading(album)}; `keep` takes one by name")
     of_videos = {None, *(video.source.path for video in videos)}
     return Offer(
         album,
@@ -175,8 +173,12 @@ def with_photos(cut: Cut, offer: Offer) -> Cut:
 
 def _report(offer: Offer, cut: Cut) -> None:
     album, shown = offer.album, {clip.source for clip in cut.clips}
-    if album.for_reading.keys() - shown:
-        log.warning("Left out %s; `keep` takes one by name.", _for_reading(album, but=shown))
+    by_kind: dict[str, list[Path]] = {}
+    for path, kind in album.for_reading.items():
+        if path not in shown:
+            by_kind.setdefault(kind, []).append(path)
+    if by_kind:
+        log.warning("Left out %s; `keep` takes one by name.", kinds_in_words(by_kind))
     counts = {
         "near repeat": sum(len(burst) - 1 for burst in album.bursts),
         "Live Photo clip": len(album.live_clips.keys() - {own.source.path for own in offer.videos}),
@@ -184,11 +186,3 @@ def _report(offer: Offer, cut: Cut) -> None:
     passed = [counted(count, name) for name, count in counts.items() if count]
     share = f"{len(shown & album.photos.keys()):,} of {counted(len(album.photos), 'photo')}"
     log.info("Chose %s%s.", share, f", and passed over {listed(passed)}" if passed else "")
-
-
-def _for_reading(album: Album, but: Collection[Path] = ()) -> str:
-    by_kind: dict[str, list[Path]] = {}
-    for path, kind in album.for_reading.items():
-        if path not in but:
-            by_kind.setdefault(kind, []).append(path)
-    return kinds_in_words(by_kind)
