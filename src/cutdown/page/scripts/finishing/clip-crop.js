@@ -70,7 +70,7 @@ function reset({ session, apply }, engine, clip) {
     const same = edit.clips.find(({ pageId }) => pageId === clip.pageId);
     return same ? withFocusReset(edit, same) : edit;
   }
-  if (engine.isThere) engine.finish("Resetting the crop", step);
+  if (engine.isThere && session.edit.finishing.crop) engine.finish("Resetting the crop", step);
   else apply({ edit: step(session.edit) });
 }
 

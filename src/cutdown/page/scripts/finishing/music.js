@@ -37,6 +37,7 @@ export function mountMusic(app, engine) {
     setText(byId("music-name"), music ? nameOfMusic(music) : "None");
     setText(byId("music-choose"), music ? "Change…" : "Choose…");
     byId("music-remove").hidden = byId("music-fitting").hidden = !music;
+    byId("music-advice").hidden = Boolean(music);
     for (const id of ["music-choose", "music-fit"]) {
       byId(id, HTMLButtonElement).disabled = !engine.isThere;
     }

@@ -5,9 +5,10 @@ import { clamp } from "#page/model/times.js";
 /** Music that is further from its place than this jumps there. */
 const JUMP_SECONDS = 0.2;
 /** Nearer than this, nobody hears that it is out of step. */
-const IN_STEP_SECONDS = 0.025;
+const UNNOTICED_SECONDS = 0.045;
 /** Between the two, it plays faster or slower by this share until it has caught up. */
-const CATCH_UP_SHARE = 0.06;
+const CATCH_UP_SHARE = 0.04;
+const IN_STEP_SECONDS = 0.01;
 /** It plays on through a cut, unless the picture keeps it waiting this long. */
 const MOST_WAIT_MILLISECONDS = 150;
 /** Browsers silence a sound that is played slower or faster than this. */
@@ -21,6 +22,8 @@ export class Soundtrack {
   #url;
   /** @type {number | undefined} */
   #waiting;
+  /** 1 while it is catching up, and -1 while it is holding back. */
+  #hurry = 0;
   #parts;
 
   /** @param {Pick<App, "session" | "player" | "footage">} parts */
@@ -97,8 +100,9 @@ export class Soundtrack {
     const behind = (place - audio.currentTime) / Math.max(1, rate);
     const jumps = Math.abs(behind) > (audio.paused ? IN_STEP_SECONDS : JUMP_SECONDS);
     if (jumps) audio.currentTime = place;
-    const hurry = jumps || Math.abs(behind) < IN_STEP_SECONDS ? 0 : Math.sign(behind);
-    audio.playbackRate = clamp(rate * (1 + hurry * CATCH_UP_SHARE), LEAST_RATE, MOST_RATE);
+    if (jumps || behind * this.#hurry < IN_STEP_SECONDS) this.#hurry = 0;
+    if (!jumps && Math.abs(behind) > UNNOTICED_SECONDS) this.#hurry = Math.sign(behind);
+    audio.playbackRate = clamp(rate * (1 + this.#hurry * CATCH_UP_SHARE), LEAST_RATE, MOST_RATE);
     // It is refused only when a pause or a load overtakes it.
     if (audio.paused && !audio.ended) audio.play().catch(() => {});
   }

@@ -8,6 +8,7 @@ import { sourceOf } from "#page/model/sources.js";
 
 /** As the cut file has it. */
 export const MOST_TITLE_CHARACTERS = 200;
+const PHOTO_ZOOM = 1.1;
 
 /** @param {Edit} edit @param {Finishing} changes @returns {Edit} */
 export function withFinishing(edit, changes) {
@@ -52,6 +53,12 @@ function fillsFrame(edit, clip) {
   return focus.sameShape(focus.shapeOfBox(box, pictureShape(edit, clip)), filmOf(edit).shape ?? 1);
 }
 
+/** @param {Edit} edit @param {Clip} clip The user's is pinned, and is still unless a photo's. */
+function hasUsersCrop(edit, clip) {
+  const isDraggedPhoto = sourceOf(edit, clip).isPhoto && fillsFrame(edit, clip);
+  return Boolean(clip.pinned) && (clip.focus?.length === 1 || isDraggedPhoto);
+}
+
 /** @param {Clip} clip @returns {Clip} */
 function withoutFocus({ focus, ...clip }) {
   return clip;
@@ -84,9 +91,7 @@ export function withAspect(edit, aspect, canFollow) {
   const { crop } = edit.finishing;
   const clips = edit.clips.map((clip) => {
     if (!clip.focus) return clip;
-    const { isPhoto } = sourceOf(edit, clip);
-    // A dragged crop is pinned, and holds still unless it is a photo's.
-    const isUsers = clip.pinned && (isPhoto || clip.focus.length === 1);
+    const isUsers = hasUsersCrop(edit, clip);
     if (crop && canFollow && !isUsers) return withoutFocus(clip);
     if (!fillsFrame(edit, clip) || !(crop || isUsers)) return clip;
     return focus.showsWhole(clip.focus) ? withoutFocus(clip) : withBoxesOf(edit, clip, after);
@@ -96,7 +101,9 @@ export function withAspect(edit, aspect, canFollow) {
 
 /** @param {Edit} edit @returns {Edit} */
 export function withCrop(edit) {
-  return withFinishing(edit, { crop: true });
+  // A photo's own move keeps to its own shape.
+  const clips = edit.clips.map((clip) => (hasUsersCrop(edit, clip) ? clip : withoutFocus(clip)));
+  return { ...withFinishing(edit, { crop: true }), clips };
 }
 
 /**
@@ -144,7 +151,20 @@ export function showingWhole(edit, clip) {
   return withFocus(edit, clip, [[clip.start_seconds, ...focus.WHOLE]]);
 }
 
-/** @param {Edit} edit @param {Clip} clip */
+/**
+ * The crop is left to Cutdown. Where that is not asked to crop, a photo still gets a slow move.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
 export function withFocusReset(edit, clip) {
-  return replaceClip(edit, clip, [withoutFocus(clip)]);
+  if (!clip.focus) return edit;
+  if (edit.finishing.crop || !sourceOf(edit, clip).isPhoto)
+    return replaceClip(edit, clip, [withoutFocus(clip)]);
+  const subject = focus.framingOf(focus.boxAt(clip.focus, clip.end_seconds));
+  /** @type {FocusKey[]} */
+  const move = [
+    [clip.start_seconds, ...focus.WHOLE],
+    [clip.end_seconds, ...focus.boxFor({ ...subject, zoom: PHOTO_ZOOM }, focus.WHOLE)],
+  ];
+  return replaceClip(edit, clip, [{ ...clip, focus: move }]);
 }
