@@ -2,53 +2,66 @@
 
     python bench/choosing_again.py FOLDER [--data ../shared/data] [--also FOOTAGE...]
 
-The hours are made in FOLDER by looping real recordings, which needs the `ffmpeg` program. Each is
+The hours are made in FOLDER from real recordings, which needs the `ffmpeg` program. Each is
 first cut as `cutdown edit` would. Then every length is one that the server has not been asked for,
 and is timed from the request until the whole answer is read.
 """
 
 import argparse
+import csv
+import gzip
 import json
 import math
 import statistics
 import threading
 import time
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from urllib.request import Request, urlopen
 
 import pysubs2
 from inputs import ffmpeg, seconds_of
 
-from cutdown import Cut
+from cutdown.server.edit_server import EditServer
 
 HOUR_SECONDS = 3600
-LOOPED = {
-    "handheld": "handheld/playing_ball.mp4",
-    "edited": "videos/big_buck_bunny.mp4",
+HOURS = {
+    "edited": "tvsum/videos/*.mp4",
+    "repeating": "handheld/playing_ball.mp4",
     "fixed": "videos/people_indoors.mp4",
     "talk": "talk/tutorial.mkv",
 }
-SUBTITLES = "talk/subtitles/tutorial.srt"
+"""Each hour is these files one after another, and over again until it is full."""
+MEETINGS = "talk/ami.csv.gz"
 LENGTHS = ("1m", "5m", "30s", "2m", "10m", "3m")
 
 
 def make_hour(kind: str, data: Path, folder: Path) -> Path:
-    once = data / LOOPED[kind]
-    hour = folder / f"{kind}{once.suffix}"
+    parts = sorted(data.resolve().glob(HOURS[kind]))
+    hour, listing = folder / f"{kind}{parts[0].suffix}", folder / "parts.txt"
     if not hour.exists():
-        ffmpeg("-stream_loop", -1, "-i", once, "-t", HOUR_SECONDS, "-c", "copy", hour)
+        rounds = math.ceil(HOUR_SECONDS / sum(map(seconds_of, parts)))
+        listing.write_text("".join(f"file '{part}'\n" for part in parts * rounds))
+        ffmpeg("-f", "concat", "-safe", 0, "-i", listing, "-t", HOUR_SECONDS, "-c", "copy", hour)
         if kind == "talk":
-            loop_subtitles(data / SUBTITLES, seconds_of(once), hour.with_suffix(".srt"))
+            write_subtitles(data / MEETINGS, hour.with_suffix(".srt"))
     return hour
 
 
-def loop_subtitles(once: Path, seconds: float, output: Path) -> None:
-    looped = pysubs2.SSAFile()
-    for number in range(math.ceil(HOUR_SECONDS / seconds)):
-        subtitles = pysubs2.load(str(once))
-        subtitles.shift(s=number * seconds)
-        looped.extend(line for line in subtitles if line.end < 1000 * HOUR_SECONDS)
-    looped.save(str(output))
+def write_subtitles(meetings: Path, output: Path) -> None:
+    """An hour of words that do not repeat: those of real meetings, one after another."""
+    subtitles, offset, reached = pysubs2.SSAFile(), 0.0, 0.0
+    with gzip.open(meetings, "rt") as file:
+        for _, rows in groupby(csv.DictReader(file), key=itemgetter("meeting")):
+            for row in rows:
+                start, end = (offset + float(row[f"{edge}_seconds"]) for edge in ("start", "end"))
+                if reached <= start < end < HOUR_SECONDS:
+                    times = (pysubs2.make_time(s=seconds) for seconds in (start, end))
+                    subtitles.append(pysubs2.SSAEvent(*times, text=f"{row['text']}."))
+                    reached = end
+            offset = reached
+    subtitles.save(str(output))
 
 
 def finished(url: str, order: dict | None = None) -> dict:
@@ -64,15 +77,13 @@ def finished(url: str, order: dict | None = None) -> dict:
 
 
 def time_lengths(footage: Path) -> None:
-    from cutdown.server.edit_server import EditServer
-
     server = EditServer([footage])
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
         finished(server.url)
-        cut = Cut.load(server.cut_path)
-        data = cut.to_dict(server.cut_path.parent)
+        document = server.project.document
+        cut, data = document.cut, document.cut.to_dict(document.folder)
         walls, cpus = [], []
         for length in LENGTHS:
             wall, cpu = time.perf_counter(), time.process_time()
@@ -94,7 +105,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--kinds", nargs="*", choices=list(LOOPED), default=list(LOOPED))
+    parser.add_argument("--kinds", nargs="*", choices=list(HOURS), default=list(HOURS))
     parser.add_argument("--also", nargs="*", type=Path, default=[], help="videos or folders")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
