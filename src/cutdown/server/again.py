@@ -8,7 +8,7 @@ from pathlib import Path
 from cutdown.action.options import SpotOptions
 from cutdown.batch.finishing import FinishOptions, finished
 from cutdown.batch.instructions import Instructions
-from cutdown.core.cut import Cut, SourceInfo
+from cutdown.core.cut import Cut, MadeBy, SourceInfo
 from cutdown.core.spanset import EPSILON_SECONDS
 from cutdown.core.timespec import Length, clock
 from cutdown.measure.analysis import DEFAULT_RESOURCES
@@ -23,9 +23,8 @@ from cutdown.video.source import PHOTO
 log = logging.getLogger(__name__)
 
 
-def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options) -> Cut:
+def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options, record: MadeBy) -> Cut:
     """A new choice from `files`. It counts as an edit, so a command will keep a copy of it."""
-    record = Instructions(options, DEFAULT_RESOURCES).record(files)
     if earlier.made_by:
         carried = {
             name: own for name, own in earlier.made_by.options.items() if name in NOT_CHOICES
@@ -38,8 +37,13 @@ def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options) -> Cut
         earlier = _with_events(earlier, files, options)
         chosen = _reel(earlier, options, decisions)
     cut = replace(_merged(chosen, earlier, decisions), made_by=record)
-    if cut.finishing.music or cut.finishing.crop:
-        return finished(cut, FinishOptions(music=_music_of(cut)), aspect=None)
+    music = _music_of(cut)
+    if music and isinstance(options, SummaryOptions) and not decisions.own_clips:
+        # It was chosen to the music, and none of its cuts has moved since.
+        finishing = replace(cut.finishing, music=chosen.finishing.music)
+        cut, music = replace(cut, finishing=finishing, voices=chosen.voices), None
+    if music or cut.finishing.crop:
+        return finished(cut, FinishOptions(music=music), aspect=None)
     return cut
 
 

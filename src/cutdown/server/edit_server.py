@@ -26,6 +26,7 @@ from cutdown.server.project import Project
 from cutdown.video.collection import as_paths
 
 _START_PAGE = Path(markup.__file__).with_name("templates") / "start.html"
+_NO_TASK: Json = {"number": 0, "state": "done", "stages": [], "messages": []}
 
 
 class _Order(BaseModel, extra="forbid"):
@@ -96,8 +97,10 @@ class EditServer:
 
     def _status(self, request: Request) -> Response:
         task = self._background.task
-        status = task.status() if task else {"number": 0, "state": "done", "messages": []}
-        return JSONResponse(status | self.project.describe())
+        status = task.status() if task else dict(_NO_TASK)
+        if not self._editor:
+            status |= self.project.describe()
+        return JSONResponse(status)
 
     async def _choose(self, request: Request) -> Response:
         order = _Order.model_validate(await request.json())
@@ -125,6 +128,4 @@ class EditServer:
         document = self.project.document
         if not document:
             raise UsageError("There is no cut yet")
-        cut = self.project.choose_again(document.parse(data), choices)
-        document.admit(cut.source_paths())
-        return describe_cut(cut, document)
+        return describe_cut(self.project.choose_again(document, data, choices), document)

@@ -11,6 +11,7 @@ from cutdown.core.errors import Cancelled, CutdownError, UsageError
 from cutdown.core.files import PathLike
 from cutdown.core.finishing import parse_title
 from cutdown.core.progress import ProgressCallback, reporting
+from cutdown.core.recall import recalled
 from cutdown.finish.music.track import read_track
 from cutdown.footage import Traits
 from cutdown.measure.analysis import Analysis, Resources
@@ -138,7 +139,8 @@ def make_summary(sources: list[Path], options: SummaryOptions, resources: Resour
     if options.music:  # and so is bad music
         read_track(options.music, cache=resources.cache)
     method = load_method(options.method, options.model, resources.device)
-    files = open_in_filmed_order(sources, cache=resources.cache, photos=options.photos)
+    open_all = partial(open_in_filmed_order, sources, cache=resources.cache, photos=options.photos)
+    files = recalled("files", (sources, options.photos), open_all)
     if len(files) == 1:
         return summarize_videos(files, options, resources, method)
     # A file may be renamed, or be written to, while the others are read. The rest then start again.
@@ -163,7 +165,8 @@ def summarize_videos(
     """Finders propose moments, the editor turns some into clips, and those become the cut."""
     while True:
         try:
-            return _summarize_with(read_album(files, resources), files, options, resources, method)
+            album = recalled("album", files, partial(read_album, files, resources))
+            return _summarize_with(album, files, options, resources, method)
         except DamagedBursts as damage:
             files = [file for file in files if file.source.path not in damage.paths]
 
@@ -176,7 +179,7 @@ def _summarize_with(
     pace = settings.windows.shortest_seconds / SETTINGS.windows.shortest_seconds
     offer = offer_of(album, files, options, pace * PHOTOS.shown_seconds)
     check_sound_track(offer.videos, options.sound_track)
-    recordings, analyses = _recordings(offer.videos, options, resources, method)
+    recordings, analyses = _recalled_recordings(offer.videos, options, resources, method)
     if options.subtitles and len(analyses) > 1:
         first, second, *_ = analyses
         raise UsageError(
@@ -227,6 +230,15 @@ def _finders(analyses: dict[Path, Analysis], options: SummaryOptions) -> dict[Pa
 def _has_speech(analysis: Analysis) -> bool:
     voices = read_voices(analysis.video, analysis.sound_tracks, cache=analysis.cache)
     return bool(together(list(voices.values())).speaking.sum() * FRAME_SECONDS > _STRAY_SECONDS)
+
+
+def _recalled_recordings(
+    files: list[Video], options: SummaryOptions, resources: Resources, method: Method
+) -> tuple[Recordings, dict[Path, Analysis]]:
+    asked = finder_asked_for(options)
+    heard_by = options.may_read_words, options.listening, options.sound_track
+    question = files, heard_by, method.backbone, bool(asked and asked.samples_alone)
+    return recalled("recordings", question, partial(_recordings, files, options, resources, method))
 
 
 def _recordings(

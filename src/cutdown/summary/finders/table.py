@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from cutdown.core.recall import recalled
 from cutdown.core.timespec import Length
 from cutdown.editor.edit import Selection
 from cutdown.editor.loop import Editor
@@ -84,5 +85,6 @@ def finders_for(analyses: Mapping[Path, Analysis], options: SummaryOptions) -> d
                 analysis.video.source.require_picture()
         return dict.fromkeys(analyses, finder)
     by_name = {row.name: row for row in FINDERS}
-    kinds = kinds_of(analyses.values(), options.listening)
+    question = list(analyses.values()), options.listening
+    kinds = recalled("kinds", question, lambda: kinds_of(*question))
     return {path: by_name[kind] for path, kind in kinds.items()}

@@ -33,10 +33,23 @@ function detailOf({ state, error, kinds }) {
   return seen ? `This looks like ${seen}.` : "Your files are only read, and stay on this computer.";
 }
 
+/**
+ * Most stages are of one video, and say nothing of how many are left.
+ * @param {TaskStatus} status
+ */
+function numberedStages({ stages, videoNames = [] }) {
+  if (videoNames.length < 2) return stages;
+  return stages.map((stage) => {
+    const number = videoNames.findIndex((name) => stage.words.endsWith(` ${name}`)) + 1;
+    const words = `${number} of ${videoNames.length} · ${stage.words}`;
+    return number ? { ...stage, words } : stage;
+  });
+}
+
 /** @param {TaskStatus} status */
 function draw(status) {
   showState(status.state, detailOf(status));
-  drawStages(byId("stages"), status.stages);
+  drawStages(byId("stages"), numberedStages(status));
   drawMessages(byId("messages"), status.messages);
   byId("photos-row").hidden = !status.photoCount;
   setText(byId("photo-count"), counted(status.photoCount ?? 0, "photo"));

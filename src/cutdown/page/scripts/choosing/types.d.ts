@@ -19,8 +19,9 @@ interface TaskStatus {
   messages: TaskMessage[];
   result?: unknown;
   error?: string;
-  /** While footage is being cut: how many photos it has, and the kind of each recording. */
+  /** While footage is being cut: its photos, its videos in order, and each recording's kind. */
   photoCount?: number;
+  videoNames?: string[];
   kinds?: string[];
 }
 

@@ -24,7 +24,8 @@ const OPTION_NAMES = new Map(
  * @param {string} message
  */
 export function inPageWords(message) {
-  return message.replace(/`([a-z_]+(?:=[^`]+)?)`/g, (_, option, place) => {
+  const listed = message.replace("`cutdown render CUT.json --list-unused`", "the Files tab");
+  return listed.replace(/`([a-z_]+(?:=[^`]+)?)`/g, (_, option, place) => {
     const name = OPTION_NAMES.get(option) ?? `--${option.replaceAll("_", "-").replace("=", " ")}`;
     return place ? name : name[0].toUpperCase() + name.slice(1);
   });
