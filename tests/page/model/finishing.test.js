@@ -90,7 +90,9 @@ test("after any steps, each box is one that the cut file accepts, and a dragged 
   let edit = open({ clips: [span(1, 2), span(0, 2, { source: "upright.mp4" }), photo()] });
   for (let count = 0; count < 2000; count += 1) {
     edit = any(steps)(edit, any(edit.clips));
-    for (const [, left, top, width, height] of toCutFile(edit).clips.flatMap((c) => c.focus ?? [])) {
+    for (const [, left, top, width, height] of toCutFile(edit).clips.flatMap(
+      (c) => c.focus ?? [],
+    )) {
       assert.ok(Math.min(left, top) >= 0 && Math.max(left + width, top + height) <= 1.002);
       assert.ok(Math.min(width, height) >= 0.02);
     }
