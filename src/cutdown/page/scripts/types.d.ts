@@ -21,8 +21,8 @@ type Box = [number, number, number, number];
 interface Clip extends Span {
   /** Follows an entry through its edits. It is never saved. */
   pageId: number;
-  /** The `pageId` of the event whose label it had when the cut was opened. It is never saved. */
-  pageEvent?: number;
+  /** The cut's clip, if this is only the part of it that plays under a label. */
+  partOf?: Clip;
   label?: string | null;
   speed?: number;
   text?: string | null;
@@ -53,10 +53,13 @@ interface CutEvent extends Span {
   peak_seconds: number;
   player?: string | null;
   box?: Box | null;
+  /** Whether it was dropped by itself, and so stays dropped when its rally is put back. */
+  dropped_alone?: boolean;
 }
 
 interface Sentence extends Span {
   text: string;
+  word_seconds?: [number, number][] | null;
   doubtful?: boolean;
 }
 
@@ -78,6 +81,7 @@ interface CutFile {
   candidates?: Omit<Clip, "pageId">[];
   events?: Omit<CutEvent, "pageId">[];
   dropped_events?: Omit<CutEvent, "pageId">[];
+  doubtful_events?: Omit<CutEvent, "pageId">[];
   other_events?: Omit<CutEvent, "pageId">[];
   transcript?: Sentence[];
   chapters?: Chapter[];
@@ -118,6 +122,8 @@ interface Edit {
   readonly candidates: Clip[];
   readonly events: CutEvent[];
   readonly droppedEvents: CutEvent[];
+  /** Offered, but neither counted nor played until they are accepted. */
+  readonly doubtfulEvents: CutEvent[];
   /** Left out by `--only`. They count towards the rallies, and cannot be edited. */
   readonly otherEvents: CutEvent[];
   readonly sources: Map<string, Source>;
@@ -132,6 +138,8 @@ interface Edit {
   readonly rest: Partial<CutFile>;
   /** Whether its events are strokes. Users' own models find actions that have no rallies. */
   readonly isTennis: boolean;
+  /** Whether it has a clip for each rally, and not for each stroke. */
+  readonly isByRally: boolean;
   readonly formats: ExportFormat[];
 }
 

@@ -1,7 +1,7 @@
-// A talk's chapters, and the steps that add, rename and remove one.
+// A talk's chapters, and the steps that add, rename, move and remove one.
 import { searchBy } from "#page/model/lookup.js";
-import { startOf, toTimeline } from "#page/model/sources.js";
-import { TOLERANCE_SECONDS } from "#page/model/times.js";
+import { sourceOf, startOf, toTimeline } from "#page/model/sources.js";
+import { TOLERANCE_SECONDS, clock } from "#page/model/times.js";
 
 const NEW_TITLE = "New chapter";
 /** Chapters that begin nearer together could not be told apart in a list of whole seconds. */
@@ -25,15 +25,30 @@ export function chapterAt(edit, { source, seconds }) {
   }).at(-1);
 }
 
-/** @param {Edit} edit @param {Position} position @returns {Outcome} */
-export function addChapter(edit, { source, seconds }) {
-  const isTaken = edit.chapters.some(
-    (own) => own.source === source && Math.abs(own.start_seconds - seconds) < LEAST_APART_SECONDS,
+/** @param {Edit} edit @param {Chapter} chapter @param {Chapter[]} others @returns {Outcome} */
+function placeAmong(edit, chapter, others) {
+  const isTaken = others.some(
+    (own) =>
+      own.source === chapter.source &&
+      Math.abs(own.start_seconds - chapter.start_seconds) < LEAST_APART_SECONDS,
   );
   if (isTaken) return { edit, note: "A chapter begins here already." };
-  const added = { source, start_seconds: seconds, title: NEW_TITLE };
-  const chapters = chaptersInOrder({ ...edit, chapters: [...edit.chapters, added] });
+  const chapters = chaptersInOrder({ ...edit, chapters: [...others, chapter] });
   return { edit: { ...edit, chapters } };
+}
+
+/** @param {Edit} edit @param {Position} position @returns {Outcome} */
+export function addChapter(edit, { source, seconds }) {
+  return placeAmong(edit, { source, start_seconds: seconds, title: NEW_TITLE }, edit.chapters);
+}
+
+/** @param {Edit} edit @param {Chapter} chapter @param {Position} position @returns {Outcome} */
+export function moveChapter(edit, chapter, { source, seconds }) {
+  const { name, duration } = sourceOf(edit, { source });
+  if (seconds >= duration) return { edit, note: `${name} ends at ${clock(duration)}.` };
+  if (source === chapter.source && seconds === chapter.start_seconds) return { edit };
+  const others = edit.chapters.filter((own) => own !== chapter);
+  return placeAmong(edit, { ...chapter, source, start_seconds: seconds }, others);
 }
 
 /** @param {Edit} edit @param {Chapter} chapter @param {string} text @returns {Outcome} */

@@ -1,9 +1,11 @@
 // Steps that shape clips. None of them makes footage play twice, unless it is a replay.
 import { keepOut, letIn, pinned } from "#page/model/choices.js";
-import { withNewId } from "#page/model/cut-file.js";
-import { sentencesIn } from "#page/model/lookup.js";
-import { sourceOf, startOf, toTimeline } from "#page/model/sources.js";
-import { TOLERANCE_SECONDS, clamp, clock, holds, nearestFrame } from "#page/model/times.js";
+import { withNewId } from "#page/model/ids.js";
+import { eventsIn, overlapping } from "#page/model/lookup.js";
+import { showPhotoFor } from "#page/model/photos.js";
+import { grainOf, sourceOf, startOf, toTimeline } from "#page/model/sources.js";
+import { TOLERANCE_SECONDS, clamp, clock, holds, middle, nearestFrame } from "#page/model/times.js";
+import { textIn } from "#page/model/words.js";
 
 /** How long a clip is when only one of its ends has been chosen. */
 export const NEW_CLIP_SECONDS = 3;
@@ -28,7 +30,8 @@ export function replaceClip(edit, clip, replacements) {
 }
 
 /**
- * A clip with new ends, and the words that are now spoken in it.
+ * A clip with new ends, and the words that are now spoken in it. If it no longer holds the event
+ * that it is named after, it loses that label.
  * @param {Edit} edit
  * @param {Clip} clip
  * @param {Partial<Span>} ends
@@ -36,11 +39,15 @@ export function replaceClip(edit, clip, replacements) {
  */
 export function reshaped(edit, clip, ends) {
   const changed = { ...clip, ...ends };
+  /** @param {Clip} own */
+  const holdsNamesake = (own) =>
+    [edit.events, edit.droppedEvents].some((events) =>
+      eventsIn(events, own).some((event) => event.label === clip.label),
+    );
+  if (holdsNamesake(clip) && !holdsNamesake(changed)) changed.label = null;
   const wholeSource = { source: clip.source, start_seconds: 0, end_seconds: Infinity };
-  if (!sentencesIn(edit.transcript, wholeSource).length) return changed;
-  const trusted = sentencesIn(edit.transcript, changed).filter((sentence) => !sentence.doubtful);
-  const words = trusted.map((sentence) => sentence.text);
-  return { ...changed, text: words.join(" ") || null };
+  if (!overlapping(edit.transcript, wholeSource).length) return changed;
+  return { ...changed, text: textIn(edit, changed) || null };
 }
 
 /**
@@ -69,8 +76,7 @@ export function roomAround(edit, span) {
  * @param {Span} span
  */
 function longestFreePart(edit, span) {
-  const taken = edit.clips.filter((clip) => clip.source === span.source && !isReplay(clip));
-  taken.sort((a, b) => a.start_seconds - b.start_seconds);
+  const taken = overlapping(edit.clips, span).filter((clip) => !isReplay(clip));
   const afterAll = { start_seconds: Infinity, end_seconds: Infinity };
   let longest = { start_seconds: 0, end_seconds: 0 };
   let start = span.start_seconds;
@@ -85,23 +91,37 @@ function longestFreePart(edit, span) {
 }
 
 /**
- * Just after the clip that precedes it in the source, and that one's replays.
+ * Whether the cut shows all of a clip that was left out, by way of others.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
+export function isCovered(edit, clip) {
+  const free = longestFreePart(edit, clip);
+  const least = grainOf(sourceOf(edit, clip)).frame / 2;
+  return !isReplay(clip) && free.end_seconds - free.start_seconds < least;
+}
+
+/**
+ * Just after the clip that precedes it in the source, and that one's replays. A replay goes
+ * among those of the clip that it repeats.
  * @param {Edit} edit
  * @param {Clip} clip
  */
 function placeFor(edit, clip) {
-  const time = toTimeline(edit, startOf(clip));
+  const centre = { source: clip.source, seconds: middle(clip) };
+  const time = toTimeline(edit, isReplay(clip) ? centre : startOf(clip));
   let latest = -Infinity;
   let place = 0;
   edit.clips.forEach((other, index) => {
     const otherTime = toTimeline(edit, startOf(other));
-    if (latest <= otherTime && otherTime <= time) {
+    if (!isReplay(other) && latest <= otherTime && otherTime <= time) {
       latest = otherTime;
       place = index + 1;
     }
   });
-  if (isReplay(clip)) return place;
-  while (place < edit.clips.length && isReplay(edit.clips[place])) place += 1;
+  /** @param {Clip} other */
+  const comesFirst = (other) => isReplay(other) && (!isReplay(clip) || middle(other) < middle(clip));
+  while (place < edit.clips.length && comesFirst(edit.clips[place])) place += 1;
   return place;
 }
 
@@ -112,15 +132,14 @@ function placeFor(edit, clip) {
  * @returns {Outcome}
  */
 export function insertClip(edit, clip) {
+  if (isCovered(edit, clip)) return { edit, note: "That is already in the cut." };
   const free = isReplay(clip) ? clip : longestFreePart(edit, clip);
-  if (free.end_seconds - free.start_seconds < sourceOf(edit, clip).frame / 2) {
-    return { edit, note: "That is already in the cut." };
-  }
   const whole = free.start_seconds === clip.start_seconds && free.end_seconds === clip.end_seconds;
   const fitted = pinned(whole ? clip : reshaped(edit, clip, free));
+  const decided = isReplay(clip) ? edit : letIn(edit, fitted);
   return {
     edit: {
-      ...letIn(edit, fitted),
+      ...decided,
       clips: edit.clips.toSpliced(placeFor(edit, fitted), 0, fitted),
     },
     show: clip.pageId,
@@ -130,9 +149,14 @@ export function insertClip(edit, clip) {
 
 /** @param {Edit} edit @param {Span} span @returns {Outcome} */
 export function addClip(edit, span) {
-  const source = sourceOf(edit, span);
-  const start = nearestFrame(source, span.start_seconds);
-  const end = nearestFrame(source, span.end_seconds);
+  const source = grainOf(sourceOf(edit, span));
+  if (source.isPhoto && edit.clips.some((clip) => clip.source === span.source)) {
+    return { edit, note: "This photo is in the cut already." };
+  }
+  // A photo always shows from its start.
+  const shift = source.isPhoto ? span.start_seconds : 0;
+  const start = nearestFrame(source, span.start_seconds - shift);
+  const end = nearestFrame(source, span.end_seconds - shift);
   if (end <= start) return { edit, note: "A clip needs at least one frame." };
   const clip = withNewId({ source: span.source, start_seconds: start, end_seconds: end });
   return insertClip(edit, reshaped(edit, clip, {}));
@@ -164,7 +188,11 @@ export function addClipFrom(edit, { source, seconds }, edge) {
  * @returns {Outcome}
  */
 export function trimClip(edit, clip, edge, seconds) {
-  const source = sourceOf(edit, clip);
+  const source = grainOf(sourceOf(edit, clip));
+  if (source.isPhoto) {
+    if (edge === "end_seconds") return showPhotoFor(edit, clip, seconds);
+    return { edit, note: "A photo has no start. Move its end to show it for more or less time." };
+  }
   const room = roomAround(isReplay(clip) ? { ...edit, clips: [] } : edit, clip);
   const wanted = nearestFrame(source, seconds);
   const allowed = clamp(wanted, room.start_seconds, room.end_seconds);
@@ -193,7 +221,8 @@ export function trimClip(edit, clip, edge, seconds) {
 
 /** @param {Edit} edit @param {Clip} clip @param {number} seconds @returns {Outcome} */
 export function splitClip(edit, clip, seconds) {
-  const source = sourceOf(edit, clip);
+  const source = grainOf(sourceOf(edit, clip));
+  if (source.isPhoto) return { edit, note: "A photo cannot be split." };
   const at = nearestFrame(source, seconds);
   if (Math.min(at - clip.start_seconds, clip.end_seconds - at) < source.frame / 2) {
     return { edit, note: "Move the playhead inside the clip to split it." };

@@ -1,28 +1,23 @@
 // From a cut file to an `Edit`, and back. Every field that the page does not know is kept.
+import { isReplay } from "#page/model/clips.js";
+import { withNewId, withoutId } from "#page/model/ids.js";
 import { spellings } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";
+import { withRoomForPhotos } from "#page/model/photos.js";
 import { layOut } from "#page/model/sources.js";
-import { middle } from "#page/model/times.js";
-
-let lastId = 0;
-
-/** @template {object} T @param {T} entry @returns {T & {pageId: number}} */
-export function withNewId(entry) {
-  lastId += 1;
-  return { ...entry, pageId: lastId };
-}
 
 /**
- * A clip that has the label of an event within it is that event's.
- * @param {Clip} clip
+ * Whether a reel has a clip for each rally, and not for each stroke.
+ * @param {CutFile["made_by"]} madeBy
+ * @param {Clip[]} clips
  * @param {CutEvent[]} events
- * @returns {Clip}
  */
-function withEvent(clip, events) {
-  /** @param {CutEvent} event */
-  const distance = (event) => Math.abs(middle(event) - middle(clip));
-  const named = eventsIn(events, clip).filter((event) => event.label === clip.label);
-  return { ...clip, pageEvent: named.sort((a, b) => distance(a) - distance(b)).at(0)?.pageId };
+function goesByRally(madeBy, clips, events) {
+  if (madeBy?.command === "spot") return Boolean(madeBy.options?.rallies);
+  return clips.some((clip) => {
+    const inside = eventsIn(events, clip);
+    return !isReplay(clip) && inside.length > 1 && inside.every(({ label }) => label !== clip.label);
+  });
 }
 
 /** @param {DescribedCut} described @returns {Edit} */
@@ -32,6 +27,7 @@ export function openCut({ cut, sources, isTennis = false, formats = [] }) {
     candidates = [],
     events = [],
     dropped_events: dropped = [],
+    doubtful_events: doubtful = [],
     dropped_clips: droppedClips = [],
     transcript = [],
     chapters = [],
@@ -40,19 +36,21 @@ export function openCut({ cut, sources, isTennis = false, formats = [] }) {
     aspect = null,
     ...rest
   } = cut;
-  const spell = spellings([...events, ...clips, ...candidates, ...dropped]);
+  const spell = spellings([...events, ...clips, ...candidates, ...dropped, ...doubtful]);
 
   /** @template {{label?: string | null}} T @param {T} entry */
   const open = (entry) => withNewId(entry.label ? { ...entry, label: spell(entry.label) } : entry);
 
   const everyEvent = [...events, ...dropped].map(open);
+  const everyClip = [...clips, ...candidates].map(open);
   return {
-    clips: clips.map((clip) => withEvent(open(clip), everyEvent)),
-    candidates: candidates.map((clip) => withEvent(open(clip), everyEvent)),
+    clips: everyClip.slice(0, clips.length),
+    candidates: everyClip.slice(clips.length),
     events: everyEvent.slice(0, events.length),
     droppedEvents: everyEvent.slice(events.length),
+    doubtfulEvents: doubtful.map(open),
     otherEvents: (cut.other_events ?? []).map(withNewId),
-    sources: layOut(sources),
+    sources: layOut(withRoomForPhotos(sources, everyClip)),
     droppedClips,
     transcript,
     chapters,
@@ -61,6 +59,7 @@ export function openCut({ cut, sources, isTennis = false, formats = [] }) {
     aspect,
     rest,
     isTennis,
+    isByRally: goesByRally(rest.made_by, everyClip, everyEvent),
     formats,
   };
 }
@@ -70,6 +69,7 @@ export function toCutFile(edit) {
   const finishing = Object.entries(edit.finishing).filter(([, value]) => value);
   const optionalLists = Object.entries({
     dropped_events: edit.droppedEvents.map(withoutId),
+    doubtful_events: edit.doubtfulEvents.map(withoutId),
     dropped_clips: edit.droppedClips,
     transcript: edit.transcript,
     chapters: edit.chapters,
@@ -86,11 +86,6 @@ export function toCutFile(edit) {
   };
 }
 
-/** @deprecated Use `toCutFile`. @param {CutFile} _original @param {Edit} edit */
-export function closeCut(_original, edit) {
-  return toCutFile(edit);
-}
-
 /** @param {CutFile} cut @param {(key: string) => string} pathOf @returns {CutFile} */
 export function withSourcePaths(cut, pathOf) {
   /** @template {{source: string}} T @param {T} entry */
@@ -101,9 +96,4 @@ export function withSourcePaths(cut, pathOf) {
   }
   const music = cut.finishing?.music;
   return music ? { ...located, finishing: { ...cut.finishing, music: locate(music) } } : located;
-}
-
-/** @template {{pageId: number, pageEvent?: number}} T @param {T} entry */
-function withoutId({ pageId, pageEvent, ...fields }) {
-  return fields;
 }

@@ -1,38 +1,12 @@
 // Steps that drop, restore and relabel. An event is edited once, and its clip and replay follow.
 import { keepOut, pinned } from "#page/model/choices.js";
-import { insertClip, isReplay, replaceClip } from "#page/model/clips.js";
-import { withNewId } from "#page/model/cut-file.js";
+import { clipAt, insertClip, isReplay, replaceClip } from "#page/model/clips.js";
 import { spellInCut } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";
-import { sourceOf } from "#page/model/sources.js";
-
-/** How far an event that is added by hand reaches on each side of its peak. */
-const NEW_EVENT_REACH_SECONDS = 0.7;
-
-/**
- * Dropped ones too.
- * @param {Edit} edit
- * @param {Clip} clip
- */
-function everyEventIn(edit, clip) {
-  return [...eventsIn(edit.events, clip), ...eventsIn(edit.droppedEvents, clip)];
-}
-
-/**
- * The one event that a clip is there to show. A rally has none.
- * @param {Edit} edit
- * @param {Clip} clip
- */
-export function eventOf(edit, clip) {
-  const inside = everyEventIn(edit, clip);
-  return inside.length === 1 ? inside[0] : inside.find(({ pageId }) => pageId === clip.pageEvent);
-}
-
-/** @param {Edit} edit @param {Clip} clip */
-function eventsShownBy(edit, clip) {
-  const own = eventOf(edit, clip);
-  return own ? [own] : everyEventIn(edit, clip);
-}
+import { withClipFor } from "#page/model/reel.js";
+import { eventOf } from "#page/model/shown.js";
+import { inOrder, peakOf } from "#page/model/sources.js";
+import { holds } from "#page/model/times.js";
 
 /** @param {Edit} edit @param {Clip[]} clips @param {(CutEvent | undefined)[]} events */
 function clipsOfEvents(edit, clips, events) {
@@ -44,25 +18,12 @@ function without(entries, unwanted) {
   return entries.filter((entry) => !unwanted.includes(entry));
 }
 
-/**
- * Source by source, in time.
- * @param {Edit} edit
- * @param {CutEvent[]} events
- */
-export function inOrder(edit, events) {
-  /** @param {CutEvent} event */
-  const time = (event) => sourceOf(edit, event).offset + event.peak_seconds;
-  return events.toSorted((a, b) => time(a) - time(b));
-}
-
 /** @param {Edit} edit @param {Clip[]} clips @param {CutEvent[]} events @returns {Edit} */
 function drop(edit, clips, events) {
-  const going = [...new Set([...clips, ...clipsOfEvents(edit, edit.clips, events)])];
+  const replays = clipsOfEvents(edit, edit.clips.filter(isReplay), events);
+  const going = [...new Set([...clips, ...replays])];
   return {
-    ...keepOut(
-      edit,
-      going.filter((clip) => !isReplay(clip)),
-    ),
+    ...keepOut(edit, without(clips, clips.filter(isReplay))),
     clips: without(edit.clips, going),
     candidates: [...edit.candidates, ...going],
     events: without(edit.events, events),
@@ -70,14 +31,34 @@ function drop(edit, clips, events) {
   };
 }
 
-/** @param {Edit} edit @param {CutEvent[]} returning @returns {Edit} */
-function restoreEvents(edit, returning) {
-  if (!returning.length) return edit;
-  const events = inOrder(edit, [...edit.events, ...returning]);
-  const clips = clipsOfEvents(edit, edit.candidates, returning);
-  let restored = { ...edit, events, droppedEvents: without(edit.droppedEvents, returning) };
-  for (const clip of clips) restored = takeCandidate(restored, clip).edit;
-  return restored;
+/**
+ * Drop a clip and the events that it shows. A replay goes alone.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @returns {Outcome}
+ */
+export function dropClip(edit, clip) {
+  return { edit: drop(edit, [clip], isReplay(clip) ? [] : eventsIn(edit.events, clip)) };
+}
+
+/**
+ * Drop an event and its replay, and its clip unless that shows others too.
+ * @param {Edit} edit
+ * @param {CutEvent} event
+ * @returns {Outcome}
+ */
+export function dropEvent(edit, event) {
+  const holders = edit.clips.filter((clip) => !isReplay(clip) && holds(clip, peakOf(event)));
+  const shared = holders.filter((clip) => eventsIn(edit.events, clip).length > 1);
+  const misnamed = clipsOfEvents(edit, shared, [event]);
+  const dropped = drop(edit, without(holders, shared), [event]);
+  return {
+    edit: {
+      ...dropped,
+      clips: dropped.clips.map((clip) => (misnamed.includes(clip) ? { ...clip, label: null } : clip)),
+      droppedEvents: [...edit.droppedEvents, { ...event, dropped_alone: true }],
+    },
+  };
 }
 
 /** @param {Edit} edit @param {Clip} clip @returns {Outcome} */
@@ -88,51 +69,57 @@ function takeCandidate(edit, clip) {
 }
 
 /**
- * Drop a clip and the events that it shows. A replay goes alone.
+ * Count events, if they were dropped, and bring back their replays.
  * @param {Edit} edit
- * @param {Clip} clip
- * @returns {Outcome}
+ * @param {CutEvent[]} events
+ * @returns {Edit}
  */
-export function dropClip(edit, clip) {
-  const shown = isReplay(clip) ? [] : eventsShownBy(edit, clip);
-  return { edit: drop(edit, [clip], without(shown, edit.droppedEvents)) };
+function withEvents(edit, events) {
+  const returning = without(events, edit.events).map(({ dropped_alone, ...event }) => event);
+  const replays = clipsOfEvents(edit, edit.candidates.filter(isReplay), events);
+  const counted = {
+    ...edit,
+    events: returning.length ? inOrder(edit, [...edit.events, ...returning]) : edit.events,
+    droppedEvents: without(edit.droppedEvents, events),
+  };
+  return replays.reduce((result, replay) => takeCandidate(result, replay).edit, counted);
 }
 
 /**
- * Add a dropped or passed-over clip, with its events.
+ * Add a dropped or passed-over clip, with the events that went with it. One that was dropped by
+ * itself stays dropped, unless the clip is its own.
  * @param {Edit} edit
  * @param {Clip} clip
  * @returns {Outcome}
  */
 export function restoreClip(edit, clip) {
   const outcome = takeCandidate(edit, clip);
-  if (outcome.edit === edit) return outcome;
-  const shown = eventsShownBy(edit, clip);
-  return { ...outcome, edit: restoreEvents(outcome.edit, without(shown, edit.events)) };
+  const fitted = outcome.edit.clips.find(({ pageId }) => pageId === clip.pageId);
+  if (!fitted) return outcome;
+  const own = eventOf(edit, fitted);
+  if (isReplay(clip)) {
+    const isDropped = own && edit.droppedEvents.includes(own);
+    return isDropped ? { ...outcome, edit: restoreEvent(outcome.edit, own).edit } : outcome;
+  }
+  const dropped = eventsIn(edit.droppedEvents, fitted);
+  const returning = dropped.filter((event) => event === own || !event.dropped_alone);
+  const shown = [...eventsIn(edit.events, fitted), ...returning];
+  return { ...outcome, edit: withEvents(outcome.edit, shown) };
 }
 
-/** @param {Edit} edit @param {CutEvent} event @returns {Outcome} */
-export function dropEvent(edit, event) {
-  return { edit: drop(edit, [], [event]) };
-}
-
-/** @param {Edit} edit @param {CutEvent} event @returns {Outcome} */
+/**
+ * Count an event and play it: in the clip that it had, if it had one, or else in a new one.
+ * @param {Edit} edit
+ * @param {CutEvent} event One that is dropped, or that no clip shows.
+ * @returns {Outcome}
+ */
 export function restoreEvent(edit, event) {
-  return { edit: restoreEvents(edit, [event]) };
-}
-
-/** @param {Edit} edit @param {Position} position @param {string} label @returns {Outcome} */
-export function addEvent(edit, position, label) {
-  const { source, seconds } = position;
-  const event = withNewId({
-    source,
-    label,
-    confidence: 1,
-    peak_seconds: seconds,
-    start_seconds: Math.max(0, seconds - NEW_EVENT_REACH_SECONDS),
-    end_seconds: Math.min(sourceOf(edit, position).duration, seconds + NEW_EVENT_REACH_SECONDS),
-  });
-  return { edit: { ...edit, events: inOrder(edit, [...edit.events, event]) } };
+  const leftOut = edit.candidates.filter((clip) => !isReplay(clip) && holds(clip, peakOf(event)));
+  const former = leftOut.findLast((clip) => (eventOf(edit, clip) ?? event) === event);
+  const counted = withEvents(edit, [event]);
+  const holder = clipAt(edit.clips, peakOf(event));
+  const needsClip = former && (!holder || isReplay(holder));
+  return withClipFor(needsClip ? restoreClip(counted, former).edit : counted, event);
 }
 
 /** @param {Edit} edit @param {CutEvent} event @param {Partial<CutEvent>} changes @returns {Edit} */
@@ -142,7 +129,7 @@ export function changeEvent(edit, event, changes) {
 }
 
 /**
- * A person's label is taken as certain.
+ * A person's label is taken as certain, even if it is the one that the event had.
  * @param {Edit} edit
  * @param {CutEvent} event
  * @param {string} typed
@@ -152,9 +139,9 @@ export function relabelEvent(edit, event, typed) {
   const own = clipsOfEvents(edit, [...edit.clips, ...edit.candidates], [event]);
   const label = spellInCut(edit, typed, [event, ...own]);
   if (!label) return { edit, note: "It needs a label. Drop it if it is nothing." };
-  if ([event, ...own].every((entry) => entry.label === label)) return { edit };
+  if (event.confidence === 1 && event.label === label) return { edit };
   /** @param {Clip} clip */
-  const follow = (clip) => (own.includes(clip) ? { ...clip, label } : clip);
+  const follow = (clip) => (own.includes(clip) && clip.label ? { ...clip, label } : clip);
   return {
     edit: {
       ...changeEvent(edit, event, { label, confidence: 1 }),
@@ -165,14 +152,15 @@ export function relabelEvent(edit, event, typed) {
 }
 
 /**
- * A rally's label is its title, and leaves its strokes alone.
+ * A stroke's clip has the stroke's label. A rally's label is only a title, however short the rally.
  * @param {Edit} edit
  * @param {Clip} clip
  * @param {string} typed
  * @returns {Outcome}
  */
 export function relabelClip(edit, clip, typed) {
-  const event = eventOf(edit, clip);
+  const isRally = edit.isByRally && !isReplay(clip) && !clip.partOf;
+  const event = isRally ? undefined : eventOf({ ...edit, isByRally: false }, clip);
   if (event && edit.events.includes(event)) return relabelEvent(edit, event, typed);
   const label = spellInCut(edit, typed, [clip]) || null;
   if (label === (clip.label ?? null)) return { edit };

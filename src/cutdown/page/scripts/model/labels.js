@@ -1,5 +1,6 @@
 // Labels. Those that differ only in case or spacing are one label.
 import { eventsIn, groupBy } from "#page/model/lookup.js";
+import { eventOf, eventsInCut, eventsPlayedBy, partsFor } from "#page/model/shown.js";
 
 /** @param {string} label */
 function tidy(label) {
@@ -45,21 +46,71 @@ export function labelsOf(edit, clip) {
   return [...new Set(eventsIn(edit.events, clip).map((event) => event.label))];
 }
 
-/** @param {Edit} edit @param {Clip[]} clips @param {string | undefined} label */
+/**
+ * The clips that have a label, or that show an event which has it.
+ * @param {Edit} edit
+ * @param {Clip[]} clips
+ * @param {string | undefined} label
+ */
 export function withLabel(edit, clips, label) {
-  return label === undefined ? clips : clips.filter((clip) => labelsOf(edit, clip).includes(label));
+  if (label === undefined) return clips;
+  /** @param {Clip} clip */
+  const labels = (clip) => [clip, ...eventsPlayedBy(edit, clip)].map((own) => own.label);
+  return clips.filter((clip) => labels(clip).includes(label));
+}
+
+/**
+ * Whether a clip's label is its own, and not that of events.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ */
+function isTitled(edit, clip) {
+  return !!clip.label && !eventsIn(edit.events, clip).some(({ label }) => label === clip.label);
+}
+
+/**
+ * What plays under a label: of a rally, only the strokes that have it.
+ * @param {Edit} edit
+ * @param {string | undefined} label
+ */
+export function playlistFor(edit, label) {
+  if (label === undefined) return edit.clips;
+  return withLabel(edit, edit.clips, label).flatMap((clip) => {
+    const played = eventsPlayedBy(edit, clip);
+    const isItsOwn = played.length === 1 && eventOf(edit, clip) === played[0];
+    if (isItsOwn || (clip.label === label && isTitled(edit, clip))) return [clip];
+    return partsFor(
+      clip,
+      played.filter((event) => event.label === label),
+    );
+  });
+}
+
+/** @param {string[]} labels */
+function tally(labels) {
+  const groups = [...groupBy(labels, (label) => label)];
+  groups.sort(([, a], [, b]) => b.length - a.length);
+  return new Map(groups.map(([label, all]) => [label, all.length]));
+}
+
+/** @param {Edit} edit */
+function titles(edit) {
+  return edit.clips.flatMap((clip) => (clip.label && isTitled(edit, clip) ? clip.label : []));
 }
 
 /**
  * How often each label occurs, the commonest first. An event counts once, however many clips show
- * it.
+ * it, and even if none does.
  * @param {Edit} edit
  */
 export function labelCounts(edit) {
-  const eventLabels = edit.events.map((event) => event.label);
-  const counted = new Set(eventLabels);
-  const clipLabels = edit.clips.flatMap(({ label }) => (label && !counted.has(label) ? label : []));
-  const groups = [...groupBy([...eventLabels, ...clipLabels], (label) => label)];
-  groups.sort(([, a], [, b]) => b.length - a.length);
-  return new Map(groups.map(([label, all]) => [label, all.length]));
+  return tally([...edit.events.map((event) => event.label), ...titles(edit)]);
+}
+
+/**
+ * As `labelCounts`, less the events that no clip shows.
+ * @param {Edit} edit
+ */
+export function playedCounts(edit) {
+  return tally([...[...eventsInCut(edit)].map((event) => event.label), ...titles(edit)]);
 }

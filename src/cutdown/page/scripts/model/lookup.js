@@ -1,5 +1,5 @@
 // Finds the entries within a span without going through them all, which long cuts cannot afford.
-import { middle } from "#page/model/times.js";
+import { TOLERANCE_SECONDS } from "#page/model/times.js";
 
 /** @template T @param {T[]} entries @param {(entry: T) => string} keyOf */
 export function groupBy(entries, keyOf) {
@@ -47,5 +47,26 @@ export function searchBy(timeOf) {
   };
 }
 
-export const eventsIn = searchBy((/** @type {CutEvent} */ event) => event.peak_seconds);
-export const sentencesIn = searchBy((/** @type {Sentence} */ sentence) => middle(sentence));
+const startingIn = searchBy((/** @type {Span} */ span) => span.start_seconds);
+/** @type {WeakMap<Span[], number>} */
+const longestSeconds = new WeakMap();
+
+/**
+ * The entries that overlap a span, in the order of their starts.
+ * @template {Span} T
+ * @param {T[]} entries
+ * @param {Span} span
+ */
+export function overlapping(entries, { source, start_seconds: start, end_seconds: end }) {
+  const longest =
+    longestSeconds.get(entries) ??
+    entries.reduce((most, own) => Math.max(most, own.end_seconds - own.start_seconds), 0);
+  longestSeconds.set(entries, longest);
+  const near = startingIn(entries, { source, start_seconds: start - longest, end_seconds: end });
+  return /** @type {T[]} */ (near.filter((own) => own.end_seconds > start));
+}
+
+/** A peak that is on a clip's first frame is in that clip, however the two were rounded. */
+export const eventsIn = searchBy(
+  (/** @type {CutEvent} */ event) => event.peak_seconds + TOLERANCE_SECONDS,
+);

@@ -1,30 +1,42 @@
 // The coach's report, worked out from the events as they stand. Its rules are rallies.py's.
-import { inOrder } from "#page/model/events.js";
 import { groupBy } from "#page/model/lookup.js";
+import { inOrder } from "#page/model/sources.js";
 
 /** The longest time between two strokes of one rally. */
 const RALLY_GAP_SECONDS = 5;
 /** An event less sure than this is marked for a second look. */
 export const DOUBTFUL_BELOW = 0.6;
 
+/**
+ * Whether a stroke goes on with the rally of the one before it.
+ * @param {CutEvent} earlier
+ * @param {CutEvent} later
+ */
+export function followsOn(earlier, later) {
+  const isSoon = later.peak_seconds - earlier.peak_seconds <= RALLY_GAP_SECONDS;
+  // In slow motion, strokes that are far apart still overlap.
+  const overlaps = later.start_seconds <= earlier.end_seconds;
+  const isServe = later.label.toLowerCase() === "serve";
+  return earlier.source === later.source && (isSoon || overlaps) && !isServe;
+}
+
 /** @param {Edit} edit */
 export function rallies(edit) {
   /** @type {(Span & {strokes: number})[]} */
   const found = [];
-  let [lastPeak, lastEnd] = [0, 0];
+  /** @type {CutEvent | undefined} */
+  let last;
   for (const event of inOrder(edit, [...edit.events, ...edit.otherEvents])) {
-    const { source, start_seconds, end_seconds, peak_seconds } = event;
-    // In slow motion, strokes that are far apart still overlap.
-    const follows = peak_seconds - lastPeak <= RALLY_GAP_SECONDS || start_seconds <= lastEnd;
+    const { source, start_seconds, end_seconds } = event;
     const rally = found.at(-1);
-    if (rally?.source === source && follows && event.label.toLowerCase() !== "serve") {
+    if (rally && last && followsOn(last, event)) {
       rally.start_seconds = Math.min(rally.start_seconds, start_seconds);
       rally.end_seconds = Math.max(rally.end_seconds, end_seconds);
       rally.strokes += 1;
     } else {
       found.push({ source, start_seconds, end_seconds, strokes: 1 });
     }
-    [lastPeak, lastEnd] = [peak_seconds, end_seconds];
+    last = event;
   }
   return found;
 }

@@ -1,5 +1,5 @@
 // The cut as it stands, the steps that led to it, and the label that the page is narrowed to.
-import { labelCounts, withLabel } from "#page/model/labels.js";
+import { labelCounts, playlistFor } from "#page/model/labels.js";
 import { Signal } from "#page/model/signal.js";
 
 const MOST_UNDO_STEPS = 500;
@@ -33,6 +33,21 @@ export class Session {
 
   get canRedo() {
     return this.#future.length > 0;
+  }
+
+  /** The edits that Undo goes back through, the earliest first. */
+  get past() {
+    return this.#past.map((step) => step.edit);
+  }
+
+  /**
+   * Go on from where another page left off.
+   * @param {{edit: Edit, past: Edit[]}} draft
+   */
+  resume({ edit, past }) {
+    this.#past = past.map((earlier) => ({ edit: earlier }));
+    this.#future = [];
+    this.#become(edit);
   }
 
   /** @param {Edit} edit @param {number} [selected] The clip to show if this is undone. */
@@ -71,7 +86,7 @@ export class Session {
   #become(edit) {
     this.edit = edit;
     if (this.filter !== undefined && !labelCounts(edit).has(this.filter)) this.filter = undefined;
-    this.playlist = withLabel(edit, edit.clips, this.filter);
+    this.playlist = playlistFor(edit, this.filter);
     this.changed.emit();
   }
 }

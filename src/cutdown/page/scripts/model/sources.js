@@ -1,6 +1,21 @@
 // The sources, laid end to end as the timeline shows them.
 import { clamp, frameFrom } from "#page/model/times.js";
 
+/** As in index.py: the renderer cuts into a frame that is held for longer than this. */
+const HELD_SECONDS = 0.25;
+/** How finely the page cuts within such a frame. */
+const FINE_SECONDS = 0.01;
+
+/**
+ * A source as it can be cut: on its frames, unless they are so far apart that a word would be lost.
+ * @param {Source} source
+ * @returns {Source}
+ */
+export function grainOf(source) {
+  const isFree = source.frame > HELD_SECONDS || source.isPhoto;
+  return isFree ? { ...source, frame: FINE_SECONDS, firstFrame: 0 } : source;
+}
+
 /** @param {Omit<Source, "offset">[]} described */
 export function layOut(described) {
   /** @type {Map<string, Source>} */
@@ -41,6 +56,20 @@ export function startOf(span) {
   return { source: span.source, seconds: span.start_seconds };
 }
 
+/** @param {CutEvent} event @returns {Position} */
+export function peakOf(event) {
+  return { source: event.source, seconds: event.peak_seconds };
+}
+
+/**
+ * Source by source, in time.
+ * @param {Edit} edit
+ * @param {CutEvent[]} events
+ */
+export function inOrder(edit, events) {
+  return events.toSorted((a, b) => toTimeline(edit, peakOf(a)) - toTimeline(edit, peakOf(b)));
+}
+
 /** @param {Edit} edit @param {Span} span @returns {Position} */
 export function lastFrameOf(edit, span) {
   const source = sourceOf(edit, span);
@@ -55,8 +84,12 @@ export function lastFrameOf(edit, span) {
  */
 export function lengthOf(edit, clip) {
   const source = sourceOf(edit, clip);
+  const speed = clip.speed ?? 1;
+  if (grainOf(source) !== source) {
+    return (Math.min(clip.end_seconds, source.duration) - clip.start_seconds) / speed;
+  }
   const seconds = frameFrom(source, clip.end_seconds) - frameFrom(source, clip.start_seconds);
-  return Math.max(source.frame, seconds) / (clip.speed ?? 1);
+  return Math.max(source.frame, seconds) / speed;
 }
 
 /** @param {Edit} edit @param {Clip[]} clips */
