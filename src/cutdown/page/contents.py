@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from cutdown.core.cut import Clip, Cut, Event, Sentence, SourceInfo
 from cutdown.core.errors import CutdownError
+from cutdown.core.rallies import is_tennis
 from cutdown.export.playlist import Sources, plain
-from cutdown.video.opening import describe
-from cutdown.video.source import Source
+from cutdown.video.opening import Video, describe
+from cutdown.video.source import PHOTO, Source
 
 Json = dict[str, object]
 
 _COMMON_CONTAINERS = ("mov", "matroska", "mp3", "wav", "flac", "ogg")
+_COMMON_PHOTOS = (".jpg", ".jpeg", ".png")
 _COMMON_CODECS = ("h264", "vp8", "vp9", "av1", "")
 # Browsers disagree about the times in a file whose clock starts later than this.
 _LATEST_ORIGIN_SECONDS = 0.5
@@ -21,7 +23,13 @@ _LATEST_SILENT_MATROSKA_ORIGIN_SECONDS = 0.05
 # For a source that has gone, of which the cut recorded nothing.
 _ASSUMED_RATE = 25
 _ASSUMED_SIZE = (1920, 1080)
-_UNOPENED: Json = {"firstFrame": 0, "bytes": None, "common": True, "startsLate": False}
+_UNOPENED: Json = {
+    "firstFrame": 0,
+    "bytes": None,
+    "fileSeconds": None,
+    "common": True,
+    "startsLate": False,
+}
 
 
 class SummaryPart(NamedTuple):
@@ -38,6 +46,7 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
     """The sources in the order of the timeline. `keys` are their names in the page's cut."""
     recorded = {info.source: info for info in cut.sources}
     described = []
+    last_mentions = _last_mentions(cut)
     for path in dict.fromkeys([*recorded, *cut.source_paths()]):
         try:
             video = sources[path]
@@ -50,6 +59,7 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
             extra = {
                 "firstFrame": float(video.index.seconds[0]),
                 "bytes": source.size_bytes,
+                "fileSeconds": _file_seconds(video),
                 "common": plays_in_browsers(source),
                 "startsLate": _starts_late(source),
                 "problem": None,
@@ -59,9 +69,9 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
             {
                 "key": keys[path],
                 "name": plain(Path(path).name),
-                "duration": info.duration_seconds or _last_mention_seconds(cut, path),
+                "duration": info.duration_seconds or last_mentions.get(path, 0),
                 "frame": 1 / (info.frame_rate or _ASSUMED_RATE),
-                "isPhoto": recorded.get(path, info).footage == "photo" or info.footage == "photo",
+                "isPhoto": info.footage == PHOTO,
                 "size": None if info.width == 0 else size,
                 **extra,
             }
@@ -69,7 +79,25 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
     return described
 
 
+def has_strokes(cut: Cut) -> bool:
+    """Whether its events are strokes, or would be if it had any."""
+    labels = [entry.label for entry in cut.entries() if isinstance(entry, Event)]
+    if labels or not cut.made_by:
+        return is_tennis(labels)
+    return cut.made_by.command == "spot" and "model" not in cut.made_by.options
+
+
+def _file_seconds(video: Video) -> tuple[float, float]:
+    """Browsers give the length of the picture or of the file, and some count from time zero."""
+    source, seconds = video.source, video.index.duration_seconds
+    lengths = (seconds, source.stated_seconds or seconds)
+    shift = abs(source.origin_seconds)
+    return min(lengths) - shift, max(lengths) + shift
+
+
 def plays_in_browsers(source: Source) -> bool:
+    if source.is_photo:
+        return source.path.suffix.lower() in _COMMON_PHOTOS
     is_common = source.container in _COMMON_CONTAINERS and source.codec in _COMMON_CODECS
     return is_common and not _starts_late(source)
 
@@ -86,6 +114,8 @@ def describe_summary(url: str, parts: Iterable[SummaryPart]) -> Json:
     return {"url": url, "seconds": seconds, "parts": [part._asdict() for part in listed]}
 
 
-def _last_mention_seconds(cut: Cut, path: Path) -> float:
-    spans = (entry for entry in cut.entries() if isinstance(entry, Clip | Event | Sentence))
-    return max((span.end_seconds for span in spans if span.source == path), default=0)
+def _last_mentions(cut: Cut) -> dict[Path, float]:
+    """For each source, the latest time that the cut names."""
+    spans = [entry for entry in cut.entries() if isinstance(entry, Clip | Event | Sentence)]
+    spans.sort(key=lambda span: span.end_seconds)
+    return {span.source: span.end_seconds for span in spans}

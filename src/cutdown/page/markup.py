@@ -5,10 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from cutdown.core.cut import OUTPUT_TAG, Cut
-from cutdown.core.rallies import shows_tennis
 from cutdown.export.playlist import plain
 from cutdown.export.templating import fill_template
-from cutdown.page.contents import Json
+from cutdown.page.contents import Json, has_strokes
 
 _TEMPLATE = Path(__file__).with_name("templates") / "page.html"
 _SCRIPTS = Path(__file__).with_name("scripts")
@@ -21,7 +20,7 @@ def assemble(cut: Cut, stem: str, data: Json) -> str:
     """The page for `cut`. `data` holds the fields of `PageData` in scripts/types.d.ts."""
     defaults: Json = {
         "stem": plain(stem),
-        "isTennis": shows_tennis(cut),
+        "isTennis": has_strokes(cut),
         "clipStills": [],
         "eventStills": [],
         "summary": None,

@@ -25,6 +25,7 @@ _MOST_STILLS = 300
 _BOX = (256, 256)
 # How much decoding is spent on stills that the browser could make: about 70 and 10 frames of 1080p.
 _STROKE_PIXELS, _CANDIDATE_PIXELS = 1.5e8, 2e7
+_PHOTO_PIXELS = 1_000_000
 
 
 def clip_stills(
@@ -71,6 +72,8 @@ def _pixels_to_reach(video: Video, seconds: float) -> int:
     """A frame is decoded from the keyframe before it."""
     if not video.source.has_picture:
         return 0
+    if video.source.is_photo:  # it is decoded small, however large it is
+        return _PHOTO_PIXELS
     frame = video.index.frame_at(seconds)
     packets = int(video.index.packet_of[frame] - video.index.entry_of[frame]) + 1
     return packets * video.pixels_per_frame

@@ -3,24 +3,44 @@
 It may be passed on, so it knows its sources by their file names alone. See encryption.py.
 """
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from cutdown.core.cut import Cut
 from cutdown.core.files import absolute, relative_to
 from cutdown.export.playlist import Piece, Rendering, Sources
+from cutdown.export.writers import WRITTEN_MEDIA_SUFFIXES
 from cutdown.page.contents import Json, SummaryPart, describe_sources, describe_summary
 from cutdown.page.encryption import encrypt_secrets
+from cutdown.page.heading import url_beside
 from cutdown.page.markup import assemble
 from cutdown.page.pictures import clip_stills, stroke_stills
+from cutdown.video.own_outputs import is_rendered_from
+
+# Each is opened to read its tag, so in a folder of footage only the newest are tried.
+_MOST_VIDEOS_TRIED = 30
 
 
 def write_page(rendering: Rendering, draft: Path) -> None:
-    html = page(rendering.cut, rendering.pieces, rendering.sources, rendering.path)
+    rendered = _rendered_beside(rendering.path, rendering.cut)
+    html = page(rendering.cut, rendering.pieces, rendering.sources, rendering.path, rendered)
     draft.write_bytes(html.encode())
+
+
+def _rendered_beside(path: Path, cut: Cut) -> Path | None:
+    """The video of this very cut in the page's folder, whatever it is called."""
+    stems = [own.stem for own in (path, cut.file) if own]
+    named = [path.with_name(stem + suffix) for stem in stems for suffix in WRITTEN_MEDIA_SUFFIXES]
+    sources = {absolute(source) for source in cut.source_paths()}
+    others = [
+        own
+        for own in absolute(path).parent.glob("[!.]*")
+        if own.suffix.lower() in WRITTEN_MEDIA_SUFFIXES and own not in sources and own.is_file()
+    ]
+    others.sort(key=lambda own: own.stat().st_mtime, reverse=True)
+    tried = [*named, *others[:_MOST_VIDEOS_TRIED]]
+    return next((own for own in tried if is_rendered_from(own, cut)), None)
 
 
 def page(
@@ -46,7 +66,7 @@ def page(
         parts = (
             SummaryPart(keys[p.clip.source], p.start, p.end, p.offset, p.clip.speed) for p in pieces
         )
-        data["summary"] = describe_summary(f"./{quote(os.fsencode(rendered.name))}", parts)
+        data["summary"] = describe_summary(url_beside(rendered), parts)
     return assemble(cut, path.stem, data)
 
 

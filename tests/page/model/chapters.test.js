@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { addChapter, chapterAt, removeChapter, renameChapter } from "#page/model/chapters.js";
-import { closeCut, openCut } from "#page/model/cut-file.js";
+import { openCut, toCutFile } from "#page/model/cut-file.js";
 
 const sources = ["a", "b"].map((key) => ({ key, duration: 100, frame: 0.04, firstFrame: 0 }));
 const chapters = [
@@ -10,7 +10,7 @@ const chapters = [
   { source: "a", start_seconds: 40, title: "Steam" },
 ];
 const cut = { clips: [], chapters };
-const edit = openCut(cut, sources);
+const edit = openCut({ cut, sources });
 
 test("a chapter lasts until its own source's next", () => {
   const titleAt = (source, seconds) => chapterAt(edit, { source, seconds })?.title;
@@ -27,7 +27,7 @@ test("an empty title, and a second chapter in one place, are refused", () => {
 
 test("a renamed chapter keeps its other fields, and a cut without any has no list", () => {
   const renamed = renameChapter(edit, chapters[0], "Snow").edit;
-  assert.deepEqual(closeCut(cut, renamed).chapters[0], { ...chapters[0], title: "Snow" });
+  assert.deepEqual(toCutFile(renamed).chapters[0], { ...chapters[0], title: "Snow" });
   const one = removeChapter(edit, chapters[1]).edit;
-  assert.equal("chapters" in closeCut(cut, removeChapter(one, chapters[0]).edit), false);
+  assert.equal("chapters" in toCutFile(removeChapter(one, chapters[0]).edit), false);
 });

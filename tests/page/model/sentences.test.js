@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { trimClip } from "#page/model/clips.js";
-import { searchable, sentencesInCut, toggleSentence } from "#page/model/sentences.js";
+import { searchable } from "#page/model/search.js";
+import { shareInCut, toggleSentence } from "#page/model/sentences.js";
 import { ends, open, span } from "./cuts.js";
 
 const transcript = [
@@ -17,7 +18,7 @@ const words = (edit) => edit.clips.map((clip) => clip.text);
 test("a sentence is clicked out of a clip, and back in", () => {
   const without = toggleSentence(talk(), transcript[1]).edit;
   assert.deepEqual(words(without), ["One.", "Three."]);
-  assert.deepEqual([...sentencesInCut(without)], [transcript[0], transcript[2]]);
+  assert.deepEqual(transcript.map((own) => shareInCut(without, own)), [1, 0, 1, 0]);
   const [whole, ...others] = toggleSentence(without, transcript[1]).edit.clips;
   assert.deepEqual(
     [ends([whole]), whole.label, whole.text, others],

@@ -1,19 +1,66 @@
 // Everything that a button or a key can do. A button names its command in `data-command`.
+import { togglePin } from "#page/model/choices.js";
 import { NEW_CLIP_SECONDS, addClipFrom, moveClip, splitClip, trimClip } from "#page/model/clips.js";
-import { dropClip, restoreClip } from "#page/model/events.js";
-import { lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
+import { dropClip, dropEvent, restoreClip } from "#page/model/events.js";
+import { eventsPlayedBy, wholeOf } from "#page/model/shown.js";
+import { grainOf, lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
 import { byId } from "#page/view/dom.js";
 import { say } from "#page/view/toast.js";
+
+/** While the next clip plays, the key that dropped one puts it back for this long. */
+const REGRET_SECONDS = 1;
+/** What a key moves an end by, where the end is not bound to frames. */
+const FREE_STEP_SECONDS = 0.1;
+
+/** @param {Edit} edit @param {Clip} clip @returns {Outcome} */
+function dropping(edit, clip) {
+  if (clip.partOf) {
+    const events = eventsPlayedBy(edit, clip.partOf);
+    const event = events.find(({ pageId }) => pageId === -clip.pageId) ?? events[0];
+    return { ...dropEvent(edit, event), note: `Dropped the ${event.label}.` };
+  }
+  const outcome = dropClip(edit, clip);
+  const events = edit.events.length - outcome.edit.events.length;
+  const also = events > 1 ? `, with its ${events} ${edit.isTennis ? "strokes" : "events"}` : "";
+  return { ...outcome, note: `Dropped clip ${edit.clips.indexOf(clip) + 1}${also}.` };
+}
 
 /** @param {App} app @param {Clip} clip */
 export function dropOrAdd({ session, player, apply }, clip) {
   const { edit } = session;
-  if (!edit.clips.includes(clip)) return apply(restoreClip(edit, clip));
-  const outcome = dropClip(edit, clip);
-  const events = edit.events.length - outcome.edit.events.length;
-  const also = events > 1 ? `, with its ${events} events` : "";
-  apply({ ...outcome, note: `Dropped clip ${edit.clips.indexOf(clip) + 1}${also}.` });
+  if (edit.candidates.includes(clip)) return apply(restoreClip(edit, clip));
+  apply(dropping(edit, clip));
   player.setMode("cut");
+}
+
+/**
+ * A drop selects the next clip, but the same key again is meant for the clip that has just gone.
+ * @param {App} app
+ * @returns {Command}
+ */
+function dropOrPutBack(app) {
+  const { session, player } = app;
+  /** How the last drop left things. @type {{edit: Edit, clip?: Clip, seconds: number} | undefined} */
+  let after;
+  function run() {
+    const { clip, clipInCut, position } = player;
+    const isRegret =
+      after?.edit === session.edit &&
+      after.clip === clip &&
+      Math.abs(position.seconds - after.seconds) < REGRET_SECONDS;
+    after = undefined;
+    if (isRegret) {
+      player.select(session.undo());
+      return say("Put back. Delete drops one clip after another.");
+    }
+    if (clip) dropOrAdd(app, clip);
+    if (clipInCut) after = { edit: session.edit, clip: player.clip, seconds: player.position.seconds };
+  }
+  // Once the user has been to another clip, the key is meant for whichever is selected.
+  player.changed.listen(() => {
+    if (player.clip !== after?.clip) after = undefined;
+  });
+  return { run };
 }
 
 /** @param {App} app @returns {Record<string, Command>} */
@@ -37,7 +84,8 @@ export function editingCommands(app) {
         clip.source === position.source &&
         clip.start_seconds < position.seconds,
     );
-    const clip = player.clipInCut ?? (edge === "end_seconds" ? begun : undefined);
+    const selected = player.clipInCut && wholeOf(player.clipInCut);
+    const clip = edge === "end_seconds" ? (begun ?? selected) : selected;
     const outcome = clip
       ? trimClip(edit, clip, edge, position.seconds)
       : addClipFrom(edit, position, edge);
@@ -61,15 +109,17 @@ export function editingCommands(app) {
 
   /** @param {(clip: Clip) => unknown} run @returns {Command} */
   const onClip = (run) => ({
-    run: () => player.clipInCut && run(player.clipInCut),
+    run: () => player.clipInCut && run(wholeOf(player.clipInCut)),
     enabled: () => player.clipInCut !== undefined,
   });
 
   /** @param {"before" | "after"} side @returns {Command} */
   function move(side) {
     /** @param {Clip} clip */
-    const beside = (clip) =>
-      session.playlist[session.playlist.indexOf(clip) + (side === "after" ? 1 : -1)];
+    function beside(clip) {
+      const listed = [...new Set(session.playlist.map(wholeOf))];
+      return listed[listed.indexOf(wholeOf(clip)) + (side === "after" ? 1 : -1)];
+    }
     return {
       ...onClip((clip) => apply(moveClip(session.edit, clip, side, beside(clip)))),
       enabled: () => !!player.clipInCut && !!beside(player.clipInCut),
@@ -83,7 +133,8 @@ export function editingCommands(app) {
    */
   const nudge = (edge, frames) =>
     onClip((clip) => {
-      const seconds = clip[edge] + frames * sourceOf(session.edit, clip).frame;
+      const source = sourceOf(session.edit, clip);
+      const seconds = clip[edge] + frames * (grainOf(source) === source ? source.frame : FREE_STEP_SECONDS);
       apply(trimClip(session.edit, clip, edge, seconds));
       showEdge(app, edge);
     });
@@ -93,8 +144,9 @@ export function editingCommands(app) {
     startHere: { run: () => mark("start_seconds"), enabled: canSee },
     endHere: { run: () => mark("end_seconds"), enabled: canSee },
     split: onClip((clip) => apply(splitClip(session.edit, clip, player.position.seconds))),
-    drop: onClip((clip) => dropOrAdd(app, clip)),
-    dropOrAdd: { run: () => player.clip && dropOrAdd(app, player.clip) },
+    drop: onClip(() => player.clipInCut && dropOrAdd(app, player.clipInCut)),
+    dropOrAdd: dropOrPutBack(app),
+    pin: onClip((clip) => apply(togglePin(session.edit, clip))),
     earlier: move("before"),
     later: move("after"),
     startEarlier: nudge("start_seconds", -1),

@@ -14,6 +14,7 @@ import { fromTimeline } from "#page/model/sources.js";
 import { DownloadSaver, urlBesidePage } from "#page/saving/download.js";
 import { decryptSecrets } from "#page/saving/decryption.js";
 import { CHANGED_ON_DISK, ServerSaver } from "#page/saving/server.js";
+import { mountCaptions } from "#page/view/captions.js";
 import { mountCards } from "#page/view/cards.js";
 import { mountChapters } from "#page/view/chapters.js";
 import { mountControls } from "#page/view/controls.js";
@@ -31,6 +32,8 @@ import { mountTranscript } from "#page/view/transcript.js";
 
 /** @type {PageData} */
 const data = JSON.parse(byId("data").textContent ?? "");
+// The tag is taken out when the video is replaced by another cut's: see renewal.py.
+if (!document.querySelector("meta[name=summary]")) data.summary = null;
 const secrets = await decryptSecrets(data.encrypted);
 const places = new Map(secrets?.places);
 
@@ -83,6 +86,7 @@ mountPanel(app);
 mountStage(app);
 mountCards(app);
 mountTranscript(app);
+mountCaptions(app);
 mountChapters(app);
 mountEvents(app);
 mountReport(app);

@@ -106,6 +106,8 @@ interface Source {
   size: [number, number] | null;
   bytes: number | null;
   isPhoto: boolean;
+  /** The least and the most that a browser may give as its length, if that is known. */
+  fileSeconds: [number, number] | null;
   /** Whether every browser can play its format. */
   common: boolean;
   /** Whether its clock starts so late that a browser would show the wrong frames. */

@@ -89,12 +89,14 @@ class Document:
         cut = self.parse(data)
         with self._lock:
             on_disk = self._version_on_disk()
+            content = cut.to_json(self.folder).encode()
+            if on_disk == _version_of(content):  # a page that was reloaded repeats its last save
+                return on_disk
             if on_disk != version and not overwrite:
                 raise Conflict(f"{self.path.name}: has changed on disk")
             guard = Guard([*cut.source_paths(), *self._tracks.values()], force=True)
             if on_disk not in (version, _NO_FILE):
                 guard.keep_copy(self.path)
-            content = cut.to_json(self.folder).encode()
             guard.write_bytes(self.path, content)
             self.cut, self._version = cut, _version_of(content)
             return self._version

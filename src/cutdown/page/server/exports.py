@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from cutdown.core.cut import Clip, Cut
 from cutdown.core.errors import Cancelled, CutdownError, UsageError, cause, check_choice
+from cutdown.core.guard import Guard
 from cutdown.core.progress import Progress
 from cutdown.export.options import CaptionMode
 from cutdown.export.slide_pictures import slide_folder
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 # These two name folders.
 _CLIPS = "-clips"
 _TRAINING_CLIPS = "-training"
+_PICTURE_SUFFIXES = (*WRITTEN_VIDEO_SUFFIXES, ".jpg")
 _NOT_IN_NAMES = set('<>:"/\\|?*') | set(map(chr, range(32)))
 
 
@@ -57,13 +59,14 @@ def formats(cut: Cut) -> list[Format]:
         Format(suffix, writer.description, _options(cut, writer, suffix))
         for writer in WRITERS
         for suffix in writer.suffixes
-        if (has_picture or suffix not in WRITTEN_VIDEO_SUFFIXES)
+        if (has_picture or suffix not in _PICTURE_SUFFIXES)
         and (cut.events or "events" not in suffix)
         and (cut.transcript or suffix != ".txt")
     ]
     if not has_picture:
         found.sort(key=lambda entry: entry.ending not in WRITTEN_SOUND_SUFFIXES)
-    found.append(Format(_CLIPS, "A folder with a file for each clip", ["height", "handles"]))
+    clip_options = ["height", "handles"] if has_picture else ["handles"]
+    found.append(Format(_CLIPS, "A folder with a file for each clip", clip_options))
     if cut.events:
         found.append(Format(_TRAINING_CLIPS, "A folder of training clips, one for each event", []))
     return found
@@ -87,6 +90,8 @@ class Exporter:
     def start(self, cut: Cut, order: Order) -> None:
         check_choice("The format", order.ending, [entry.ending for entry in formats(cut)])
         output = self._place(order)
+        if Guard(cut.input_paths(), force=False).is_input(output):
+            raise UsageError(f"{output.name} is what this cut is made from. Choose another name.")
         with self._starting:
             if self.status.state == "running":
                 raise UsageError("Another export is still running")

@@ -3,7 +3,7 @@ import { keepOut, pinned } from "#page/model/choices.js";
 import { clipAt, insertClip, isReplay, replaceClip } from "#page/model/clips.js";
 import { spellInCut } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";
-import { withClipFor } from "#page/model/reel.js";
+import { playEvent } from "#page/model/reel.js";
 import { eventOf } from "#page/model/shown.js";
 import { inOrder, peakOf } from "#page/model/sources.js";
 import { holds } from "#page/model/times.js";
@@ -119,7 +119,7 @@ export function restoreEvent(edit, event) {
   const counted = withEvents(edit, [event]);
   const holder = clipAt(edit.clips, peakOf(event));
   const needsClip = former && (!holder || isReplay(holder));
-  return withClipFor(needsClip ? restoreClip(counted, former).edit : counted, event);
+  return playEvent(needsClip ? restoreClip(counted, former).edit : counted, event);
 }
 
 /** @param {Edit} edit @param {CutEvent} event @param {Partial<CutEvent>} changes @returns {Edit} */
@@ -159,8 +159,8 @@ export function relabelEvent(edit, event, typed) {
  * @returns {Outcome}
  */
 export function relabelClip(edit, clip, typed) {
-  const isRally = edit.isByRally && !isReplay(clip) && !clip.partOf;
-  const event = isRally ? undefined : eventOf({ ...edit, isByRally: false }, clip);
+  const isRally = edit.isByRally && !isReplay(clip);
+  const event = isRally ? undefined : eventOf(edit, clip);
   if (event && edit.events.includes(event)) return relabelEvent(edit, event, typed);
   const label = spellInCut(edit, typed, [clip]) || null;
   if (label === (clip.label ?? null)) return { edit };

@@ -10,6 +10,7 @@ import { frameAt, frameFrom, holds } from "#page/model/times.js";
 
 /** As in reel.py: a rally begins this long before its first stroke, and ends as long after. */
 const RALLY_LEAD_SECONDS = 1;
+const REPLAY_SPEED = 0.5;
 
 /** @param {Edit} edit @param {CutEvent} event @param {number} lead @returns {Span} */
 function framesAround(edit, event, lead) {
@@ -84,12 +85,12 @@ function grownTo(edit, rally, event) {
 }
 
 /**
- * See that a clip at full speed shows a counted event.
+ * See that a clip at full speed shows an event.
  * @param {Edit} before
  * @param {CutEvent} event
  * @returns {Outcome}
  */
-export function withClipFor(before, event) {
+function withClipFor(before, event) {
   const edit = before.isByRally ? before : handedOver(before, event);
   const holder = holderOf(edit, event);
   if (holder) return edit.isByRally ? grownTo(edit, holder, event) : { edit, show: holder.pageId };
@@ -113,10 +114,22 @@ export function withClipFor(before, event) {
  * @param {CutEvent} event
  * @returns {Edit}
  */
-export function withReplayFor(edit, event) {
-  const other = [...edit.clips, ...edit.candidates].find(isReplay);
-  const speed = other?.speed ?? (edit.rest.made_by?.options?.slow_motion ? 0.5 : undefined);
-  if (!speed) return edit;
+function withReplayFor(edit, event) {
+  const replays = edit.clips.filter(isReplay);
+  const other = replays.at(0) ?? edit.candidates.find(isReplay);
+  const speed = other?.speed ?? (edit.rest.made_by?.options?.slow ? REPLAY_SPEED : undefined);
+  if (!speed || replays.some((own) => eventOf(edit, own)?.pageId === event.pageId)) return edit;
   const replay = withNewId({ ...framesAround(edit, event, 0), label: event.label, speed });
   return insertClip(edit, replay).edit;
+}
+
+/**
+ * Give a counted event whatever it lacks of a clip and a replay.
+ * @param {Edit} edit
+ * @param {CutEvent} event
+ * @returns {Outcome}
+ */
+export function playEvent(edit, event) {
+  const outcome = withClipFor(edit, event);
+  return { ...outcome, edit: withReplayFor(outcome.edit, event) };
 }

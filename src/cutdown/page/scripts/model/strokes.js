@@ -1,7 +1,7 @@
 // Steps that bring a new event into the cut: one that was missed, or one that was only offered.
 import { changeEvent } from "#page/model/events.js";
 import { withNewId } from "#page/model/ids.js";
-import { withClipFor, withReplayFor } from "#page/model/reel.js";
+import { playEvent } from "#page/model/reel.js";
 import { inOrder, peakOf, sourceOf } from "#page/model/sources.js";
 
 /** How far an event that is added by hand reaches on each side of its peak. */
@@ -57,8 +57,7 @@ function likelyBox(edit, position, player) {
 
 /** @param {Edit} edit @param {CutEvent} event @returns {Outcome} */
 function admit(edit, event) {
-  const outcome = withClipFor({ ...edit, events: inOrder(edit, [...edit.events, event]) }, event);
-  return { ...outcome, edit: withReplayFor(outcome.edit, event) };
+  return playEvent({ ...edit, events: inOrder(edit, [...edit.events, event]) }, event);
 }
 
 /** @param {Edit} edit @param {CutEvent} event One of the doubtful ones. @returns {Outcome} */
@@ -69,7 +68,9 @@ export function acceptEvent(edit, event) {
 
 /** @param {Edit} edit @param {CutEvent} event One of the doubtful ones. @returns {Outcome} */
 export function dismissEvent(edit, event) {
-  return { edit: { ...edit, doubtfulEvents: edit.doubtfulEvents.filter((own) => own !== event) } };
+  const doubtfulEvents = edit.doubtfulEvents.filter((other) => other !== event);
+  const droppedEvents = [...edit.droppedEvents, { ...event, dropped_alone: true }];
+  return { edit: { ...edit, doubtfulEvents, droppedEvents } };
 }
 
 /** @param {Edit} edit @param {Position} position @param {string} label @returns {Outcome} */

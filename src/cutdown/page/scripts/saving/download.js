@@ -35,7 +35,7 @@ export class DownloadSaver {
     const { data, session } = parts;
     this.#parts = parts;
     this.#original = session.edit;
-    this.#draft = new Draft(data);
+    this.#draft = new Draft(data, session);
     this.secrets = secrets;
     // Browsers would replace these characters themselves, each in its own way.
     const stem = data.stem.replace(/\.edited$/, "").replace(/[<>:"/\\|?*%~]/g, "_");
@@ -49,7 +49,7 @@ export class DownloadSaver {
       const draft = this.#draft.read();
       kept = draft?.edit ?? this.#original;
       if (draft?.note === DOWNLOADED) this.#downloaded = kept;
-      session.commit(kept);
+      session.resume(draft ?? { edit: kept, past: [] });
       this.changed.emit();
     });
     addEventListener("beforeunload", (event) => {
@@ -62,7 +62,7 @@ export class DownloadSaver {
     if (edit === this.#downloaded) return { text: `Saved as ${this.fileName}`, saved: true };
     if (edit === this.#original) return { text: "No edits", saved: true };
     if (this.#draft.failed) return { text: "Not saved", saved: false };
-    return { text: "Edits kept in this browser, not yet saved", saved: false };
+    return { text: "Kept here, not yet saved", saved: false };
   }
 
   async save() {
@@ -100,14 +100,14 @@ export class DownloadSaver {
     const { session } = this.#parts;
     const draft = this.#draft.read();
     if (draft?.note === DOWNLOADED) this.#downloaded = draft.edit;
-    if (draft) session.commit(draft.edit);
+    if (draft) session.resume(draft);
     return session.edit;
   }
 
   #keep() {
     const { edit } = this.#parts.session;
     if (edit === this.#original) this.#draft.clear();
-    else this.#draft.write(edit, edit === this.#downloaded ? DOWNLOADED : "");
+    else this.#draft.write(edit === this.#downloaded ? DOWNLOADED : "");
     this.changed.emit();
   }
 }

@@ -1,5 +1,5 @@
 // Saving through `cutdown edit`: each edit goes to the cut file, unless that has changed on disk.
-import { closeCut } from "#page/model/cut-file.js";
+import { toCutFile } from "#page/model/cut-file.js";
 import { Signal } from "#page/model/signal.js";
 import { Draft } from "#page/saving/draft.js";
 
@@ -46,6 +46,8 @@ export class ServerSaver {
   #queue = Promise.resolve();
   /** @type {number | undefined} */
   #timer;
+  /** The next page may have been made before the last save, and then needs the draft. */
+  #isLeaving = false;
 
   /** @param {Pick<App, "data" | "session">} parts @param {string} version */
   constructor(parts, version) {
@@ -53,18 +55,20 @@ export class ServerSaver {
     this.#parts = parts;
     this.#saved = session.edit;
     this.#version = version;
-    this.#draft = new Draft(data);
+    this.#draft = new Draft(data, session);
     session.changed.listen(() => this.#saveSoon());
     const draft = this.#draft.read();
     if (draft) {
       this.#version = draft.note;
-      session.commit(draft.edit);
+      session.resume(draft);
+      this.save();
     }
     setInterval(() => this.#inTurn(() => this.#watch()), WATCH_MILLISECONDS);
     addEventListener("beforeunload", (event) => {
       if (this.status.saved) return;
+      this.#isLeaving = true;
       this.save();
-      event.preventDefault();
+      if (this.#draft.failed || this.problem || this.conflict) event.preventDefault();
     });
   }
 
@@ -79,15 +83,15 @@ export class ServerSaver {
   save(overwrite = false) {
     clearTimeout(this.#timer);
     return this.#inTurn(async () => {
-      const { data, session } = this.#parts;
+      const { session } = this.#parts;
       const { edit } = session;
       if (edit === this.#saved) return;
-      const cut = closeCut(data.cut, edit);
+      const cut = toCutFile(edit);
       this.#version = (await ask("PUT", "cut", { cut, version: this.#version, overwrite })).version;
       this.#saved = edit;
       this.conflict = false;
-      if (session.edit === edit) this.#draft.clear();
-      else this.#draft.write(session.edit, this.#version);
+      if (session.edit === edit && !this.#isLeaving) this.#draft.clear();
+      else this.#draft.write(this.#version);
     });
   }
 
@@ -100,19 +104,19 @@ export class ServerSaver {
   }
 
   #saveSoon() {
+    this.#isLeaving = false;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.save(), SAVE_DELAY_MILLISECONDS);
     if (this.status.saved) this.#draft.clear();
-    else this.#draft.write(this.#parts.session.edit, this.#version);
+    else this.#draft.write(this.#version);
     this.changed.emit();
   }
 
   async #watch() {
     const { version } = await ask("GET", "version");
-    if (version !== this.#version) {
-      if (this.status.saved) this.loadFromDisk();
-      else this.conflict = true;
-    } else if (!this.status.saved) {
+    if (this.status.saved) {
+      if (version !== this.#version) this.loadFromDisk();
+    } else if (!this.conflict) {
       this.save(); // whatever stopped the last attempt may have passed
     }
   }

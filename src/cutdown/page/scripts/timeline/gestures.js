@@ -1,10 +1,14 @@
 // What a drag on the timeline does depends on where it begins:
 //   a clip's end: trim it        a clip's title: move it in the order of play
 //   between clips: add one       the ruler, or inside a clip: scrub
+//   a chapter's line, while the chapters are listed: move it
+import { moveChapter } from "#page/model/chapters.js";
 import { addClip, clipAt, isReplay, moveClip, roomAround, trimClip } from "#page/model/clips.js";
+import { wholeOf } from "#page/model/shown.js";
 import { fromTimeline, lastFrameOf, sourceOf, startOf, toTimeline } from "#page/model/sources.js";
 import { clamp } from "#page/model/times.js";
 import { FILM_TOP, TITLES_TOP, extentOf } from "#page/timeline/surface.js";
+import { currentTab } from "#page/view/tabs.js";
 
 /** @typedef {import("#page/timeline/timeline.js").Timeline} Timeline */
 /**
@@ -23,18 +27,26 @@ export function pointOf({ canvas, view }, { clientX, clientY }) {
 }
 
 /**
+ * The clips that a label has not hidden.
+ * @param {Timeline} timeline
+ */
+function listedClips({ app }) {
+  return [...new Set(app.session.playlist.map(wholeOf))];
+}
+
+/**
  * The nearest end within reach; of two, the selected clip's.
  * @param {Timeline} timeline
  * @param {number} x
  * @param {number} reach
  */
 function edgeNear(timeline, x, reach) {
-  const { session, player } = timeline.app;
+  const { player } = timeline.app;
   /** @type {{clip: Clip, edge: Edge} | undefined} */
   let nearest;
   let least = Infinity;
-  for (const clip of session.playlist) {
-    const selected = clip === player.clip;
+  for (const clip of listedClips(timeline)) {
+    const selected = clip === (player.clip && wholeOf(player.clip));
     const { left, width } = extentOf(timeline, clip);
     if (!selected && (isReplay(clip) || width < reach)) continue;
     /** @type {[Edge, number][]} */
@@ -80,7 +92,7 @@ function trimming({ app: { session, player } }, clip, edge, from) {
 
 /** @param {Timeline} timeline @param {Clip} clip @returns {Gesture} */
 function reordering(timeline, clip) {
-  const { edit, playlist } = timeline.app.session;
+  const { edit } = timeline.app.session;
   return {
     cursor: "grab",
     drag(seconds) {
@@ -90,7 +102,7 @@ function reordering(timeline, clip) {
       /** @param {Clip} other */
       const distance = (other) =>
         Math.abs(centre(other) - seconds) - (other.end_seconds - other.start_seconds) / 2;
-      const target = playlist.reduce((best, other) =>
+      const target = listedClips(timeline).reduce((best, other) =>
         distance(other) < distance(best) ? other : best,
       );
       const side = seconds < centre(target) ? "before" : "after";
@@ -123,6 +135,24 @@ function adding({ app: { session, player } }, from) {
   };
 }
 
+/** @param {Timeline} timeline @param {Chapter} chapter @returns {Gesture} */
+function movingChapter({ app: { session, player } }, chapter) {
+  return {
+    cursor: "col-resize",
+    drag(seconds) {
+      player.seek(fromTimeline(session.edit, seconds));
+      return moveChapter(session.edit, chapter, player.position);
+    },
+  };
+}
+
+/** @param {Timeline} timeline @param {number} x @param {number} reach */
+function chapterNear({ app: { session }, view }, x, reach) {
+  if (currentTab() !== "chapters") return undefined;
+  const { edit } = session;
+  return edit.chapters.find((own) => Math.abs(view.xOf(toTimeline(edit, startOf(own))) - x) <= reach);
+}
+
 /** @param {Timeline} timeline @returns {Gesture} */
 function scrubbing({ app: { session, player } }) {
   return {
@@ -139,13 +169,12 @@ export function gestureAt(timeline, event) {
   const { session } = timeline.app;
   const { x, y, seconds } = pointOf(timeline, event);
   if (y < TITLES_TOP) return scrubbing(timeline);
-  const near = edgeNear(
-    timeline,
-    x,
-    REACH_PIXELS[event.pointerType === "touch" ? "touch" : "mouse"],
-  );
+  const reach = REACH_PIXELS[event.pointerType === "touch" ? "touch" : "mouse"];
+  const chapter = y >= FILM_TOP && chapterNear(timeline, x, reach);
+  if (chapter) return movingChapter(timeline, chapter);
+  const near = edgeNear(timeline, x, reach);
   const position = fromTimeline(session.edit, seconds);
-  const clip = clipAt(session.playlist, position);
+  const clip = clipAt(listedClips(timeline), position);
   if (clip && y < FILM_TOP) return reordering(timeline, clip);
   if (near) return trimming(timeline, near.clip, near.edge, seconds);
   return clipAt(session.edit.clips, position) ? scrubbing(timeline) : adding(timeline, position);

@@ -2,7 +2,8 @@
 import { isReplay } from "#page/model/clips.js";
 import { labelsOf } from "#page/model/labels.js";
 import { DOUBTFUL_BELOW } from "#page/model/report.js";
-import { sourceOf } from "#page/model/sources.js";
+import { wholeOf } from "#page/model/shown.js";
+import { peakOf, sourceOf, toTimeline } from "#page/model/sources.js";
 import { clamp } from "#page/model/times.js";
 import { COLOURS, FILM_TOP, ROOMY_PIXELS, TITLES_TOP } from "#page/timeline/surface.js";
 
@@ -10,6 +11,8 @@ import { COLOURS, FILM_TOP, ROOMY_PIXELS, TITLES_TOP } from "#page/timeline/surf
 /** @typedef {import("#page/timeline/surface.js").Extent} Extent */
 
 const HANDLE_PIXELS = 8;
+const PIN_PIXELS = 12;
+const PIN = new Path2D("M1.5 0h5v4L8 7H4.6v4H3.4V7H0l1.5-3z");
 
 /**
  * Darken what is not in the cut.
@@ -41,9 +44,9 @@ export function paintCandidates(surface) {
 /** @param {Surface} surface */
 export function paintClips(surface) {
   const { session, player } = surface.app;
-  const listed = new Set(session.playlist.map((clip) => clip.pageId));
+  const listed = new Set(session.playlist.map((clip) => wholeOf(clip).pageId));
   const placed = surface.placed(surface.edit.clips);
-  const selected = placed.find(({ span }) => span.pageId === player.clip?.pageId);
+  const selected = placed.find(({ span }) => span.pageId === (player.clip && wholeOf(player.clip).pageId));
   for (const entry of placed) {
     // A replay lies under its clip, and shows only while it is selected.
     if (entry === selected || (isReplay(entry.span) && surface.edit.events.length)) continue;
@@ -74,20 +77,45 @@ function paintClip(surface, { span, index, left, width }, colour, edge) {
     if (edge === HANDLE_PIXELS) surface.fill(grip, centre - 7, centre + 7, COLOURS.onClip);
   }
   if (width < ROOMY_PIXELS) return;
-  const title = `${index + 1}  ${labelsOf(surface.edit, span).join(", ") || (span.text ?? "")}`;
-  surface.within({ left, width: width - 3 }, TITLES_TOP, FILM_TOP, () => {
-    surface.write(title, Math.max(left, 0) + 4, (TITLES_TOP + FILM_TOP) / 2 + 1, COLOURS.onClip);
+  const source = sourceOf(surface.edit, span);
+  const about = labelsOf(surface.edit, span).join(", ") || (source.isPhoto ? "Photo" : span.text);
+  const y = (TITLES_TOP + FILM_TOP) / 2 + 1;
+  const pinPixels = span.pinned ? PIN_PIXELS : 0;
+  const hasRoomForBoth = width >= ROOMY_PIXELS + pinPixels;
+  if (span.pinned && hasRoomForBoth) paintPin(surface, left + width - PIN_PIXELS);
+  surface.within({ left, width: width - 3 - (hasRoomForBoth ? pinPixels : 0) }, TITLES_TOP, FILM_TOP, () => {
+    surface.write(`${index + 1}  ${about ?? ""}`, Math.max(left, 0) + 4, y, COLOURS.onClip);
   });
 }
 
-/** @param {Surface} surface */
-export function paintEvents(surface) {
-  for (const event of surface.edit.events) {
-    const x = surface.view.xOf(sourceOf(surface.edit, event).offset + event.peak_seconds);
-    surface.pen.fillStyle = event.confidence < DOUBTFUL_BELOW ? COLOURS.doubtful : COLOURS.event;
-    surface.pen.beginPath();
-    surface.pen.arc(x, surface.filmBottom - 9, 3.5, 0, 2 * Math.PI);
-    surface.pen.fill();
+/** @param {Surface} surface @param {number} left */
+function paintPin({ pen }, left) {
+  pen.save();
+  pen.translate(left, TITLES_TOP + 4);
+  pen.fillStyle = COLOURS.onClip;
+  pen.fill(PIN);
+  pen.restore();
+}
+
+/**
+ * A dot for each event, and a ring for each that is only offered.
+ * @param {Surface} surface
+ */
+export function paintEvents({ edit, view, pen, filmBottom }) {
+  /** @param {CutEvent} event */
+  function outline(event) {
+    pen.beginPath();
+    pen.arc(view.xOf(toTimeline(edit, peakOf(event))), filmBottom - 9, 3.5, 0, 2 * Math.PI);
+  }
+  for (const event of edit.events) {
+    pen.fillStyle = event.confidence < DOUBTFUL_BELOW ? COLOURS.doubtful : COLOURS.event;
+    outline(event);
+    pen.fill();
+  }
+  pen.strokeStyle = COLOURS.text;
+  for (const event of edit.doubtfulEvents) {
+    outline(event);
+    pen.stroke();
   }
 }
 

@@ -1,11 +1,12 @@
 // The storyboard: a card for each clip in the order of play, and then those that were left out.
 import { dropOrAdd } from "#page/commands.js";
-import { moveClip } from "#page/model/clips.js";
-import { eventOf } from "#page/model/events.js";
+import { togglePin } from "#page/model/choices.js";
+import { isCovered, moveClip } from "#page/model/clips.js";
 import { labelsOf, withLabel } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";
+import { eventOf, wholeOf } from "#page/model/shown.js";
 import { lengthOf, sourceOf, startOf, toTimeline } from "#page/model/sources.js";
-import { clock } from "#page/model/times.js";
+import { clock, middle } from "#page/model/times.js";
 import * as dom from "#page/view/dom.js";
 import { drawConfidence } from "#page/view/events.js";
 import { List } from "#page/view/list.js";
@@ -22,7 +23,7 @@ export function mountCards(app) {
   const { session, player, footage } = app;
   /** @type {Map<Clip, number>} */
   let numbers = new Map();
-  const kind = cardKind(app, (clip) => numbers.get(clip));
+  const kind = cardKind(app, (clip) => numbers.get(wholeOf(clip)));
   const chosen = new List(byId("chosen"), kind);
   const others = new List(byId("others"), kind);
   const panel = byId("clips-panel");
@@ -34,8 +35,9 @@ export function mountCards(app) {
     const hadFocus = panel.contains(document.activeElement);
     /** @param {Clip} clip */
     const time = (clip) => toTimeline(edit, startOf(clip));
-    const leftOut = withLabel(edit, edit.candidates, filter).toSorted((a, b) => time(a) - time(b));
+    const leftOut = withLabel(edit, edit.candidates, filter).filter((clip) => !isCovered(edit, clip)).sort((a, b) => time(a) - time(b));
     numbers = new Map(edit.clips.map((clip, index) => [clip, index + 1]));
+    panel.classList.toggle("spoken", [...edit.clips, ...leftOut].some((clip) => clip.text));
     chosen.show(playlist);
     others.show(leftOut);
     byId("empty").hidden = edit.clips.length > 0;
@@ -46,7 +48,9 @@ export function mountCards(app) {
   /** @param {boolean} takeFocus */
   function drawSelection(takeFocus) {
     const card = chosen.elementOf(player.clip) ?? others.elementOf(player.clip);
-    if (card && takeFocus && !card.contains(document.activeElement)) {
+    const isFocusLost = !panel.contains(document.activeElement);
+    const followsFocus = takeFocus && (card !== selected || isFocusLost);
+    if (card && followsFocus && !card.contains(document.activeElement)) {
       find(card, ".pick").focus({ preventScroll: true });
     }
     if (card === selected) return;
@@ -56,14 +60,12 @@ export function mountCards(app) {
     if (player.clipInCut || !player.shuttle) dom.bringIntoView(card);
   }
 
-  const { clips, candidates } = session.edit;
-  panel.classList.toggle(
-    "spoken",
-    [...clips, ...candidates].some((clip) => clip.text),
-  );
   session.changed.follow(drawLists);
   player.changed.listen(() => drawSelection(panel.contains(document.activeElement)));
-  footage.changed.listen(() => [chosen, others].forEach((list) => list.repaint()));
+  footage.changed.listen(() => {
+    drawLists();
+    for (const list of [chosen, others]) list.repaint();
+  });
   byId("chosen").addEventListener("pointerdown", (press) => dragCard(app, chosen, press));
 }
 
@@ -73,7 +75,22 @@ export function mountCards(app) {
  * @returns {import("#page/view/list.js").RowKind<Clip>}
  */
 function cardKind(app, numberOf) {
-  const { session, player, pictures } = app;
+  const { session, player, pictures, footage, apply } = app;
+  /**
+   * Without its source, only what is in the summary can be seen.
+   * @param {Clip} clip
+   */
+  const isUnseen = (clip) =>
+    footage.kindOf(clip.source) === "summary" &&
+    !footage.segmentAt({ source: clip.source, seconds: middle(clip) });
+  /**
+   * A clip that plays says nothing of a stroke that was dropped.
+   * @param {Clip} clip
+   */
+  function ownEvent(clip) {
+    const event = eventOf(session.edit, clip);
+    return event && (!numberOf(clip) || eventsIn(session.edit.events, clip).includes(event)) ? event : undefined;
+  }
   /** @param {Clip} clip */
   function caption(clip) {
     const { edit } = session;
@@ -85,35 +102,35 @@ function cardKind(app, numberOf) {
   return {
     template: "card",
     stamp: (clip) =>
-      `${numberOf(clip)} ${caption(clip)} ${eventOf(session.edit, clip)?.confidence}`,
+      `${numberOf(clip)} ${caption(clip)} ${ownEvent(clip)?.confidence} ${isUnseen(clip)}`,
     async picture(clip) {
-      const event = eventOf(session.edit, clip);
+      const event = ownEvent(clip);
       return (event && (await pictures.ofEvent(event))) ?? pictures.ofClip(clip);
     },
     connect(card, current) {
       find(card, ".pick").addEventListener("click", () => player.goToClip(current()));
       dom.onSingleClick(find(card, ".toggle"), () => dropOrAdd(app, current()));
-      card.addEventListener("focusin", ({ target }) => {
-        // A click on Drop must not scroll the list from under the pointer.
-        const byKeyboard = target instanceof Element && target.matches(":focus-visible");
-        if (byKeyboard && player.clip !== current()) player.goToClip(current());
-      });
+      find(card, ".pin").onclick = () => apply(togglePin(session.edit, wholeOf(current())));
     },
     draw(card, clip) {
       const { edit } = session;
       const number = numberOf(clip);
-      const times = `${clock(clip.start_seconds)} – ${clock(clip.end_seconds)}`;
+      const source = sourceOf(edit, clip);
+      const times = source.isPhoto ? "Photo" : `${clock(clip.start_seconds)} – ${clock(clip.end_seconds)}`;
       const speed = (clip.speed ?? 1) === 1 ? "" : ` at ${clip.speed}×`;
       const verb = number ? "Drop" : "Add";
-      card.classList.toggle("sound-only", !sourceOf(edit, clip).size);
+      card.classList.toggle("sound-only", !source.size);
+      find(card, ".unseen").hidden = !isUnseen(clip);
+      find(card, ".pin").hidden = !number;
+      find(card, ".pin").ariaPressed = `${Boolean(clip.pinned)}`;
       setText(find(card, ".number"), `${number ?? ""}`);
       setText(find(card, ".length"), `${lengthOf(edit, clip).toFixed(1)} s${speed}`);
       setText(find(card, ".times"), times);
       setText(find(card, ".label"), caption(clip));
       setText(find(card, ".text"), clip.text ?? "");
       setText(find(card, ".toggle"), verb);
-      find(card, ".toggle").ariaLabel = `${verb} ${times}`;
-      drawConfidence(find(card, ".confidence"), eventOf(edit, clip));
+      find(card, ".toggle").ariaLabel = `${verb} ${source.isPhoto ? source.name : times}`;
+      drawConfidence(find(card, ".confidence"), ownEvent(clip));
     },
   };
 }
@@ -142,14 +159,14 @@ function dragCard({ session, apply }, list, press) {
       if (!target) return;
       unmark();
       const { clips } = session.edit;
-      place = { target, side: clips.indexOf(target) > clips.indexOf(clip) ? "after" : "before" };
+      place = { target, side: clips.indexOf(wholeOf(target)) > clips.indexOf(wholeOf(clip)) ? "after" : "before" };
       if (target !== clip) list.elementOf(target)?.setAttribute("data-drop", place.side);
     },
     end(completed) {
       unmark();
       list.elementOf(clip)?.classList.remove("dragged");
       if (completed && place && session.edit === edit)
-        apply(moveClip(edit, clip, place.side, place.target));
+        apply(moveClip(edit, wholeOf(clip), place.side, wholeOf(place.target)));
     },
   });
 }

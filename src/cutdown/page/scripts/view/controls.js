@@ -26,6 +26,7 @@ const KEYS = new Map(
     delete: "drop",
     backspace: "drop",
     r: "rename",
+    p: "pin",
     "Alt+arrowup": "earlier",
     "Alt+arrowdown": "later",
     "[": "startEarlier",
@@ -45,7 +46,7 @@ const KEYS = new Map(
   }),
 );
 /** Holding the key down, or a double-click, would do these to one clip after another. */
-const ONCE = new Set(["drop", "dropOrAdd", "add", "split", "save"]);
+const ONCE = new Set(["drop", "dropOrAdd", "add", "split", "save", "pin"]);
 /** These would flicker, or run away, if a held key repeated them. */
 const NOT_HELD = new Set([...ONCE, "play", "forward", "backward"]);
 
@@ -58,14 +59,32 @@ function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   return [...held.filter(Boolean), key.toLowerCase()].join("+");
 }
 
+/** Fields that have no text of their own to undo. */
+const WITHOUT_TEXT = "select, [type=range], [type=checkbox], [type=radio]";
+
+/** The button that a pointer has left the focus on. @type {Element | null | undefined} */
+let clicked;
+
+/**
+ * Space presses a button that was reached by keyboard. After a click it still plays, as it does on
+ * the selected card.
+ * @param {Element} target
+ */
+function takesSpace(target) {
+  return target.matches("button, summary") && target !== clicked && !target.matches(".card.selected .pick");
+}
+
 /** @param {KeyboardEvent} event */
 function commandFor(event) {
   const name = KEYS.get(chordOf(event));
   const { target } = event;
   if (document.querySelector("dialog[open]")) return undefined;
-  const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-  if (typing && name === "save") target.blur();
-  return typing && name !== "save" ? undefined : name;
+  if (!(target instanceof HTMLElement)) return name;
+  if (name === "play" && takesSpace(target)) return undefined;
+  if (!target.matches("input, select, textarea")) return name;
+  if (name === "save") target.blur();
+  const undoes = (name === "undo" || name === "redo") && target.matches(WITHOUT_TEXT);
+  return name === "save" || undoes ? name : undefined;
 }
 
 /** @param {App} app @param {Record<string, Command>} given */
@@ -91,7 +110,11 @@ export function mountControls({ session, player, footage }, given) {
   for (const part of [session, player, footage]) part.changed.listen(draw);
   draw();
 
+  addEventListener("pointerdown", ({ target }) => {
+    clicked = target instanceof Element ? target.closest("button, summary") : undefined;
+  });
   addEventListener("keydown", (event) => {
+    if (event.key === "Tab") clicked = undefined;
     const name = commandFor(event);
     if (!name) return;
     event.preventDefault();

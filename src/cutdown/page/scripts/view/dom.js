@@ -99,7 +99,9 @@ export function fillInBlocks(holder, rows) {
   for (let number = 0; number < count; number += 1) {
     const block = holder.children.item(number) ?? holder.appendChild(make("ol"));
     const own = rows.slice(number * BLOCK_ROWS, (number + 1) * BLOCK_ROWS);
-    for (const row of [...block.children]) if (!own.some((other) => other === row)) row.remove();
+    /** @type {Set<Element>} */
+    const wanted = new Set(own);
+    for (const row of [...block.children]) if (!wanted.has(row)) row.remove();
     own.forEach((row, place) => {
       if (block.children[place] !== row) block.insertBefore(row, block.children.item(place));
     });
@@ -124,15 +126,16 @@ const wantedRows = new WeakMap();
 /**
  * Scroll only the list that holds a row, never the window.
  * @param {HTMLElement | undefined} row
+ * @param {"nearest" | "top"} where
  */
-export async function bringIntoView(row) {
+export async function bringIntoView(row, where = "nearest") {
   const list = row?.closest(".scroller");
   if (!row || !list) return;
   wantedRows.set(list, row);
   for (let count = 0; count <= SCROLL_CORRECTIONS && wantedRows.get(list) === row; count += 1) {
     const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
     const [above, below] = [outer.top - inner.top, inner.bottom - outer.bottom];
-    if (above > 0) list.scrollTop -= above + SCROLL_MARGIN_PIXELS;
+    if (above > 0 || where === "top") list.scrollTop -= above + SCROLL_MARGIN_PIXELS;
     else if (below > 0) list.scrollTop += Math.min(-above, below + SCROLL_MARGIN_PIXELS);
     else if (count === 0) return;
     await new Promise(requestAnimationFrame);

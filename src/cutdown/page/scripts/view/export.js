@@ -1,22 +1,24 @@
 // Save and Export. The server renders on request; a page on disk can only say how to.
+import { totalLength } from "#page/model/sources.js";
+import { clock } from "#page/model/times.js";
 import { DownloadSaver } from "#page/saving/download.js";
 import { CONFLICT, ServerError, ask } from "#page/saving/server.js";
-import { byId, find, setText } from "#page/view/dom.js";
+import { byId, counted, find, setText } from "#page/view/dom.js";
 import { say } from "#page/view/toast.js";
 
 const POLL_MILLISECONDS = 250;
 
 /** @param {App} app @returns {Record<string, Command>} */
 export function mountExport(app) {
-  const { data, saver } = app;
+  const { saver } = app;
   if (saver instanceof DownloadSaver)
     return { save: { run: () => download(app, saver) }, export: { run() {} } };
-  mountForm(app, data.server?.formats ?? []);
+  const openForm = mountForm(app);
   byId("open-export").hidden = false;
   byId("save").classList.remove("primary");
   return {
     save: { run: () => saver.save().then(() => saver.status.saved && say("Saved.")) },
-    export: { run: () => byId("export", HTMLDialogElement).showModal() },
+    export: { run: openForm },
   };
 }
 
@@ -46,12 +48,12 @@ async function download({ data }, saver) {
   byId("saved", HTMLDialogElement).showModal();
 }
 
-/** @param {App} app @param {ExportFormat[]} formats */
-function mountForm({ data, saver }, formats) {
+/** @param {App} app @returns {() => void} What opens it. */
+function mountForm({ data, session, saver }) {
   const form = byId("export-form", HTMLFormElement);
   const choice = byId("format", HTMLSelectElement);
   const name = byId("export-name", HTMLInputElement);
-  const format = () => formats[choice.selectedIndex];
+  const format = () => session.edit.formats[choice.selectedIndex];
 
   /** @param {"ready" | "running" | "exists" | "done" | "failed" | "cancelled"} state */
   function show(state, message = "") {
@@ -98,18 +100,34 @@ function mountForm({ data, saver }, formats) {
     await watch();
   }
 
-  choice.append(
-    ...formats.map(({ description, ending }) => new Option(`${description} (${ending})`, ending)),
-  );
-  name.value = data.stem;
+  /** What the last export said is not true of the cut as it now is. */
+  function open() {
+    const { edit } = session;
+    if (form.dataset.state !== "running") {
+      const chosen = choice.value;
+      choice.replaceChildren(
+        ...edit.formats.map(
+          ({ description, ending }) =>
+            new Option(`${description} (${ending})`, ending, false, ending === chosen),
+        ),
+      );
+      drawOptions();
+    }
+    const whole = `${counted(edit.clips.length, "clip")}, ${clock(totalLength(edit, edit.clips))}`;
+    setText(byId("export-what"), `The whole cut: ${whole}`);
+    byId("export", HTMLDialogElement).showModal();
+  }
+
+  const isSourceName = data.sources.some((own) => own.name.replace(/\.[^.]*$/, "") === data.stem);
+  name.value = isSourceName ? `${data.stem}.cut` : data.stem;
   form.oninput = drawOptions;
   form.onsubmit = (event) => {
     event.preventDefault();
     start(event.submitter?.id === "export-replace").catch(fail);
   };
   byId("export-cancel").onclick = () => ask("DELETE", "export").catch(fail);
-  drawOptions();
   ask("GET", "export")
     .then((job) => (job.state === "running" ? watch() : undefined))
     .catch(fail);
+  return open;
 }

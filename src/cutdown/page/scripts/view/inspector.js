@@ -3,8 +3,10 @@ import { showEdge } from "#page/commands.js";
 import { trimClip } from "#page/model/clips.js";
 import { relabelClip } from "#page/model/events.js";
 import { labelsOf } from "#page/model/labels.js";
+import { wholeOf } from "#page/model/shown.js";
+import { sourceOf } from "#page/model/sources.js";
 import { clock, parseTime } from "#page/model/times.js";
-import { byId } from "#page/view/dom.js";
+import { byId, find } from "#page/view/dom.js";
 import { connectField } from "#page/view/fields.js";
 import { say } from "#page/view/toast.js";
 
@@ -19,7 +21,7 @@ export function mountInspector(app) {
   function connect(input, take) {
     connectField(input, () => {
       player.pause();
-      const pageId = player.clipInCut?.pageId;
+      const pageId = player.clipInCut && wholeOf(player.clipInCut).pageId;
       return (text) => {
         const clip = session.edit.clips.find((other) => other.pageId === pageId);
         if (clip) take(clip, text);
@@ -38,7 +40,8 @@ export function mountInspector(app) {
   };
 
   function draw() {
-    const { clip, clipInCut } = player;
+    const { clipInCut } = player;
+    const clip = player.clip && wholeOf(player.clip);
     /** @type {[HTMLInputElement, string | null | undefined][]} */
     const values = [
       [start, clip && clock(clip.start_seconds, 2)],
@@ -49,6 +52,8 @@ export function mountInspector(app) {
       input.disabled = !clipInCut;
       if (input !== document.activeElement) input.value = value ?? "";
     }
+    if (clip && sourceOf(session.edit, clip).isPhoto) start.disabled = true;
+    find(document, "[data-command=pin]").ariaPressed = `${Boolean(clipInCut?.pinned)}`;
     label.placeholder = (clip && labelsOf(session.edit, clip).join(", ")) || "None";
   }
 

@@ -1,32 +1,39 @@
 // The report for a coach: who played what, the rallies, and the time in play.
 import { countsByPlayer, rallies, secondsInPlay } from "#page/model/report.js";
+import { eventsInCut } from "#page/model/shown.js";
 import { startOf, totalSeconds } from "#page/model/sources.js";
 import { clock } from "#page/model/times.js";
 import { byId, counted, make } from "#page/view/dom.js";
+import { currentTab, tabChanged } from "#page/view/tabs.js";
 
 /** @param {App} app */
 export function mountReport(app) {
-  /** @type {CutEvent[] | undefined} */
-  let drawn;
-  app.session.changed.follow(() => {
-    const { events } = app.session.edit;
-    if (events !== drawn) draw(app);
-    drawn = events;
-  });
+  const drawIfOpen = () => currentTab() === "report" && draw(app);
+  app.session.changed.follow(drawIfOpen);
+  tabChanged.listen(drawIfOpen);
+}
+
+/** @param {number} count @param {string} one @param {string} many */
+function figure(count, one, many) {
+  return [`${count}`, count === 1 ? one : many];
 }
 
 /** @param {App} app */
-function draw({ data: { isTennis }, session: { edit }, player }) {
+function draw({ session: { edit }, player }) {
+  const { isTennis } = edit;
   const found = isTennis ? rallies(edit) : [];
   const inPlay = secondsInPlay(found);
   const longest = found.reduce((most, rally) => Math.max(most, rally.strokes), 0);
-  const figures = [[`${edit.events.length}`, isTennis ? "Strokes" : "Events"]];
+  const noun = isTennis ? "Stroke" : "Event";
+  const figures = [figure(edit.events.length, noun, `${noun}s`)];
   if (edit.otherEvents.length) {
     figures[0][1] += `, of ${edit.events.length + edit.otherEvents.length}`;
   }
+  const played = eventsInCut(edit).size;
+  if (played < edit.events.length) figures.push([`${played}`, "In the cut"]);
   if (isTennis) {
     figures.push(
-      [`${found.length}`, "Rallies"],
+      figure(found.length, "Rally", "Rallies"),
       [`${longest}`, "Longest rally"],
       [clock(inPlay, 0), `In play, of ${clock(totalSeconds(edit), 0)}`],
     );

@@ -1,100 +1,92 @@
 // The transcript. A click on a sentence puts it in the cut or takes it out; its time goes there.
 import { chapterAt } from "#page/model/chapters.js";
-import { searchable, sentencesInCut, toggleSentence } from "#page/model/sentences.js";
-import { sourceOf } from "#page/model/sources.js";
-import { clock, frameFrom, holds, middle } from "#page/model/times.js";
-import {
-  bringIntoView,
-  byId,
-  counted,
-  fillInBlocks,
-  find,
-  fromTemplate,
-  setText,
-} from "#page/view/dom.js";
+import { termsOf } from "#page/model/search.js";
+import { sentenceAt } from "#page/model/sentences.js";
+import { middle } from "#page/model/times.js";
+import * as dom from "#page/view/dom.js";
+import { SentenceRow } from "#page/view/sentence-row.js";
+
+const { byId, find } = dom;
 
 /** @param {App} app */
 export function mountTranscript(app) {
   const { session, player } = app;
-  let { transcript } = session.edit;
-  let rows = transcript.map((sentence) => makeRow(app, sentence));
-  const search = byId("search", HTMLInputElement);
-  /** @type {(typeof rows)[number] | undefined} */
+  const [list, search] = [byId("sentences"), byId("search", HTMLInputElement)];
+  /** @type {SentenceRow[]} */
+  let rows = [];
+  /** @type {Edit | undefined} */
+  let drawn;
+  /** @type {SentenceRow | undefined} */
   let current;
+  /** The row to come back to when a search ends. @type {Element | null | undefined} */
+  let place;
+
+  function showMatches() {
+    const terms = termsOf(search.value);
+    const found = rows.filter((row) => row.matches(terms));
+    for (const row of found) row.highlight(terms);
+    dom.fillInBlocks(list, underHeadings(session.edit, found));
+    dom.setText(byId("found"), terms.length ? dom.counted(found.length, "sentence") : "");
+  }
 
   session.changed.follow(() => {
-    if (transcript !== session.edit.transcript) {
-      transcript = session.edit.transcript;
-      rows = transcript.map((sentence) => makeRow(app, sentence));
-      showMatches();
-    }
-    const kept = sentencesInCut(session.edit);
-    for (const { sentence, words } of rows) {
-      const checked = `${kept.has(sentence)}`;
-      if (words.ariaChecked !== checked) words.ariaChecked = checked;
-    }
+    const { edit } = session;
+    const isNew = edit.transcript.length !== rows.length;
+    if (isNew) rows = edit.transcript.map((sentence) => new SentenceRow(app, sentence));
+    rows.forEach((row, at) => row.draw(edit.transcript[at]));
+    if (edit.transcript !== drawn?.transcript || edit.chapters !== drawn.chapters) showMatches();
+    drawn = edit;
   });
 
   player.moved.follow(() => {
-    if (current && holds(current.sentence, player.position)) return;
+    const sentence = sentenceAt(session.edit, player.position);
+    if (sentence === current?.sentence) return;
     current?.element.classList.remove("selected");
-    current = rows.findLast(({ sentence }) => holds(sentence, player.position));
+    current = rows.find((row) => row.sentence === sentence);
     current?.element.classList.add("selected");
-    // Someone who is choosing sentences keeps their place.
-    if (!byId("sentences").matches(":hover")) bringIntoView(current?.element);
+    // Someone who is choosing or correcting sentences keeps their place.
+    if (!list.matches(":hover, :has(textarea)")) dom.bringIntoView(current?.element);
   });
 
-  function showMatches() {
-    const terms = searchable(search.value).split(/\s+/).filter(Boolean);
-    const found = rows.filter(({ plain }) => terms.every((term) => plain.includes(term)));
-    fillInBlocks(byId("sentences"), underHeadings(session.edit, found));
-    setText(byId("found"), terms.length ? counted(found.length, "sentence") : "");
-  }
-  /** @type {Chapter[] | undefined} */
-  let headed;
-  session.changed.follow(() => {
-    if (headed !== session.edit.chapters) showMatches();
-    headed = session.edit.chapters;
+  list.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && search.value) place = target.closest(".sentence");
   });
-  search.oninput = showMatches;
-  search.addEventListener(
-    "keydown",
-    ({ key }) => ["Enter", "Escape"].includes(key) && search.blur(),
-  );
+  search.oninput = () => {
+    place ??= rows.find(({ element }) => isBelowTop(element, list))?.element;
+    showMatches();
+    if (search.value) return list.scrollTo(0, 0);
+    if (place instanceof HTMLElement) dom.bringIntoView(place, "top");
+    place = undefined;
+  };
+  search.addEventListener("keydown", ({ key }) => {
+    if (["Enter", "Escape"].includes(key)) search.blur();
+  });
+}
+
+/**
+ * Its block is asked first, as measuring a row that is out of view would lay that block out.
+ * @param {HTMLElement} row
+ * @param {HTMLElement} list
+ */
+function isBelowTop(row, list) {
+  const { top } = list.getBoundingClientRect();
+  return [row.parentElement, row].every((own) => own && own.getBoundingClientRect().bottom > top);
 }
 
 /**
  * The rows, with each chapter's title before the first that is in it.
  * @param {Edit} edit
- * @param {{sentence: Sentence, element: HTMLElement}[]} rows
+ * @param {SentenceRow[]} rows
  */
 function underHeadings(edit, rows) {
-  /** @type {string | undefined} */
+  /** @type {Chapter | undefined} */
   let last;
   return rows.flatMap(({ sentence, element }) => {
-    const title = chapterAt(edit, { source: sentence.source, seconds: middle(sentence) })?.title;
-    if (title === undefined || title === last) return [element];
-    last = title;
-    const heading = fromTemplate("chapter-heading");
-    find(heading, "h3").textContent = title;
+    const chapter = chapterAt(edit, { source: sentence.source, seconds: middle(sentence) });
+    if (!chapter || chapter === last) return [element];
+    last = chapter;
+    const heading = dom.fromTemplate("chapter-heading");
+    find(heading, "h3").textContent = chapter.title;
     return [heading, element];
   });
-}
-
-/** @param {App} app @param {Sentence} sentence */
-function makeRow({ session, player, apply }, sentence) {
-  const element = fromTemplate("sentence");
-  const [time, words] = [find(element, ".time"), find(element, ".words")];
-  const source = sourceOf(session.edit, sentence);
-  time.textContent = clock(Math.floor(sentence.start_seconds), 0);
-  time.title = `Go to this in ${source.name}`;
-  words.textContent = sentence.text;
-  if (sentence.doubtful) {
-    words.classList.add("doubtful");
-    words.title = "These words are probably misheard, so they are not captioned";
-  }
-  time.onclick = () =>
-    player.seek({ source: source.key, seconds: frameFrom(source, sentence.start_seconds) });
-  words.onclick = () => apply(toggleSentence(session.edit, sentence));
-  return { sentence, element, words, plain: searchable(sentence.text) };
 }
