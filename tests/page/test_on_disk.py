@@ -230,7 +230,7 @@ def test_sentences_of_a_sound_file_are_found_and_clicked_in_or_out(tab, page, so
     transcript = [Sentence(sound_file, 2 * n, 2 * n + 1.6, text) for n, text in enumerate(said)]
     clips = [Clip(sound_file, 0, 3.6, text=" ".join(said[:2]))]
     tab.open(page(Cut(clips, transcript=transcript)))
-    tab.says("#words", "Good morning.")
+    tab.says("#caption", "Good morning.")
     tab.click(".sentence .words")
     tab.fill("#search", "budget")
     assert tab.texts(".sentence .words") == [said[1], said[3]]

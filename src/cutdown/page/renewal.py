@@ -29,7 +29,11 @@ def renew_pages(rendering: Rendering, *, has_replaced: bool) -> None:
             log.info("Renewed %s", own)
         for other in others:
             heading = read_heading(other)
-            if heading and heading.video_url == url_beside(video) and heading.signature != signature:
+            if (
+                heading
+                and heading.video_url == url_beside(video)
+                and heading.signature != signature
+            ):
                 guard.write_bytes(other, VIDEO_TAG.sub(b"", other.read_bytes(), count=1))
     except (CutdownError, OSError) as error:
         log.warning("A page beside %s may show an earlier cut: %s", video, error)

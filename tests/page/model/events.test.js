@@ -26,11 +26,10 @@ const reel = () =>
     ],
   });
 
-test("a stroke is relabelled once, through its event, its clip or its replay", () => {
+test("a stroke is relabelled once, through its event or its replay", () => {
   const edit = reel();
   const outcomes = [
     steps.relabelEvent(edit, edit.events[0], "smash"),
-    steps.relabelClip(edit, edit.clips[0], "smash"),
     steps.relabelClip(edit, edit.clips[1], "smash"),
   ];
   for (const outcome of outcomes) {
@@ -76,7 +75,7 @@ test("dropping one stroke of a rally keeps the rally, and can be taken back", ()
     [10, 14],
     [12.5, 13.5],
   ]);
-  const restored = steps.restoreEvent(dropped, edit.events[1]).edit;
+  const restored = steps.restoreEvent(dropped, dropped.droppedEvents[0]).edit;
   assert.deepEqual(unpinned(restored), toCutFile(edit));
 });
 

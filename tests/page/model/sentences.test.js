@@ -18,7 +18,10 @@ const words = (edit) => edit.clips.map((clip) => clip.text);
 test("a sentence is clicked out of a clip, and back in", () => {
   const without = toggleSentence(talk(), transcript[1]).edit;
   assert.deepEqual(words(without), ["One.", "Three."]);
-  assert.deepEqual(transcript.map((own) => shareInCut(without, own)), [1, 0, 1, 0]);
+  assert.deepEqual(
+    transcript.map((own) => shareInCut(without, own)),
+    [1, 0, 1, 0],
+  );
   const [whole, ...others] = toggleSentence(without, transcript[1]).edit.clips;
   assert.deepEqual(
     [ends([whole]), whole.label, whole.text, others],

@@ -54,7 +54,8 @@ function dropOrPutBack(app) {
       return say("Put back. Delete drops one clip after another.");
     }
     if (clip) dropOrAdd(app, clip);
-    if (clipInCut) after = { edit: session.edit, clip: player.clip, seconds: player.position.seconds };
+    if (clipInCut)
+      after = { edit: session.edit, clip: player.clip, seconds: player.position.seconds };
   }
   // Once the user has been to another clip, the key is meant for whichever is selected.
   player.changed.listen(() => {
@@ -134,7 +135,8 @@ export function editingCommands(app) {
   const nudge = (edge, frames) =>
     onClip((clip) => {
       const source = sourceOf(session.edit, clip);
-      const seconds = clip[edge] + frames * (grainOf(source) === source ? source.frame : FREE_STEP_SECONDS);
+      const seconds =
+        clip[edge] + frames * (grainOf(source) === source ? source.frame : FREE_STEP_SECONDS);
       apply(trimClip(session.edit, clip, edge, seconds));
       showEdge(app, edge);
     });

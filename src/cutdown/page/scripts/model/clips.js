@@ -120,7 +120,8 @@ function placeFor(edit, clip) {
     }
   });
   /** @param {Clip} other */
-  const comesFirst = (other) => isReplay(other) && (!isReplay(clip) || middle(other) < middle(clip));
+  const comesFirst = (other) =>
+    isReplay(other) && (!isReplay(clip) || middle(other) < middle(clip));
   while (place < edit.clips.length && comesFirst(edit.clips[place])) place += 1;
   return place;
 }

@@ -16,7 +16,9 @@ function goesByRally(madeBy, clips, events) {
   if (madeBy?.command === "spot") return Boolean(madeBy.options?.rallies);
   return clips.some((clip) => {
     const inside = eventsIn(events, clip);
-    return !isReplay(clip) && inside.length > 1 && inside.every(({ label }) => label !== clip.label);
+    return (
+      !isReplay(clip) && inside.length > 1 && inside.every(({ label }) => label !== clip.label)
+    );
   });
 }
 

@@ -55,7 +55,9 @@ export function dropEvent(edit, event) {
   return {
     edit: {
       ...dropped,
-      clips: dropped.clips.map((clip) => (misnamed.includes(clip) ? { ...clip, label: null } : clip)),
+      clips: dropped.clips.map((clip) =>
+        misnamed.includes(clip) ? { ...clip, label: null } : clip,
+      ),
       droppedEvents: [...edit.droppedEvents, { ...event, dropped_alone: true }],
     },
   };

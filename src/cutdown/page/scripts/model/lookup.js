@@ -1,5 +1,5 @@
 // Finds the entries within a span without going through them all, which long cuts cannot afford.
-import { TOLERANCE_SECONDS } from "#page/model/times.js";
+import { TOLERANCE_SECONDS, middle } from "#page/model/times.js";
 
 /** @template T @param {T[]} entries @param {(entry: T) => string} keyOf */
 export function groupBy(entries, keyOf) {
@@ -46,6 +46,8 @@ export function searchBy(timeOf) {
     return own.slice(countBefore(own, span.start_seconds), countBefore(own, span.end_seconds));
   };
 }
+
+export const sentencesIn = searchBy((/** @type {Sentence} */ sentence) => middle(sentence));
 
 const startingIn = searchBy((/** @type {Span} */ span) => span.start_seconds);
 /** @type {WeakMap<Span[], number>} */

@@ -59,7 +59,8 @@ function rallyBeside(edit, event, room) {
     if (isReplay(clip) || clip.source !== event.source) return false;
     const strokes = eventsIn(edit.events, clip);
     if (!strokes.length) return false;
-    if (clip.end_seconds === room.start_seconds) return followsOn(strokes[strokes.length - 1], event);
+    if (clip.end_seconds === room.start_seconds)
+      return followsOn(strokes[strokes.length - 1], event);
     return clip.start_seconds === room.end_seconds && followsOn(event, strokes[0]);
   });
 }
@@ -73,7 +74,10 @@ function rallyBeside(edit, event, room) {
 function grownTo(edit, rally, event) {
   const [room, wanted] = [roomAround(edit, rally), framesAround(edit, event, 0)];
   const grown = reshaped(edit, rally, {
-    start_seconds: Math.max(room.start_seconds, Math.min(rally.start_seconds, wanted.start_seconds)),
+    start_seconds: Math.max(
+      room.start_seconds,
+      Math.min(rally.start_seconds, wanted.start_seconds),
+    ),
     end_seconds: Math.min(room.end_seconds, Math.max(rally.end_seconds, wanted.end_seconds)),
   });
   // A rally of one stroke has that stroke's label, which would be wrong for two.

@@ -30,7 +30,11 @@ export function matchedIn(characters, terms) {
   for (const term of terms) {
     for (let at = plain.indexOf(term); at >= 0; at = plain.indexOf(term, at + 1)) {
       // An accent that is a character of its own goes with its letter.
-      matched.fill(true, owners[at], Math.max(owners[at] + 1, owners[at + term.length] ?? Infinity));
+      matched.fill(
+        true,
+        owners[at],
+        Math.max(owners[at] + 1, owners[at + term.length] ?? Infinity),
+      );
     }
   }
   return matched;

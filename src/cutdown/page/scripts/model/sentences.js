@@ -93,7 +93,7 @@ function include(edit, sentence) {
     end_seconds: frameFrom(grain, sentence.end_seconds),
   };
   // Each turn fills one of the gaps that the cut has within the sentence.
-  for (let filled = edit; ; ) {
+  for (let filled = edit; ;) {
     const { edit: added, show } = addClip(filled, span);
     if (show === undefined) return { edit: filled };
     filled = joinNeighbours(added, show);
@@ -109,7 +109,10 @@ function include(edit, sentence) {
 function removableSpan(edit, sentence) {
   const source = sourceOf(edit, sentence);
   const grain = grainOf(source);
-  const centre = middle({ ...sentence, end_seconds: Math.min(sentence.end_seconds, source.duration) });
+  const centre = middle({
+    ...sentence,
+    end_seconds: Math.min(sentence.end_seconds, source.duration),
+  });
   const span = {
     source: sentence.source,
     start_seconds: frameAt(grain, sentence.start_seconds),

@@ -25,7 +25,9 @@ function nearestFirst(events, { source, seconds }) {
 /** @param {CutEvent[]} events @param {Position} position @param {number} seconds */
 function within(events, position, seconds) {
   const [nearest] = nearestFirst(events, position);
-  return nearest && Math.abs(nearest.peak_seconds - position.seconds) < seconds ? nearest : undefined;
+  return nearest && Math.abs(nearest.peak_seconds - position.seconds) < seconds
+    ? nearest
+    : undefined;
 }
 
 /** @param {Edit} edit @param {Position} position */

@@ -6,6 +6,7 @@ import { TOLERANCE_SECONDS } from "#page/model/times.js";
 const SLACK_SECONDS = 0.5;
 /** Thai, Lao, Burmese, Khmer, Japanese and Chinese, as in word_breaks.py. */
 const UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff";
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 const WORD = new RegExp(` ?(?:[${UNSPACED}][^\\p{L}\\p{N}_ ]*|[^ ${UNSPACED}]+)`, "gu");
 
 /** @typedef {{text: string, start: number, end: number}} Word */
@@ -24,7 +25,8 @@ export function tidied(text) {
  * @returns {string[]}
  */
 export function splitWords(text) {
-  return tidied(text).match(WORD) ?? [];
+  const tidy = tidied(text);
+  return (STARTS_UNSPACED.test(tidy) ? tidy : ` ${tidy}`).match(WORD) ?? [];
 }
 
 /** @param {Word[]} words */
@@ -40,7 +42,7 @@ function parse({ text, start_seconds: start, end_seconds: end, word_seconds: spa
     spans.length === texts.length &&
     spans[0][0] >= start &&
     spans[spans.length - 1][1] <= end;
-  const secondsEachLetter = (end - start) / tidied(text).length;
+  const secondsEachLetter = (end - start) / texts.join("").length;
   let passed = start;
   const words = texts.map((own, at) => {
     const evenly = [passed, (passed += own.length * secondsEachLetter)];

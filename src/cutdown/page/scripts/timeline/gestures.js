@@ -150,7 +150,9 @@ function movingChapter({ app: { session, player } }, chapter) {
 function chapterNear({ app: { session }, view }, x, reach) {
   if (currentTab() !== "chapters") return undefined;
   const { edit } = session;
-  return edit.chapters.find((own) => Math.abs(view.xOf(toTimeline(edit, startOf(own))) - x) <= reach);
+  return edit.chapters.find(
+    (own) => Math.abs(view.xOf(toTimeline(edit, startOf(own))) - x) <= reach,
+  );
 }
 
 /** @param {Timeline} timeline @returns {Gesture} */

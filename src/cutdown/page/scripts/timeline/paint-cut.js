@@ -46,7 +46,9 @@ export function paintClips(surface) {
   const { session, player } = surface.app;
   const listed = new Set(session.playlist.map((clip) => wholeOf(clip).pageId));
   const placed = surface.placed(surface.edit.clips);
-  const selected = placed.find(({ span }) => span.pageId === (player.clip && wholeOf(player.clip).pageId));
+  const selected = placed.find(
+    ({ span }) => span.pageId === (player.clip && wholeOf(player.clip).pageId),
+  );
   for (const entry of placed) {
     // A replay lies under its clip, and shows only while it is selected.
     if (entry === selected || (isReplay(entry.span) && surface.edit.events.length)) continue;
@@ -83,9 +85,14 @@ function paintClip(surface, { span, index, left, width }, colour, edge) {
   const pinPixels = span.pinned ? PIN_PIXELS : 0;
   const hasRoomForBoth = width >= ROOMY_PIXELS + pinPixels;
   if (span.pinned && hasRoomForBoth) paintPin(surface, left + width - PIN_PIXELS);
-  surface.within({ left, width: width - 3 - (hasRoomForBoth ? pinPixels : 0) }, TITLES_TOP, FILM_TOP, () => {
-    surface.write(`${index + 1}  ${about ?? ""}`, Math.max(left, 0) + 4, y, COLOURS.onClip);
-  });
+  surface.within(
+    { left, width: width - 3 - (hasRoomForBoth ? pinPixels : 0) },
+    TITLES_TOP,
+    FILM_TOP,
+    () => {
+      surface.write(`${index + 1}  ${about ?? ""}`, Math.max(left, 0) + 4, y, COLOURS.onClip);
+    },
+  );
 }
 
 /** @param {Surface} surface @param {number} left */

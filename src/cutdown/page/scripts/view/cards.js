@@ -35,9 +35,14 @@ export function mountCards(app) {
     const hadFocus = panel.contains(document.activeElement);
     /** @param {Clip} clip */
     const time = (clip) => toTimeline(edit, startOf(clip));
-    const leftOut = withLabel(edit, edit.candidates, filter).filter((clip) => !isCovered(edit, clip)).sort((a, b) => time(a) - time(b));
+    const leftOut = withLabel(edit, edit.candidates, filter)
+      .filter((clip) => !isCovered(edit, clip))
+      .sort((a, b) => time(a) - time(b));
     numbers = new Map(edit.clips.map((clip, index) => [clip, index + 1]));
-    panel.classList.toggle("spoken", [...edit.clips, ...leftOut].some((clip) => clip.text));
+    panel.classList.toggle(
+      "spoken",
+      [...edit.clips, ...leftOut].some((clip) => clip.text),
+    );
     chosen.show(playlist);
     others.show(leftOut);
     byId("empty").hidden = edit.clips.length > 0;
@@ -89,7 +94,9 @@ function cardKind(app, numberOf) {
    */
   function ownEvent(clip) {
     const event = eventOf(session.edit, clip);
-    return event && (!numberOf(clip) || eventsIn(session.edit.events, clip).includes(event)) ? event : undefined;
+    return event && (!numberOf(clip) || eventsIn(session.edit.events, clip).includes(event))
+      ? event
+      : undefined;
   }
   /** @param {Clip} clip */
   function caption(clip) {
@@ -116,7 +123,9 @@ function cardKind(app, numberOf) {
       const { edit } = session;
       const number = numberOf(clip);
       const source = sourceOf(edit, clip);
-      const times = source.isPhoto ? "Photo" : `${clock(clip.start_seconds)} – ${clock(clip.end_seconds)}`;
+      const times = source.isPhoto
+        ? "Photo"
+        : `${clock(clip.start_seconds)} – ${clock(clip.end_seconds)}`;
       const speed = (clip.speed ?? 1) === 1 ? "" : ` at ${clip.speed}×`;
       const verb = number ? "Drop" : "Add";
       card.classList.toggle("sound-only", !source.size);
@@ -159,7 +168,10 @@ function dragCard({ session, apply }, list, press) {
       if (!target) return;
       unmark();
       const { clips } = session.edit;
-      place = { target, side: clips.indexOf(wholeOf(target)) > clips.indexOf(wholeOf(clip)) ? "after" : "before" };
+      place = {
+        target,
+        side: clips.indexOf(wholeOf(target)) > clips.indexOf(wholeOf(clip)) ? "after" : "before",
+      };
       if (target !== clip) list.elementOf(target)?.setAttribute("data-drop", place.side);
     },
     end(completed) {

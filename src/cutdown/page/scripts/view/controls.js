@@ -71,7 +71,11 @@ let clicked;
  * @param {Element} target
  */
 function takesSpace(target) {
-  return target.matches("button, summary") && target !== clicked && !target.matches(".card.selected .pick");
+  return (
+    target.matches("button, summary") &&
+    target !== clicked &&
+    !target.matches(".card.selected .pick")
+  );
 }
 
 /** @param {KeyboardEvent} event */

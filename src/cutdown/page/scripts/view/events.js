@@ -53,7 +53,8 @@ export function mountEvents(app) {
   function draw() {
     const { edit, filter } = session;
     /** @param {CutEvent[]} events */
-    const listed = (events) => inOrder(edit, events).filter((own) => own.label === (filter ?? own.label));
+    const listed = (events) =>
+      inOrder(edit, events).filter((own) => own.label === (filter ?? own.label));
     [played, dropped] = [eventsInCut(edit), new Set(edit.droppedEvents)];
     list.show(listed([...edit.events, ...dropped]));
     const offered = listed(edit.doubtfulEvents);

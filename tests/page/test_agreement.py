@@ -1,0 +1,94 @@
+"""After any run of edits, what the page shows and counts is what the exports hold.
+
+The page's own model makes the edits, in Node. model/agreement.test.js checks each single step.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from footage import write_clock
+
+from cutdown import Clip, Cut, Event, Sentence
+from cutdown.core.cut import MadeBy
+from cutdown.core.rallies import rallies_of, seconds_in_play
+from cutdown.export.captions import SpokenWords, label_captions
+from cutdown.export.playlist import Sources, resolve, unbroken
+from cutdown.page.contents import describe_sources
+
+SCRIPT = Path(__file__).with_name("model") / "what-is-shown.js"
+RUNS = int(os.environ.get("RUNS", "8"))
+
+
+def edited(cut, folder):
+    """Random edits of a cut: each as the exports get it, with its pieces and what the page shows."""
+    if not shutil.which("node"):
+        assert not os.environ.get("CI"), "CI must test the page's model"
+        pytest.skip("needs node on the PATH")
+    sources = Sources(cut)
+    keys = {path: path.name for path in cut.source_paths()}
+    data = {"cut": cut.to_dict(folder), "sources": describe_sources(cut, sources, keys)}
+    order = json.dumps({"data": data, "runs": RUNS, "steps": 60, "every": 6})
+    printed = subprocess.check_output(["node", SCRIPT], input=order, encoding="utf-8")
+    assert len(printed.splitlines()) == RUNS * 10
+    for shown in map(json.loads, printed.splitlines()):
+        saved = Cut.from_dict(shown["cut"], folder)
+        pieces = resolve(saved.clips, sources)
+        assert [piece.seconds for piece in pieces] == pytest.approx(shown["lengths"], abs=0.003)
+        yield saved, pieces, shown
+
+
+@pytest.mark.parametrize("rallies", [False, True])
+def test_the_strokes_that_are_shown_are_those_that_are_exported(clock_video, tmp_path, rallies):
+    sources = [Path(shutil.copy(clock_video, tmp_path / name)) for name in ("a.mp4", "b.mp4")]
+
+    def strokes(*peaks):
+        return [
+            Event(source, ("serve", "forehand")[n % 2], 0.7, peak, peak - 0.6, peak + 0.6, "near")
+            for source in sources
+            for n, peak in enumerate(peaks)
+        ]
+
+    events = strokes(2, 3.6, 12, 14)
+    if rallies:
+        clips = [Clip(source, start, start + 5) for source in sources for start in (0.4, 10.4)]
+    else:
+        clips = [
+            Clip(e.source, e.start_seconds, e.end_seconds, label=e.label, speed=speed)
+            for e in events
+            for speed in (1, 0.5)
+        ]
+    cut = Cut(clips, events=events, made_by=MadeBy("spot", {"rallies": rallies}))
+    cut.doubtful_events = strokes(5.2, 18)
+    for saved, pieces, shown in edited(cut, tmp_path):
+        assert saved.counts() == shown["counts"]
+        played = rallies_of(saved)
+        assert sorted(len(rally.events) for rally in played) == sorted(shown["rallies"])
+        assert seconds_in_play(played) == pytest.approx(shown["secondsInPlay"])
+        captioned = [{cue.text for cue in label_captions(saved, [piece])} for piece in pieces]
+        assert captioned == [set(labels) for labels in shown["labels"]]
+
+
+@pytest.mark.parametrize("rate", [2, 5, 30, None])
+def test_the_words_that_are_ticked_are_those_that_are_captioned(sound_file, tmp_path, rate):
+    source = write_clock(tmp_path / "a.mp4", 8, rate=rate) if rate else sound_file
+    transcript = []
+    for n, start in enumerate(np.arange(0.113, 8, 1.37)):  # the last runs past the end
+        edges = np.linspace(start, start + (1.37, 0.9)[n % 2], 4).round(3).tolist()
+        times = [*zip(edges, edges[1:], strict=False)] if n % 3 else None
+        text = f"a{n} b{n} c{n}."
+        transcript.append(Sentence(source, edges[0], edges[-1], text, word_seconds=times))
+    cut = Cut([Clip(source, 0, 4)], transcript=transcript)
+    for saved, pieces, shown in edited(cut, tmp_path):
+        for sentence, row in zip(saved.transcript, shown["sentences"], strict=True):
+            cues = SpokenWords(Cut([], transcript=[sentence])).heard_in(*unbroken(pieces))
+            captioned = Counter(word for cue in cues for word in cue.text.split())
+            if row["isTimed"]:
+                assert captioned == Counter(row["heard"].split()), shown["seed"]
+            elif row["share"] in (0, 1):
+                assert set(captioned) == set(row["heard"].split()), shown["seed"]
