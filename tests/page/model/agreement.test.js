@@ -68,20 +68,34 @@ function shownAtFullSpeed(edit) {
 for (const [kind, cut] of Object.entries(REELS)) {
   test(`in a reel of ${kind}, each label plays what it counts`, () => {
     forEachStep(cut, 0.04, ({ name, subject, before, after }) => {
-      assert.deepEqual(playedCounts(reopened(after)), playedCounts(after), "a reload changes nothing");
+      assert.deepEqual(
+        playedCounts(reopened(after)),
+        playedCounts(after),
+        "a reload changes nothing",
+      );
       const played = eventsInCut(after);
       for (const label of labelCounts(after).keys()) {
         const listed = playlistFor(after, label);
         const shown = new Set(listed.flatMap((clip) => eventsPlayedBy(after, clip)));
         const wanted = [...played].filter((event) => event.label === label);
-        assert.ok(wanted.every((event) => shown.has(event)), `every ${label} plays`);
-        assert.ok(listed.every((clip) => `${labelsOf(after, clip)}` === label), `only ${label} is listed`);
+        assert.ok(
+          wanted.every((event) => shown.has(event)),
+          `every ${label} plays`,
+        );
+        assert.ok(
+          listed.every((clip) => `${labelsOf(after, clip)}` === label),
+          `only ${label} is listed`,
+        );
       }
       const shown = shownAtFullSpeed(after);
       const ids = new Set(before.events.map((event) => event.pageId));
       if (name === "includeEvent") ids.delete(subject.pageId);
-      const arrived = name === "reload" ? [] : after.events.filter(({ pageId }) => !ids.has(pageId));
-      assert.ok(arrived.every((event) => shown.has(event)), "a stroke that arrives has a clip");
+      const arrived =
+        name === "reload" ? [] : after.events.filter(({ pageId }) => !ids.has(pageId));
+      assert.ok(
+        arrived.every((event) => shown.has(event)),
+        "a stroke that arrives has a clip",
+      );
 
       if (!["trim", "reload"].includes(name)) {
         const stillShown = new Set([...shown].map((event) => event.pageId));
@@ -116,8 +130,12 @@ for (const frame of [0.04, 0.2, 0.5]) {
       if (shareInCut(before, subject) < 0.5) assert.equal(share, 1, "it is put in whole");
       else assert.ok(frame === 0.2 ? share < 1 : share === 0, `it is taken out, not ${share}`);
       for (const [other, words] of wordsInCut(before)) {
-        if (other === subject || !(wordsOf(other).isTimed || shareInCut(before, other) === 1)) continue;
-        assert.ok(wordsInCut(after).get(other)?.size >= words.size, `${other.text} keeps its words`);
+        if (other === subject || !(wordsOf(other).isTimed || shareInCut(before, other) === 1))
+          continue;
+        assert.ok(
+          wordsInCut(after).get(other)?.size >= words.size,
+          `${other.text} keeps its words`,
+        );
       }
     });
   });

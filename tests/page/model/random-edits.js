@@ -31,7 +31,9 @@ export function* randomEdits(first, seed, count) {
   function misheard({ text }) {
     const words = text.split(" ");
     const typed = pick([[], ["mended"], ["two", "words"]]);
-    return words.toSpliced(Math.floor(random() * words.length), pick([0, 1, 2]), ...typed).join(" ");
+    return words
+      .toSpliced(Math.floor(random() * words.length), pick([0, 1, 2]), ...typed)
+      .join(" ");
   }
   const edge = () => pick(["start_seconds", "end_seconds"]);
 
@@ -44,7 +46,10 @@ export function* randomEdits(first, seed, count) {
     ],
     trim: ["clips", (edit, clip, own = edge()) => trimClip(edit, clip, own, near(clip[own]))],
     split: ["clips", (edit, clip) => splitClip(edit, clip, near(clip.start_seconds))],
-    move: ["clips", (edit, clip) => moveClip(edit, clip, pick(["before", "after"]), pick(edit.clips))],
+    move: [
+      "clips",
+      (edit, clip) => moveClip(edit, clip, pick(["before", "after"]), pick(edit.clips)),
+    ],
     pin: ["clips", togglePin],
     title: ["clips", (edit, clip) => events.relabelClip(edit, clip, pick([...LABELS, ""]))],
     dropClip: ["clips", events.dropClip],
@@ -69,7 +74,7 @@ export function* randomEdits(first, seed, count) {
     dismiss: ["doubtfulEvents", dismissEvent],
     reload: [(edit) => [edit], (edit) => ({ edit: reopened(edit) })],
   };
-  for (let before = first, made = 0; made < count; ) {
+  for (let before = first, made = 0; made < count;) {
     const [name, [from, step]] = pick(Object.entries(steps));
     const subject = pick(typeof from === "string" ? before[from] : from(before));
     if (!subject) continue;
