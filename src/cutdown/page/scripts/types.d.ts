@@ -24,8 +24,8 @@ type FocusKey = [number, ...Box];
 interface Clip extends Span {
   /** Follows an entry through its edits. It is never saved. */
   pageId: number;
-  /** The `pageId` of the event whose label it had when the cut was opened. It is never saved. */
-  pageEvent?: number;
+  /** The cut's clip, if this is only the part of it that plays under a label. */
+  partOf?: Clip;
   label?: string | null;
   speed?: number;
   text?: string | null;
@@ -56,10 +56,13 @@ interface CutEvent extends Span {
   peak_seconds: number;
   player?: string | null;
   box?: Box | null;
+  /** Whether it was dropped by itself, and so stays dropped when its rally is put back. */
+  dropped_alone?: boolean;
 }
 
 interface Sentence extends Span {
   text: string;
+  word_seconds?: [number, number][] | null;
   doubtful?: boolean;
 }
 
@@ -81,6 +84,7 @@ interface CutFile {
   candidates?: Omit<Clip, "pageId">[];
   events?: Omit<CutEvent, "pageId">[];
   dropped_events?: Omit<CutEvent, "pageId">[];
+  doubtful_events?: Omit<CutEvent, "pageId">[];
   other_events?: Omit<CutEvent, "pageId">[];
   transcript?: Sentence[];
   chapters?: Chapter[];
@@ -105,6 +109,8 @@ interface Source {
   size: [number, number] | null;
   bytes: number | null;
   isPhoto: boolean;
+  /** The least and the most that a browser may give as its length, if that is known. */
+  fileSeconds: [number, number] | null;
   /** Whether every browser can play its format. */
   common: boolean;
   /** Whether its clock starts so late that a browser would show the wrong frames. */
@@ -121,6 +127,8 @@ interface Edit {
   readonly candidates: Clip[];
   readonly events: CutEvent[];
   readonly droppedEvents: CutEvent[];
+  /** Offered, but neither counted nor played until they are accepted. */
+  readonly doubtfulEvents: CutEvent[];
   /** Left out by `--only`. They count towards the rallies, and cannot be edited. */
   readonly otherEvents: CutEvent[];
   readonly sources: Map<string, Source>;
@@ -135,6 +143,8 @@ interface Edit {
   readonly rest: Partial<CutFile>;
   /** Whether its events are strokes. Users' own models find actions that have no rallies. */
   readonly isTennis: boolean;
+  /** Whether it has a clip for each rally, and not for each stroke. */
+  readonly isByRally: boolean;
   readonly formats: ExportFormat[];
 }
 
