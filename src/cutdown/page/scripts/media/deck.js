@@ -1,11 +1,10 @@
 // One video or photo, addressed in the source's own time whichever file it holds.
+import { isTheFile } from "#page/media/identity.js";
 import { Stopwatch } from "#page/media/stopwatch.js";
 import { clamp } from "#page/model/times.js";
 
 /** Seek this far into a frame: at its very start, rounding can show the one before. */
 const INTO_FRAME_SECONDS = 0.002;
-/** A summary whose length is further than this from the cut's was rendered from another cut. */
-const SUMMARY_SLACK_SECONDS = 0.5;
 /** Browsers refuse rates outside this range. */
 const [LEAST_RATE, MOST_RATE] = [1 / 16, 16];
 
@@ -123,7 +122,8 @@ export class Deck {
   }
 
   /** @param {Segment} segment */
-  async #load({ kind, url, source }) {
+  async #load(segment) {
+    const { kind, url, source } = segment;
     const { video } = this;
     if (url === this.#url) return !video.error;
     const address = kind === "preview" ? await download(url) : url;
@@ -136,8 +136,7 @@ export class Deck {
     this.#origin = video.currentTime;
     // A browser that lacks the picture's codec may still open the file for its sound.
     if (this.footage.source(source).size && !video.videoWidth) return false;
-    const mismatch = Math.abs(video.duration - (this.footage.summary?.seconds ?? 0));
-    return kind !== "summary" || mismatch < SUMMARY_SLACK_SECONDS;
+    return isTheFile(video, segment, this.footage);
   }
 
   /** @param {Segment} segment @param {Position} position */

@@ -4,7 +4,7 @@ import { clipAt } from "#page/model/clips.js";
 import { labelsOf } from "#page/model/labels.js";
 import { nameOfMusic } from "#page/model/mix.js";
 import { lengthOf, sourceOf, totalLength } from "#page/model/sources.js";
-import { clamp, clock, holds } from "#page/model/times.js";
+import { clamp, clock } from "#page/model/times.js";
 import { byId, followDrag, setText } from "#page/view/dom.js";
 import { say } from "#page/view/toast.js";
 
@@ -25,7 +25,6 @@ export function mountStage(app) {
   player.skipping.listen(() => sayWhatIsSkipped(app));
   mountProgress(app);
   mountFinder(app);
-  if (session.edit.transcript.length) player.moved.follow(() => drawWords(app));
 }
 
 /** @param {App} app */
@@ -115,16 +114,6 @@ async function drawPoster({ player, footage, pictures }) {
   if (clip !== player.clip) return;
   if (picture) paint(poster, picture);
   else poster.hidden = true;
-}
-
-/**
- * Sound alone has its words in place of a picture.
- * @param {App} app
- */
-function drawWords({ session, player }) {
-  if (sourceOf(session.edit, player.position).size) return;
-  const sentence = session.edit.transcript.findLast((other) => holds(other, player.position));
-  setText(byId("words"), sentence && !sentence.doubtful ? sentence.text : "");
 }
 
 /**
