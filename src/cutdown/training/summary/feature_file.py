@@ -63,7 +63,7 @@ def extract_features(
         with Guard(paths, force=force).write(output) as draft, h5py.File(draft, "w") as file:
             file.attrs["backbone"] = canonical(backbone)
             for number, path in enumerate(paths, 1):
-                video = open_video(path, cache=cache)
+                video = open_video(path, cache=cache, photos=False)
                 fields = _describe(Analysis(video, resources), backbone)
                 name = path.stem.encode(errors="replace")
                 group = file.create_group(f"video_{number}")

@@ -115,7 +115,7 @@ def _gather(paths: list[Path], backbone: str, resources: Resources) -> tuple[str
             continue
         load_backbone(backbone, resources.device)  # its failure is no fault of this video
         try:
-            video = open_video(path, cache=resources.cache)
+            video = open_video(path, cache=resources.cache, photos=False)
             features.append(Analysis(video, resources, backbone=backbone).samples.features)
             names.add(backbone)
         except CutdownError as error:
