@@ -1,0 +1,57 @@
+"""What the server does for the Finish tab, without a browser."""
+
+import io
+import json
+
+import av
+import numpy as np
+from browsing import eventually, serving
+from footage import SAMPLE_RATE, barcode, noise, write_sound
+from PIL import Image
+from test_server import Client
+
+from cutdown import Clip, Cut
+from cutdown.core.cut import Finishing, Music
+
+
+def finish(client, **order):
+    client.ask("POST", "finishing", order)
+    return eventually(
+        lambda: json.loads(client.get("finishing")[1]), lambda task: task["state"] != "running"
+    )
+
+
+def test_only_the_cuts_own_music_is_served_or_used(cut, sound_file, tmp_path):
+    data = cut.to_dict(tmp_path)
+    with serving(cut.save(tmp_path / "c.json")) as server:
+        client = Client(server.url)
+        for route in ("music", "converted-music", "photo"):
+            assert client.get(route, source=sound_file.name)[0] == 400
+        assert "not this cut's music" in finish(client, cut=data, music=sound_file.name)["error"]
+        naming_it = data | {"finishing": {"music": {"source": sound_file.name}}}
+        assert "not this cut's music" in finish(client, cut=naming_it)["error"]
+
+
+def test_music_that_will_not_do_is_named_and_stays_where_the_user_put_it(cut, sound_file, tmp_path):
+    cut.finishing = Finishing(Music(sound_file))
+    with serving(cut.save(tmp_path / "c.json")) as server:
+        task = finish(Client(server.url), cut=Cut(cut.clips).to_dict(tmp_path), music="talk.wav")
+    assert task["error"] == "talk.wav: is silent"
+    assert sound_file.is_file()
+
+
+def test_converted_music_keeps_its_clock_and_a_photo_comes_upright(tmp_path):
+    track, photo = write_sound(tmp_path / "m.aiff", 2, "pcm_s16be"), tmp_path / "p.jpg"
+    turned = Image.Exif()
+    turned[0x0112] = 6
+    Image.fromarray(barcode(1)).save(photo, exif=turned)
+    cut = Cut([Clip(photo, 0, 2)], finishing=Finishing(Music(track)))
+    with serving(cut.save(tmp_path / "c.json")) as server:
+        client = Client(server.url)
+        converted = client.get("converted-music", source="m.aiff")[1]
+        assert Image.open(io.BytesIO(client.get("photo", source="p.jpg")[1])).size == (128, 192)
+        _, answer = client.ask("POST", "title-fault", {"title": "\U00011f04 a"})
+        assert "no font" in json.loads(answer)["fault"]
+    with av.open(io.BytesIO(converted)) as file:
+        left = np.concatenate([frame.to_ndarray()[0, ::2] for frame in file.decode(audio=0)])
+    assert np.corrcoef(left, noise(np.arange(2 * SAMPLE_RATE) / SAMPLE_RATE))[0, 1] > 0.999
