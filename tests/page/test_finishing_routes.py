@@ -1,32 +1,33 @@
 """What the server does for the Finish tab, without a browser."""
 
 import io
-import json
 
 import av
+import httpx2
 import numpy as np
 from browsing import eventually, serving
 from footage import SAMPLE_RATE, barcode, noise, write_sound
 from PIL import Image
-from test_server import Client
 
 from cutdown import Clip, Cut
 from cutdown.core.cut import Finishing, Music
 
 
+def client_of(server):
+    origin = {"Origin": server.url.rsplit("/", 2)[0]}
+    return httpx2.Client(base_url=server.url, headers=origin, timeout=None, trust_env=False)
+
+
 def finish(client, **order):
-    client.ask("POST", "finishing", order)
-    return eventually(
-        lambda: json.loads(client.get("finishing")[1]), lambda task: task["state"] != "running"
-    )
+    client.post("finishing", json=order)
+    return eventually(lambda: client.get("finishing").json(), lambda own: own["state"] != "running")
 
 
 def test_only_the_cuts_own_music_is_served_or_used(cut, sound_file, tmp_path):
     data = cut.to_dict(tmp_path)
-    with serving(cut.save(tmp_path / "c.json")) as server:
-        client = Client(server.url)
+    with serving(cut.save(tmp_path / "c.json")) as server, client_of(server) as client:
         for route in ("music", "converted-music", "photo"):
-            assert client.get(route, source=sound_file.name)[0] == 400
+            assert client.get(route, params={"source": sound_file.name}).status_code == 400
         assert "not this cut's music" in finish(client, cut=data, music=sound_file.name)["error"]
         naming_it = data | {"finishing": {"music": {"source": sound_file.name}}}
         assert "not this cut's music" in finish(client, cut=naming_it)["error"]
@@ -34,8 +35,8 @@ def test_only_the_cuts_own_music_is_served_or_used(cut, sound_file, tmp_path):
 
 def test_music_that_will_not_do_is_named_and_stays_where_the_user_put_it(cut, sound_file, tmp_path):
     cut.finishing = Finishing(Music(sound_file))
-    with serving(cut.save(tmp_path / "c.json")) as server:
-        task = finish(Client(server.url), cut=Cut(cut.clips).to_dict(tmp_path), music="talk.wav")
+    with serving(cut.save(tmp_path / "c.json")) as server, client_of(server) as client:
+        task = finish(client, cut=Cut(cut.clips).to_dict(tmp_path), music="talk.wav")
     assert task["error"] == "talk.wav: is silent"
     assert sound_file.is_file()
 
@@ -46,12 +47,11 @@ def test_converted_music_keeps_its_clock_and_a_photo_comes_upright(tmp_path):
     turned[0x0112] = 6
     Image.fromarray(barcode(1)).save(photo, exif=turned)
     cut = Cut([Clip(photo, 0, 2)], finishing=Finishing(Music(track)))
-    with serving(cut.save(tmp_path / "c.json")) as server:
-        client = Client(server.url)
-        converted = client.get("converted-music", source="m.aiff")[1]
-        assert Image.open(io.BytesIO(client.get("photo", source="p.jpg")[1])).size == (128, 192)
-        _, answer = client.ask("POST", "title-fault", {"title": "\U00011f04 a"})
-        assert "no font" in json.loads(answer)["fault"]
+    with serving(cut.save(tmp_path / "c.json")) as server, client_of(server) as client:
+        converted = client.get("converted-music?source=m.aiff").content
+        assert Image.open(io.BytesIO(client.get("photo?source=p.jpg").content)).size == (128, 192)
+        answer = client.post("title-fault", json={"title": "\U00011f04 a"})
+        assert "no font" in answer.json()["fault"]
     with av.open(io.BytesIO(converted)) as file:
         left = np.concatenate([frame.to_ndarray()[0, ::2] for frame in file.decode(audio=0)])
     assert np.corrcoef(left, noise(np.arange(2 * SAMPLE_RATE) / SAMPLE_RATE))[0, 1] > 0.999
