@@ -192,6 +192,16 @@ class Tab:
             0 <= box["left"] < box["right"] <= width and 0 <= box["top"] < box["bottom"] <= height
         )
 
+    def export(self, *, replace=False):
+        """Export the first format under the name that is offered, and close the form."""
+        self.command("export")
+        self.click("#export-start")
+        if replace:
+            self.says("#export-message", "already exists")
+            self.click("#export-replace")
+        self.says("#export-message", "Wrote")
+        self.press(Keys.ESCAPE)
+
     def download(self):
         """Save, and return the file that the browser made."""
         for old in self._downloads.iterdir():

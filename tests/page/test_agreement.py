@@ -3,6 +3,7 @@
 The page's own model makes the edits, in Node. model/agreement.test.js checks each single step.
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -26,7 +27,7 @@ RUNS = int(os.environ.get("RUNS", "8"))
 
 
 def edited(cut, folder):
-    """Random edits of a cut: each as the exports get it, with its pieces and what the page shows."""
+    """Random edits of a cut: each as it is saved, with its pieces and what the page shows."""
     if not shutil.which("node"):
         assert not os.environ.get("CI"), "CI must test the page's model"
         pytest.skip("needs node on the PATH")
@@ -80,7 +81,7 @@ def test_the_words_that_are_ticked_are_those_that_are_captioned(sound_file, tmp_
     transcript = []
     for n, start in enumerate(np.arange(0.113, 8, 1.37)):  # the last runs past the end
         edges = np.linspace(start, start + (1.37, 0.9)[n % 2], 4).round(3).tolist()
-        times = [*zip(edges, edges[1:], strict=False)] if n % 3 else None
+        times = [*itertools.pairwise(edges)] if n % 3 else None
         text = f"a{n} b{n} c{n}."
         transcript.append(Sentence(source, edges[0], edges[-1], text, word_seconds=times))
     cut = Cut([Clip(source, 0, 4)], transcript=transcript)

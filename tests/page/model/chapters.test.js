@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { addChapter, chapterAt, removeChapter, renameChapter } from "#page/model/chapters.js";
+import { addChapter, chapterAt, moveChapter, removeChapter, renameChapter } from "#page/model/chapters.js";
 import { openCut, toCutFile } from "#page/model/cut-file.js";
 
 const sources = ["a", "b"].map((key) => ({ key, duration: 100, frame: 0.04, firstFrame: 0 }));
@@ -30,4 +30,11 @@ test("a renamed chapter keeps its other fields, and a cut without any has no lis
   assert.deepEqual(toCutFile(renamed).chapters[0], { ...chapters[0], title: "Snow" });
   const one = removeChapter(edit, chapters[1]).edit;
   assert.equal("chapters" in toCutFile(removeChapter(one, chapters[0]).edit), false);
+});
+
+test("a chapter moves past another, but not onto one or past the end", () => {
+  const move = (seconds) => moveChapter(edit, chapters[0], { source: "a", seconds }).edit;
+  assert.deepEqual(move(50).chapters, [chapters[1], { ...chapters[0], start_seconds: 50 }]);
+  assert.equal(move(40.5), edit);
+  assert.equal(move(100), edit);
 });

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addClip, addClipFrom, moveClip, splitClip, trimClip } from "#page/model/clips.js";
-import { toCutFile } from "#page/model/cut-file.js";
+import { togglePin } from "#page/model/choices.js";
+import { openCut, toCutFile } from "#page/model/cut-file.js";
 import { dropClip, relabelClip, restoreClip } from "#page/model/events.js";
 import { labelCounts } from "#page/model/labels.js";
 import { toggleSentence } from "#page/model/sentences.js";
 import { Session } from "#page/model/session.js";
-import { at, ends, labels, open, span, withClips } from "./cuts.js";
+import { SOURCE, at, ends, labels, open, span, withClips } from "./cuts.js";
 
 test("a trim snaps to a frame, and stops at a neighbour with a word", () => {
   const edit = withClips([1, 2], [5, 6]);
@@ -105,4 +106,33 @@ test("no run of steps plays footage twice or leaves a frame, and all can be undo
     while (session.canRedo) session.redo();
     assert.equal(session.edit, last);
   }
+});
+
+test("what is trimmed off or dropped is recorded, until it is put back", () => {
+  let edit = withClips([1, 4], [6, 8]);
+  edit = trimClip(edit, edit.clips[0], "end_seconds", 3).edit;
+  edit = dropClip(edit, edit.clips[1]).edit;
+  assert.deepEqual(toCutFile(edit).dropped_clips, [span(3, 4), span(6, 8)]);
+  edit = addClip(edit, span(3.5, 7)).edit;
+  assert.deepEqual(edit.droppedClips, [span(3, 3.5), span(7, 8)]);
+  assert.deepEqual(toCutFile(togglePin(edit, edit.clips[0]).edit).clips, [
+    span(1, 3),
+    span(3.5, 7, { pinned: true }),
+  ]);
+});
+
+test("a photo is shown for longer, with its slow move, and cannot be split", () => {
+  const photo = { ...SOURCE, key: "p.jpg", isPhoto: true, duration: 60 };
+  const focus = [
+    [0, 0, 0, 1, 1],
+    [3, 0, 0, 0.9, 0.9],
+  ];
+  const cut = { clips: [span(0, 3, { source: "p.jpg", focus })] };
+  const edit = openCut({ cut, sources: [photo, SOURCE] });
+  const longer = trimClip(edit, edit.clips[0], "end_seconds", 90).edit;
+  assert.deepEqual(ends(longer.clips), [[0, 60]]);
+  assert.deepEqual(longer.clips[0].focus[1], [60, 0, 0, 0.9, 0.9]);
+  assert.deepEqual([edit, longer].map(({ sources }) => sources.get("a.mp4").offset), [5, 60]);
+  assert.equal(splitClip(edit, edit.clips[0], 1).edit, edit);
+  assert.equal(trimClip(edit, edit.clips[0], "start_seconds", 1).edit, edit);
 });

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { toCutFile } from "#page/model/cut-file.js";
 import * as steps from "#page/model/events.js";
-import { labelCounts } from "#page/model/labels.js";
+import { labelCounts, playedCounts, playlistFor } from "#page/model/labels.js";
 import { countsByPlayer, rallies, secondsInPlay } from "#page/model/report.js";
-import { ends, labels, open, span, stroke } from "./cuts.js";
+import { addEvent } from "#page/model/strokes.js";
+import { at, ends, labels, open, span, stroke } from "./cuts.js";
 
 const replay = (peak, label) => span(peak - 0.5, peak + 0.5, { label, speed: 0.5 });
 
@@ -108,4 +109,47 @@ test("a pause or a serve opens a rally, and shared time counts once", () => {
       { label: "forehand", total: 2, counts: [1, 1] },
     ],
   });
+});
+
+test("a rally's title leaves even a single stroke alone, and the rally under its strokes' labels", () => {
+  let edit = reel();
+  for (const at of [0, 2]) edit = steps.relabelClip(edit, edit.clips[at], `point ${at}`).edit;
+  assert.deepEqual(labels(edit.events), ["serve", "forehand", "backhand"]);
+  assert.deepEqual(ends(playlistFor(edit, "point 2")), [[10, 14]]);
+  // Only the stroke plays, and then its replay.
+  assert.deepEqual(ends(playlistFor(edit, "backhand")), [
+    [12.5, 13.5],
+    [12.5, 13.5],
+  ]);
+});
+
+test("a stroke that was dropped by itself stays dropped when its rally comes back", () => {
+  let edit = reel();
+  edit = steps.dropEvent(edit, edit.events[1]).edit;
+  edit = open(toCutFile(steps.dropClip(edit, edit.clips[2]).edit));
+  const rally = edit.candidates.find((clip) => !clip.speed);
+  edit = steps.restoreClip(edit, rally).edit;
+  assert.deepEqual(labels(edit.events), ["serve", "backhand"]);
+  assert.deepEqual(labels(edit.clips), ["serve", "serve", undefined, "backhand"]);
+});
+
+test("a missed stroke joins its rally, with a replay, the other player and their box", () => {
+  const near = { player: "near", box: [0.25, 0.5, 0.25, 0.5] };
+  const events = [stroke(2, "serve", near), stroke(3.5, "forehand", { player: "far" })];
+  const before = open({ events, clips: [span(1, 4), replay(2, "serve")] });
+  const { edit } = addEvent(before, at(5), "backhand");
+  const { label, player, box } = edit.events[2];
+  assert.deepEqual({ label, player, box }, { label: "backhand", ...near });
+  assert.deepEqual(ends(edit.clips), [
+    [1, 5.7],
+    [1.5, 2.5],
+    [4.3, 5.7],
+  ]);
+  assert.match(addEvent(edit, at(5.1), "smash").note, /already/);
+});
+
+test("a stroke that is counted but has no clip is not among those that play", () => {
+  const edit = open({ events: [stroke(2, "serve"), stroke(9, "serve")], clips: [span(1, 3)] });
+  assert.deepEqual([labelCounts(edit).get("serve"), playedCounts(edit).get("serve")], [2, 1]);
+  assert.equal(playedCounts(steps.restoreEvent(edit, edit.events[1]).edit).get("serve"), 2);
 });

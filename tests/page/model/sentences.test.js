@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { trimClip } from "#page/model/clips.js";
-import { searchable } from "#page/model/search.js";
+import { correctSentence } from "#page/model/corrections.js";
+import { matchedIn, searchable, termsOf } from "#page/model/search.js";
 import { shareInCut, toggleSentence } from "#page/model/sentences.js";
 import { ends, open, span } from "./cuts.js";
 
@@ -49,4 +50,29 @@ test("a clip's words follow its ends", () => {
 
 test("a search ignores case and accents", () => {
   assert.equal(searchable("L’Été"), searchable("l'ete"));
+});
+
+test("a match is marked in the text as it is written", () => {
+  const characters = [..."“Ça” — it’s ﬁne"];
+  const matched = matchedIn(characters, termsOf(`"ca" it's fine`));
+  assert.equal(characters.filter((_, at) => matched[at]).join(""), "“Ça”it’sﬁne");
+});
+
+test("a sentence that runs past the end is ticked and unticked, and one beyond it is refused", () => {
+  const late = [span(98, 110, { text: "Thank you all for coming." }), span(111, 112, { text: "Bye." })];
+  const ticked = toggleSentence(open({ transcript: late }), late[0]).edit;
+  assert.deepEqual([ends(ticked.clips), shareInCut(ticked, late[0])], [[[98, 100]], 1]);
+  assert.deepEqual(toggleSentence(ticked, late[0]).edit.clips, []);
+  assert.match(toggleSentence(ticked, late[1]).note, /not heard in a.mp4/);
+});
+
+test("corrected words share the times of those that they replace, and are trusted", () => {
+  const times = [1, 2, 5].map((start) => [start, start + 1]);
+  const heard = span(1, 6, { text: "Our anti bodies", word_seconds: times, doubtful: true });
+  const edit = open({ transcript: [heard], clips: [span(1, 3)] });
+  const corrected = correctSentence(edit, heard, " Our  own new bodies").edit;
+  const word_seconds = [times[0], [2, 2.5], [2.5, 3], times[2]];
+  assert.deepEqual(corrected.transcript, [span(1, 6, { text: "Our own new bodies", word_seconds })]);
+  assert.deepEqual(words(corrected), ["Our own new"]);
+  assert.equal(correctSentence(edit, heard, " ").edit, edit);
 });
