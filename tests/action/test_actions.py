@@ -12,10 +12,14 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 import cutdown
-from cutdown import CutdownError, Event, UsageError
+from cutdown import Clip, CutdownError, Event, UsageError
 from cutdown.action import parts
+from cutdown.action.options import SpotOptions
 from cutdown.action.reel import Reel
+from cutdown.action.segments import clips_in_files, events_in_files
+from cutdown.action.spot import reel_again
 from cutdown.core.rallies import find_rallies
+from cutdown.video.joining import Segment, join
 from cutdown.video.opening import open_video
 
 GROUNDS = ["#203050", "#305020", "#502030", "#505050"]
@@ -107,6 +111,32 @@ def test_a_video_in_parts_gives_each_action_once(shapes, tmp_path, monkeypatch):
     assert {(event.player, event.box) for event in events} == {(None, None)}
 
 
+def test_a_match_in_several_files_makes_one_reel(shapes, tmp_path):
+    scripts = {"a1.mp4": ("#402060", "ball"), "a2.mp4": ("#204060", "box")}
+    files = [
+        write_scenes(tmp_path / name, [(action(own, ground), 2) for own in (None, label, None)])
+        for name, (ground, label) in scripts.items()
+    ]
+    cut = cutdown.spot(files[::-1], model=shapes.model)
+    expected = [(files[0], "ball"), (files[1], "box")]
+    assert [(event.source, event.label) for event in cut.events] == expected
+    assert [(clip.source, clip.label) for clip in cut.clips] == expected
+    shorter = reel_again(cut, SpotOptions.parse(length="3s"))
+    assert (len(shorter.clips), len(shorter.candidates), shorter.events) == (1, 1, cut.events)
+
+
+def test_an_action_across_a_seam_is_one_event_and_plays_from_both_files(tmp_path):
+    files = [write_scenes(tmp_path / f"{n}.mp4", [(action("ball", "#402060"), 2)]) for n in (1, 2)]
+    videos = [open_video(file) for file in files]
+    recordings = {files[0]: join([Segment(own, len(own.index.seconds)) for own in videos])}
+    (event,) = events_in_files([Event(files[0], "ball", 1, 2.3, 1.2, 3.1)], recordings)
+    assert event == Event(files[1], "ball", 1, 0.3, 0, 1.1)
+    clips = clips_in_files([Clip(files[0], 1.2, 3.1)], recordings)
+    assert [clip.source for clip in clips] == files
+    times = [seconds for clip in clips for seconds in (clip.start_seconds, clip.end_seconds)]
+    assert times == pytest.approx([1.2, 2, 0, 1.1], abs=1e-3)
+
+
 def test_what_a_model_cannot_do_is_refused(shapes, clock_video):
     with pytest.raises(UsageError, match="needs a model that uses pose"):
         cutdown.spot(clock_video, model=shapes.model, player="both")
@@ -165,7 +195,7 @@ def test_a_reel_plays_nothing_twice_and_keeps_its_budget(clock_video, peaks, bud
         if rallies
         else [[event] for event in events]
     )
-    reel = Reel(open_video(clock_video), passages, rallies=rallies, slow=slow)
+    reel = Reel([open_video(clock_video)], passages, rallies=rallies, slow=slow)
     clips = [clip for clip in reel.clips(passages) if clip.speed == 1]
     assert all(a.end_seconds <= b.start_seconds for a, b in pairwise(clips))
     assert all(any(c.start_seconds <= peak < c.end_seconds for c in clips) for peak in peaks)

@@ -1,8 +1,6 @@
-"""From candidates to events, with no video: the rally, the sound, the hand and the names."""
+"""From candidates to events, with no video: what is counted, whose it is, and by which hand."""
 
-import math
 from dataclasses import replace
-from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +11,10 @@ from hypothesis import strategies as st
 from cutdown import Event
 from cutdown.action.body import network_inputs
 from cutdown.action.candidates import Candidate, box_at, one_at_a_time
-from cutdown.action.events import decode
+from cutdown.action.events import decode, rallies_outside
 from cutdown.action.features import FeatureSet
 from cutdown.action.recognizer import Recognizer
-from cutdown.action.tennis import knows_both_sides, sequence, settings
-from cutdown.action.tennis.hits import clicks_in
-from cutdown.action.tennis.stance import stances_of
+from cutdown.action.tennis import knows_both_sides
 from cutdown.action.tracks import Track, Windows
 from cutdown.core.rallies import find_rallies, is_tennis, seconds_in_play, strokes_by_player
 from cutdown.training.action.matching import judge
@@ -29,28 +25,31 @@ MODEL = Recognizer(None, LABELS, FeatureSet(True, None), 1.6)
 VIDEO = Path("match.mp4")
 
 
-def stroke(seconds, player="near", presence=0.97, left=(), at_baseline=False, **right):
+def stroke(seconds, player="near", presence=0.97, left=(), **right):
     """`right` and `left` give the logits of labels, for a player of that hand."""
     readings = [right or {"forehand": 5}, dict(left)]
     logits = np.array([[own.get(label, -5) for own in readings] for label in LABELS], float)
-    return Candidate(
-        seconds, 1, presence, logits, seconds - 1, seconds + 1, player, None, at_baseline
-    )
+    return Candidate(seconds, 1, presence, logits, seconds - 1, seconds + 1, player)
 
 
-def labels(*candidates, clicks=(), **options):
-    return [e.label for e in decode(MODEL, candidates, np.array(clicks), VIDEO, **options)]
+def labels(*candidates, **options):
+    return [event.label for event in decode(MODEL, candidates, VIDEO, **options).events]
 
 
-def test_a_doubtful_swing_counts_between_two_of_the_opponents_and_not_alone():
-    doubtful = stroke(11.3, "far", 0.4)
-    assert len(labels(stroke(10), doubtful, stroke(12.6))) == 3
-    assert len(labels(stroke(1), doubtful, stroke(20))) == 2
+def peaks(events):
+    return [event.peak_seconds for event in events]
 
 
-def test_a_lone_players_pace_bears_out_a_doubtful_swing():
-    assert len(labels(stroke(10), stroke(12.7, presence=0.35), stroke(15.4))) == 3
-    assert len(labels(stroke(10), stroke(20, presence=0.35), stroke(30))) == 2
+def test_a_doubtful_swing_is_offered_and_not_counted_whatever_surrounds_it():
+    candidates = [stroke(10), stroke(11.3, "far", 0.3), stroke(12.6), stroke(30, presence=0.6)]
+    events, doubtful = decode(MODEL, candidates, VIDEO)
+    assert (peaks(events), peaks(doubtful)) == ([10, 12.6, 30], [11.3])
+
+
+def test_a_swing_with_no_likely_name_is_doubtful():
+    guess = stroke(1, presence=0.6, backhand=4, backhand_slice=4, backhand_volley=4)
+    events, doubtful = decode(MODEL, [guess], VIDEO)
+    assert (events, peaks(doubtful)) == ([], [1])
 
 
 def test_two_players_cannot_hit_at_once():
@@ -58,46 +57,9 @@ def test_two_players_cannot_hit_at_once():
 
 
 def test_a_drill_of_one_stroke_loses_nothing():
-    for label in ("forehand", "serve", "backhand_volley"):
+    for label in ("forehand", "serve", "smash", "backhand_volley"):
         drill = [stroke(1.5 * n, presence=0.75, **{label: 5}) for n in range(8)]
         assert labels(*drill) == [label] * 8
-
-
-@given(st.lists(st.tuples(st.floats(0, 12), st.booleans(), st.floats(-3, 4)), max_size=7))
-def test_the_chosen_run_is_the_best_of_all(rows):
-    rows, rules = sorted(rows), settings.SEQUENCE
-    candidates = [stroke(seconds, "far" if far else "near") for seconds, far, _ in rows]
-    log_odds = np.array([odds for *_, odds in rows])
-
-    is_alone = len({far for _, far, _ in rows}) == 1
-
-    def score(run):
-        pairs = [(candidates[a], candidates[b]) for a, b in pairwise(run)]
-        near = [(a, b) for a, b in pairs if b.seconds - a.seconds <= rules.rhythm_seconds]
-        own = sum(log_odds[n] - rules.stroke_price for n in run)
-        return own + sum(sequence._reward(a, b, is_alone) for a, b in near)
-
-    runs = [run for size in range(len(rows) + 1) for run in combinations(range(len(rows)), size)]
-    chosen = sequence.likeliest_run(candidates, log_odds)
-    assert score(chosen) == pytest.approx(max(map(score, runs)))
-
-
-def test_sound_counts_only_where_it_follows_the_strokes():
-    sure = [stroke(6.0 * n) for n in range(1, 9)]
-    heard, silent = stroke(60, presence=0.6, backhand=5), stroke(70, presence=0.79, serve=5)
-    hits = [each.seconds + 0.05 for each in (*sure, heard)]
-    events = decode(MODEL, [*sure, heard, silent], np.array(hits), VIDEO)
-    assert [event.peak_seconds for event in events] == pytest.approx(hits)
-    music = np.arange(0, 80, 0.3)
-    assert labels(*sure, heard, silent, clicks=music) == labels(*sure, heard, silent)
-    assert labels(*sure, heard, silent) == ["forehand"] * 8
-
-
-def test_a_click_is_sudden_and_a_swell_is_not():
-    levels = np.random.default_rng(0).normal(-50, 1, 600)
-    levels[100:104] += [25, 18, 10, 4]
-    levels[300:500] += 25 * np.sin(np.linspace(0, math.pi, 200))
-    assert clicks_in(levels).tolist() == [100]
 
 
 def test_the_hand_is_inferred_for_each_player_over_the_whole_video():
@@ -119,31 +81,10 @@ def test_left_handed_means_it():
     assert labels(*strokes, left_hander="far") == ["forehand"] * 20
 
 
-def test_an_overhead_opens_a_rally_as_a_serve_and_within_it_is_a_smash():
-    rally = [stroke(1, serve=4, smash=5), stroke(2, "far"), stroke(4, serve=5, smash=4)]
-    assert labels(*rally) == ["serve", "forehand", "smash"]
-
-
-def test_no_volley_from_the_baseline_and_a_guess_gives_its_side():
-    reading = {"backhand_volley": 5, "backhand_slice": 4}
-    assert labels(stroke(1, **reading)) == ["backhand_volley"]
-    assert labels(stroke(1, at_baseline=True, **reading)) == ["backhand_slice"]
-    assert labels(stroke(1, backhand=4, backhand_slice=4, backhand_volley=4)) == ["backhand_side"]
-
-
-def test_a_rule_is_switched_off_by_a_changed_copy_of_its_settings(monkeypatch):
-    opener = stroke(1, serve=4, smash=5)
-    assert labels(opener) == ["serve"]
-    monkeypatch.setattr(settings, "NAMING", replace(settings.NAMING, smash_opens_rally=0))
-    assert labels(opener) == ["smash"]
-
-
-def test_actions_of_no_game_count_by_the_picture_alone():
+def test_a_model_of_no_game_needs_a_surer_picture():
     model = replace(MODEL, labels=list("abcdef"))
-    candidates = [stroke(1, presence=0.75), stroke(10), stroke(11.3, "far", 0.6), stroke(12.6)]
-    for recognizer, peaks in ((model, [1, 10, 12.6]), (MODEL, [10, 11.3, 12.6])):
-        events = decode(recognizer, candidates, np.zeros(0), VIDEO)
-        assert [event.peak_seconds for event in events] == peaks
+    candidates = [stroke(1, presence=0.75), stroke(10, presence=0.6)]
+    assert [peaks(own) for own in decode(model, candidates, VIDEO)] == [[1], [10]]
 
 
 def test_one_stroke_among_the_labels_makes_it_tennis():
@@ -158,22 +99,37 @@ def test_each_player_has_one_action_at_a_time():
     assert [each.seconds for each in one_at_a_time(ranked, 1.6)] == [3, 5, 5.6]
 
 
-def runner(feet):
-    """A figure 0.15 of the picture tall, seen from behind, with its feet at these heights."""
-    joints = np.zeros((len(feet), 15, 6), np.float32)
-    joints[:, [1, 9], 0] = -0.3
-    joints[..., 3] = 1
-    joints[..., 4] = np.array(feet)[:, None] - np.linspace(0.15, 0, 15)
-    return Track(np.arange(len(feet), dtype=float), joints, player="near")
+def test_a_twitch_that_ends_one_shot_does_not_hide_the_volley_that_opens_the_next():
+    twitch = stroke(4.7, presence=0.3)._replace(end_seconds=5)
+    volley = stroke(5.6)._replace(start_seconds=5)
+    assert [each.seconds for each in one_at_a_time([twitch, volley], 1.6)] == [5.6]
 
 
-def test_where_a_player_stands():
-    approach = runner([0.85] * 6 + [0.66] * 3)
-    (stance,) = stances_of([approach])
-    assert [stance.is_at_baseline(seconds) for seconds in (2, 7)] == [True, False]
-    (at_net,) = stances_of([runner([0.55] * 9)])
-    assert not at_net.is_at_baseline(4)
-    assert box_at(approach, 2, aspect=2) == pytest.approx((0.47, 0.64, 0.06, 0.27))
+def test_slow_motion_claims_no_time_beyond_its_own_shot():
+    slowed = stroke(4)._replace(slowdown=8, is_clearly_slowed=True, end_seconds=6)
+    found = one_at_a_time([stroke(5.5), slowed, stroke(8)], 1.6)
+    assert [each.seconds for each in found] == [4, 8]
+
+
+@given(st.lists(st.floats(0, 12), max_size=9), st.randoms(use_true_random=False))
+def test_the_order_of_the_tracks_changes_no_action(times, random):
+    candidates = [stroke(seconds, presence=0.3 + 0.07 * n) for n, seconds in enumerate(times)]
+    shuffled = random.sample(candidates, len(candidates))
+    own, other = ([c.seconds for c in one_at_a_time(each, 1.6)] for each in (candidates, shuffled))
+    assert own == other
+
+
+def test_a_rally_without_the_far_player_is_named_and_a_lone_serve_is_not():
+    events = [event(seconds) for seconds in (2, 5, 8, 20, 23, 26, 40)]
+    (missed,) = rallies_outside([(0, 4), (4.5, 21)], events)
+    assert peaks(missed.events) == [20, 23, 26]
+
+
+def test_a_box_has_room_for_the_racket():
+    joints = np.zeros((9, 15, 6), np.float32)
+    joints[..., 3], joints[..., 4] = 1, np.linspace(0.7, 0.85, 15)
+    track = Track(np.arange(9.0), joints)
+    assert box_at(track, 2, aspect=2) == pytest.approx((0.47, 0.64, 0.06, 0.27))
 
 
 @given(st.integers(0, 10**6), st.floats(0, 6.3))

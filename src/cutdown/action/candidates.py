@@ -1,7 +1,7 @@
 """The moments along a player's tracks at which an action may peak."""
 
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,6 @@ from cutdown.action import settings
 from cutdown.action.body import hand_speed, looks_slowed
 from cutdown.action.pose.blazepose import PLACE
 from cutdown.action.recognizer import Recognizer, Scan
-from cutdown.action.tennis.stance import Stance, stances_of
 from cutdown.action.tracks import Track
 from cutdown.core.arrays import Array, neighbourhoods, sigmoid
 
@@ -23,14 +22,15 @@ class Candidate(NamedTuple):
     slowdown: int
     """1 at normal speed; 2, 4 or 8 in slow motion."""
     presence: float
-    """The chance that it is an action, from the picture alone."""
+    """The chance that it is an action."""
     logits: Array
     """Labels × hands."""
     start_seconds: float = 0.0
     end_seconds: float = 0.0
     player: str | None = None
     box: Box | None = None
-    at_baseline: bool = False
+    is_clearly_slowed: bool = False
+    """Whether the hands move too slowly for any real swing."""
 
 
 def find_candidates(
@@ -40,29 +40,44 @@ def find_candidates(
     window = recognizer.window_seconds
     assert window
     found = [
-        _placed(peak, track, stance, window * peak.slowdown, aspect)
-        for track, stance in zip(tracks, stances_of(tracks), strict=True)
+        _placed(peak, track, window * peak.slowdown, aspect)
+        for track in tracks
         if is_long_enough(track, window)
-        for peak in _ranked_peaks(recognizer, track)
+        for peak in _peaks_at_every_speed(recognizer, track)
         if track.seconds[-1] - peak.seconds >= settings.EVENTS.least_follow_windows * window
     ]
     return one_at_a_time(found, window)
 
 
-def one_at_a_time(ranked: Sequence[Candidate], window_seconds: float) -> list[Candidate]:
-    """Each claims its player's time in turn, and is dropped if that is taken. In order of time."""
-    apart_seconds = settings.EVENTS.apart_spans * window_seconds
+def one_at_a_time(candidates: Iterable[Candidate], window_seconds: float) -> list[Candidate]:
+    """Each claims its player's time, the best first, or is dropped. In order of time.
+
+    Those of all tracks are ranked together, or a twitch that ends one shot would hide the stroke
+    that opens the next.
+    """
     claims: dict[str | None, list[Candidate]] = {}
-    for candidate in ranked:
+    for candidate in sorted(candidates, key=_rank):
         own = claims.setdefault(candidate.player, [])
         at = bisect(own, candidate.seconds, key=lambda other: other.seconds)
-        if not any(
-            abs(other.seconds - candidate.seconds)
-            <= apart_seconds * max(other.slowdown, candidate.slowdown)
-            for other in own[max(0, at - 1) : at + 1]
-        ):
+        beside = own[max(0, at - 1) : at + 1]
+        if not any(_are_one_action(candidate, other, window_seconds) for other in beside):
             own.insert(at, candidate)
     return sorted((each for own in claims.values() for each in own), key=lambda c: c.seconds)
+
+
+def _rank(peak: Candidate) -> tuple[float, ...]:
+    """Slow motion comes first, the slowest before the rest, as each part of its one swing can pass
+    for a swing. Then come sure peaks at normal speed, slowed ones, and the doubtful."""
+    if peak.is_clearly_slowed:
+        return 0, -peak.slowdown, -peak.presence
+    return 1, peak.presence < settings.EVENTS.sure_presence, peak.slowdown > 1, -peak.presence
+
+
+def _are_one_action(one: Candidate, other: Candidate, window_seconds: float) -> bool:
+    """Slow motion takes longer, but ends with its track."""
+    overlap = one.start_seconds < other.end_seconds and other.start_seconds < one.end_seconds
+    span_seconds = window_seconds * (max(one.slowdown, other.slowdown) if overlap else 1)
+    return abs(one.seconds - other.seconds) <= settings.EVENTS.apart_spans * span_seconds
 
 
 def is_long_enough(track: Track, window_seconds: float) -> bool:
@@ -91,23 +106,16 @@ def box_at(track: Track, seconds: float, aspect: float) -> Box | None:
     return left, top, round(right - left, 4), round(bottom - top, 4)
 
 
-def _ranked_peaks(recognizer: Recognizer, track: Track) -> list[Candidate]:
-    """In the order in which they may claim their time."""
+def _peaks_at_every_speed(recognizer: Recognizer, track: Track) -> Iterator[Candidate]:
     assert recognizer.window_seconds
-    rules, speeds = settings.EVENTS, hand_speed(track)
-    clearly_slowed, others = [], []
+    speeds = hand_speed(track)
     for scan in recognizer.slide(track):
         slowdown = round(scan.span_seconds / recognizer.window_seconds)
         for peak in _peaks(scan, slowdown):
-            if slowdown <= rules.most_unproven_slowdown or track.joints is None:
-                others.append(peak)
+            if slowdown <= settings.EVENTS.most_unproven_slowdown or track.joints is None:
+                yield peak
             elif looks_slowed(speeds[abs(track.seconds - peak.seconds) <= scan.span_seconds / 2]):
-                clearly_slowed.append(peak)
-    # Slow motion comes first, the slowest before the rest, as each part of its one swing can pass
-    # for a swing. Then come sure peaks at normal speed, slowed ones, and the doubtful.
-    clearly_slowed.sort(key=lambda peak: (-peak.slowdown, -peak.presence))
-    others.sort(key=lambda p: (p.presence < rules.sure_presence, p.slowdown > 1, -p.presence))
-    return clearly_slowed + others
+                yield peak._replace(is_clearly_slowed=True)
 
 
 def _peaks(scan: Scan, slowdown: int) -> Iterator[Candidate]:
@@ -124,9 +132,7 @@ def _peaks(scan: Scan, slowdown: int) -> Iterator[Candidate]:
         yield Candidate(float(weights @ scan.centres[near]), slowdown, float(presence[top]), logits)
 
 
-def _placed(
-    peak: Candidate, track: Track, stance: Stance | None, span_seconds: float, aspect: float
-) -> Candidate:
+def _placed(peak: Candidate, track: Track, span_seconds: float, aspect: float) -> Candidate:
     start_seconds = peak.seconds - settings.EVENTS.lead_spans * span_seconds
     end_seconds = peak.seconds + settings.EVENTS.follow_spans * span_seconds
     return peak._replace(
@@ -134,5 +140,4 @@ def _placed(
         end_seconds=min(end_seconds, float(track.seconds[-1])),
         player=track.player,
         box=box_at(track, peak.seconds, aspect),
-        at_baseline=stance is not None and stance.is_at_baseline(peak.seconds),
     )

@@ -19,21 +19,36 @@ from cutdown.action.options import Players
 from cutdown.action.parts import map_parts
 from cutdown.action.recognizer import Recognizer
 from cutdown.action.tennis import knows_both_sides
-from cutdown.action.tennis.hits import read_clicks
-from cutdown.action.tennis.naming import name_strokes
-from cutdown.action.tennis.strokes import choose_strokes
 from cutdown.action.tracks import Track
 from cutdown.core.arrays import Array
 from cutdown.core.cut import Event
-from cutdown.core.timespec import Span
+from cutdown.core.rallies import Rally, find_rallies
+from cutdown.core.spanset import SpanSet
+from cutdown.core.timespec import Span, total_seconds
 from cutdown.measure.analysis import Analysis
+
+
+class Decoded(NamedTuple):
+    """Each list is in order of time."""
+
+    events: list[Event]
+    doubtful: list[Event]
+    """Those that are not sure enough to be counted, and are worth a person's look."""
 
 
 class Found(NamedTuple):
     events: list[Event]
-    """In order of time."""
-    unseen: list[str]
+    doubtful: list[Event]
+    unseen: Sequence[str] = ()
     """The players who were asked for, and could not be followed at all."""
+    without_far_player: Sequence[Rally] = ()
+    """The rallies in which a far player, who was followed at other times, was out of sight."""
+
+
+class _Part(NamedTuple):
+    candidates: list[Candidate]
+    followed: list[tuple[str | None, Span]]
+    """Who was in view, and when."""
 
 
 def find_events(
@@ -44,62 +59,87 @@ def find_events(
     width, height = analysis.video.source.size
     border_seconds = settings.EVENTS.border_windows * window
 
-    def search(part: Span, tracks: list[Track]) -> tuple[list[Candidate], set[str | None]]:
+    def search(part: Span, tracks: list[Track]) -> _Part:
         start, end = part[0] - border_seconds, part[1] + border_seconds
         found = find_candidates(recognizer, tracks, width / height)
-        followed = {track.player for track in tracks if is_long_enough(track, window)}
-        return [each for each in found if start <= each.seconds < end], followed
+        followed = [(track.player, track.span) for track in tracks if is_long_enough(track, window)]
+        return _Part([each for each in found if start <= each.seconds < end], followed)
 
     followed_role = "far" if player == "both" else player
     parts = map_parts(analysis, recognizer.features, followed_role, window, search)
-    candidates = one_at_a_time([each for found, _ in parts for each in found], window)
-    listens = candidates and knows_both_sides(recognizer.labels)
-    clicks = read_clicks(analysis) if listens else np.zeros(0)
+    candidates = one_at_a_time([each for part in parts for each in part.candidates], window)
     wanted: list[str] = ["near", "far"] if player == "both" else [player]
     left_hander = wanted[0] if left_handed else None
-    events = decode(recognizer, candidates, clicks, analysis.path, left_hander)
+    events, doubtful = decode(recognizer, candidates, analysis.path, left_hander)
     if not recognizer.features.pose:
-        return Found(events, [])
-    unseen = [role for role in wanted if not any(role in followed for _, followed in parts)]
-    return Found([event for event in events if event.player in wanted], unseen)
+        return Found(events, doubtful)
+    followed = [each for part in parts for each in part.followed]
+    far_spans = [span for role, span in followed if role == "far"]
+    return Found(
+        [event for event in events if event.player in wanted],
+        [event for event in doubtful if event.player in wanted],
+        unseen=[role for role in wanted if role not in dict(followed)],
+        without_far_player=rallies_outside(far_spans, events) if far_spans else [],
+    )
+
+
+def rallies_outside(followed: Sequence[Span], events: Sequence[Event]) -> list[Rally]:
+    """The exchanges for much of which someone was not `followed`. A lone stroke is no exchange."""
+    in_view, missed = SpanSet(followed), []
+    for rally in find_rallies(events):
+        first, last = rally.events[0].peak_seconds, rally.events[-1].peak_seconds
+        unseen_seconds = total_seconds(in_view.outside((first, last))) if last > first else 0
+        if unseen_seconds > settings.EVENTS.most_unseen_share * (last - first):
+            missed.append(rally)
+    return missed
 
 
 def decode(
     recognizer: Recognizer,
     candidates: Sequence[Candidate],
-    clicks: Array,
     source: Path,
     left_hander: str | None = None,
-) -> list[Event]:
+) -> Decoded:
     """The events among a whole video's candidates.
 
     Args:
         recognizer: The model that found them.
         candidates: Every player's, in order of time.
-        clicks: The times of sounds that may be hits.
         source: The video.
         left_hander: The player who is known to be left-handed. Others' hands are inferred.
     """
-    if not knows_both_sides(recognizer.labels):
-        return decode_each_alone(recognizer, candidates, source, left_hander)
-    strokes = choose_strokes(candidates, clicks)
-    chances = _label_chances(recognizer, strokes, left_hander)
-    return _events(recognizer, source, strokes, name_strokes(recognizer.labels, strokes, chances))
+    rules, decoded = settings.EVENTS, Decoded([], [])
+    least_presence = rules.sure_presence
+    if knows_both_sides(recognizer.labels):
+        candidates, least_presence = _without_echoes(candidates), rules.counted_stroke_presence
+    for action, chances in zip(
+        candidates, _label_chances(recognizer, candidates, left_hander), strict=True
+    ):
+        confidence = recognizer.calibration.event_confidence(action.presence * float(chances.max()))
+        event = Event(
+            source,
+            recognizer.labels[chances.argmax()],
+            confidence=round(confidence, 3),
+            peak_seconds=round(action.seconds, 3),
+            start_seconds=round(action.start_seconds, 3),
+            end_seconds=round(action.end_seconds, 3),
+            player=action.player,
+            box=action.box,
+        )
+        is_counted = action.presence >= least_presence and confidence >= rules.counted_confidence
+        (decoded.events if is_counted else decoded.doubtful).append(event)
+    return decoded
 
 
-def decode_each_alone(
-    recognizer: Recognizer,
-    candidates: Sequence[Candidate],
-    source: Path,
-    left_hander: str | None = None,
-) -> list[Event]:
-    """As `decode`, for actions that belong to no game: each counts by the picture alone."""
-    actions = [each for each in candidates if each.presence >= settings.EVENTS.sure_presence]
-    names = [
-        (recognizer.labels[chances.argmax()], float(chances.max()))
-        for chances in _label_chances(recognizer, actions, left_hander)
-    ]
-    return _events(recognizer, source, actions, names)
+def _without_echoes(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Of two players who swing at once, the less sure one hit nothing."""
+    kept: list[Candidate] = []
+    for candidate in candidates:
+        if not kept or candidate.seconds - kept[-1].seconds >= settings.EVENTS.least_flight_seconds:
+            kept.append(candidate)
+        elif candidate.presence > kept[-1].presence:
+            kept[-1] = candidate
+    return kept
 
 
 def _label_chances(
@@ -113,25 +153,3 @@ def _label_chances(
         is_left = left_hander is not None and player == left_hander
         logits[rows] = for_one_player(seconds, by_hand, is_left)
     return [recognizer.calibration.label_chances(own) for own in logits]
-
-
-def _events(
-    recognizer: Recognizer,
-    source: Path,
-    actions: Sequence[Candidate],
-    names: Sequence[tuple[str, float]],
-) -> list[Event]:
-    """`names` has each action's label and that label's chance."""
-    return [
-        Event(
-            source,
-            label,
-            confidence=round(recognizer.calibration.event_confidence(action.presence * chance), 3),
-            peak_seconds=round(action.seconds, 3),
-            start_seconds=round(action.start_seconds, 3),
-            end_seconds=round(action.end_seconds, 3),
-            player=action.player,
-            box=action.box,
-        )
-        for action, (label, chance) in zip(actions, names, strict=True)
-    ]

@@ -80,10 +80,12 @@ class FeatureSet:
     def read(self, analysis: Analysis, frames: Array, player: Player = "near") -> list[Track]:
         """One track for each stretch in which the same person, if any is needed, stays in view.
 
-        With "far" come the near player's tracks too.
+        With "far" come the near player's tracks too, and with those their partners'.
         """
         if self.pose:
-            return self._tracks(analysis, frames, read_takes(analysis, frames, player))
+            return self._tracks(
+                analysis, frames, read_takes(analysis, frames, player, partners=True)
+            )
         seconds = analysis.video.index.seconds[frames]
         steps = np.diff(seconds, prepend=seconds[0])
         longest = max(settings.TRACKER.longest_gap_seconds, _GAP_STEPS * float(np.median(steps)))
@@ -120,7 +122,10 @@ class FeatureSet:
         return spread(len(index.seconds), self.steps)
 
     def _tracks(self, analysis: Analysis, frames: Array, takes: list[PlayerTake]) -> list[Track]:
-        tracks = [Track(t.seconds, t.joints, player=t.player, shot=t.shot) for t in takes]
+        tracks = [
+            Track(take.seconds, take.joints, None, take.player, take.shot, take.is_partner)
+            for take in takes
+        ]
         return self._with_appearance(analysis, frames, tracks)
 
     def _with_appearance(

@@ -50,15 +50,17 @@ class _Turns:
 class Reel:
     """The editor places and chooses the plays. Here each becomes a clip, with its replays."""
 
-    def __init__(self, video: Video, plays: list[Play], *, rallies: bool, slow: bool) -> None:
-        self._path, self._plays, self._slow = video.source.path, plays, slow
+    def __init__(
+        self, videos: Sequence[Video], plays: list[Play], *, rallies: bool, slow: bool
+    ) -> None:
+        self._plays, self._slow = plays, slow
         self._lead_seconds = _RALLY_LEAD_SECONDS if rallies else 0.0
-        self._frames = edges_of(video, copy=False)
+        self._frames = {video.source.path: edges_of(video, copy=False) for video in videos}
         self._editor = Editor(
             [self._moment(play) for play in plays],
             Similarities(),
-            {self._path: Analysis(video)},
-            {self._path: SpanSet()},
+            {video.source.path: Analysis(video) for video in videos},
+            {video.source.path: SpanSet() for video in videos},
             math.inf,
             Rules(copying="never" if slow else "if all can be"),
         )
@@ -80,8 +82,8 @@ class Reel:
         play = next(own for own in self._plays if event in own)
         first, last = self._span(play, self._lead_seconds)
         start = min(event.peak_seconds - seconds / 2, last - seconds)
-        start = self._frames.start_before(max(first, start))
-        ends = self._frames.ends
+        frames = self._frames[event.source]
+        start, ends = frames.start_before(max(first, start)), frames.ends
         fitting = ends[(ends > start) & (ends <= start + seconds - _ROUNDING_SECONDS)]
         end = float(fitting[-1]) if len(fitting) else start + seconds
         shown = [each for each in play if start <= each.peak_seconds < end]
@@ -90,7 +92,7 @@ class Reel:
     def _moment(self, play: Play) -> Moment:
         span = self._span(play, self._lead_seconds)
         return Moment(
-            self._path,
+            play[0].source,
             whole=span,
             core=span,
             worth=sum(event.confidence + _LEAST_WORTH for event in play),
@@ -113,10 +115,11 @@ class Reel:
         spans = list(spans)
         for at, (earlier, later) in enumerate(pairwise(plays)):
             (start, end), (next_start, next_end) = spans[at : at + 2]
-            if end > next_start:
+            source = earlier[0].source
+            if source == later[0].source and end > next_start:
                 half_way = (earlier[-1].peak_seconds + later[0].peak_seconds) / 2
                 in_overlap = min(max(half_way, next_start), end)
-                handover = max(start, self._frames.start_before(in_overlap))
+                handover = max(start, self._frames[source].start_before(in_overlap))
                 spans[at : at + 2] = (start, handover), (handover, max(end, next_end))
         return spans
 
@@ -129,9 +132,10 @@ class Reel:
     def _clip(self, play: Play, start: float, end: float) -> Clip:
         score = round(fmean(event.confidence for event in play), 3)
         label = play[0].label if len(play) == 1 else None
-        return Clip(self._path, as_stored(start), as_stored(end), score, label)
+        return Clip(play[0].source, as_stored(start), as_stored(end), score, label)
 
     def _span(self, play: Play, lead_seconds: float = 0.0) -> Span:
         start = min(event.start_seconds for event in play) - lead_seconds
         end = max(event.end_seconds for event in play) + lead_seconds
-        return self._frames.start_before(start), self._frames.end_after(end)
+        frames = self._frames[play[0].source]
+        return frames.start_before(start), frames.end_after(end)

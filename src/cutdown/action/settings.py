@@ -19,16 +19,26 @@ class SpottingSettings:
     peak_steps: int = 2
     voting_steps: int = 3
     """A peak is the best reading within this many steps each way, and is named by this many."""
-    least_presence: float = 0.1
-    """Doubtful peaks are kept, as the sound or the rally may yet bear them out."""
+    least_presence: float = 0.25
+    """A weaker peak is so seldom real that it is not even offered as doubtful."""
     sure_presence: float = 0.7
-    """Such a peak is an action by itself, and claims its time before one in slow motion."""
+    """Such a peak is an action, whatever the model, and claims its time before one in slow motion."""
     least_follow_windows: float = 0.125
     """Unless this much is seen after a peak, the track may have ended in the backswing."""
     apart_spans: float = 0.7
     """Two peaks of one player that are nearer than this are one action."""
     border_windows: float = 0.25
     """A peak on the border between two parts of a video may fall a little differently in each."""
+
+    # What is counted
+    counted_stroke_presence: float = 0.5
+    """Volleys and dinks are small movements, so a stroke need only be likelier than not."""
+    counted_confidence: float = 0.25
+    """Whatever is less likely to be both real and rightly named is left to a person."""
+    least_flight_seconds: float = 0.45
+    """No ball reaches the other player sooner."""
+    most_unseen_share: float = 0.3
+    """Of a rally. A far player who is out of sight for longer has probably lost a stroke."""
 
     # Slow motion
     slowdowns: tuple[int, ...] = (1, 2, 4, 8)

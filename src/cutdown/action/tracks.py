@@ -7,6 +7,7 @@ import numpy as np
 
 from cutdown.action.pose.facing import mirrored
 from cutdown.core.arrays import Array
+from cutdown.core.timespec import Span
 
 STEPS = 16
 """The moments in a window."""
@@ -30,10 +31,16 @@ class Track:
     player: str | None = None
     shot: int = 0
     """Tracks from one reading that share this number were filmed by one camera."""
+    is_partner: bool = False
+    """Whether it is one of the others who play at the near end, in doubles or in a drill."""
 
     @property
     def duration_seconds(self) -> float:
         return max(float(self.seconds[-1] - self.seconds[0]), _LEAST_SECONDS)
+
+    @property
+    def span(self) -> Span:
+        return float(self.seconds[0]), float(self.seconds[-1])
 
     @property
     def middle_seconds(self) -> float:

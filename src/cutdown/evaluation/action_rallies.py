@@ -1,5 +1,6 @@
-"""`cutdown benchmark rallies`: the shipped recipe on whole matches that it was not trained on."""
+"""`cutdown benchmark rallies`: the shipped recipe on matches and scenes that it did not learn."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -11,29 +12,39 @@ import numpy as np
 from cutdown.action import tennis
 from cutdown.action.candidates import Candidate
 from cutdown.action.classify import for_each_clip
-from cutdown.action.events import decode, decode_each_alone, find_events
-from cutdown.action.features import FeatureSet
+from cutdown.action.events import Decoded, decode, find_events
+from cutdown.action.features import FeatureSet, analyse
 from cutdown.action.recognizer import Recognizer, load_recognizer
 from cutdown.core.arrays import Array
 from cutdown.core.cut import Event
 from cutdown.core.errors import CutdownError
 from cutdown.core.report import Cell, Table
+from cutdown.evaluation.action_joined import joined_counts
+from cutdown.evaluation.action_scores import count, scores, with_interval
 from cutdown.measure.analysis import Analysis, Resources
 from cutdown.models.runtime import Device
 from cutdown.training.action import dataset
-from cutdown.training.action.labelled import read_labelled
-from cutdown.training.action.marks import read_marks
-from cutdown.training.action.matching import TOLERANCE_SECONDS, Verdict, judge
+from cutdown.training.action.labelled import LabelledClip, read_labelled
+from cutdown.training.action.marks import MarkedFile, read_marks
+from cutdown.training.action.matching import TOLERANCE_SECONDS, judge
 from cutdown.training.action.supervised import PRESETS, fit_actions
-from cutdown.training.action.training_set import MarkedVideo
+from cutdown.training.action.tables import read_rows
+from cutdown.training.action.training_set import Mark, MarkedVideo
 from cutdown.training.action.validation import HeldOut, calibrate, cross_validate, make_folds
 
+log = logging.getLogger(__name__)
+
 _CLIPS, _MARKS = "tennis/clips", "tennis/rallies/strokes.csv"
-# TVSum is numbered five videos to a category. scripts/train_tennis.sh has the same background.
+_PICKLEBALL_MARKS, _PICKLEBALL_VIDEOS = "real/pickleball_strokes.csv", "real/racket"
+# scripts/train_tennis.sh has the same background, and learns the same pickleball clips.
+_GRADED_PICKLEBALL = [f"pickleball_{number}" for number in (5, 10, 20, 22)]
+# TVSum is numbered five videos to a category.
 _BACKGROUND = [*(f"tvsum/videos/video_{n}.mp4" for n in range(1, 26)), "videos/people_indoors.mp4"]
 _UNSEEN = [f"tvsum/videos/video_{n}.mp4" for n in range(26, 51)]
+_FILLERS = ["videos/tears_of_steel.webm", "videos/car_park.mp4", "videos/big_buck_bunny.mp4"]
 
-_RESAMPLES = 2000
+_CHOOSING_FOLDS = 3
+"""The first so many chose the recipe and its thresholds. The others are only graded."""
 _GUESS_SECONDS = 2.7
 """The usual time between two strokes of one player."""
 _CONFIDENCE_BOUNDS = (0, 0.7, 0.9, 1.001)
@@ -46,44 +57,26 @@ class _Reading(NamedTuple):
     candidates: list[Candidate]
     recognizer: Recognizer
 
-    def events(self, *, alone: bool = False, sound: bool = True) -> list[Event]:
+    def decoded(self, *, alone: bool = False) -> Decoded:
         """`alone` leaves the far player out, as `player="near"` does."""
         candidates = [each for each in self.candidates if not alone or each.player == "near"]
-        clicks = self.video.clicks if sound else np.zeros(0)
-        return decode(self.recognizer, candidates, clicks, self.video.path)
-
-    def events_without_game(self) -> list[Event]:
-        return decode_each_alone(self.recognizer, self.candidates, self.video.path)
-
-    def guesses(self) -> list[Event]:
-        """The commonest stroke at the usual pace, from each player in turn."""
-        end = max(mark.seconds for mark in self.video.marks) + TOLERANCE_SECONDS
-        times = np.arange(_GUESS_SECONDS / 2, end, _GUESS_SECONDS / 2).tolist()
-        return [
-            Event(self.video.path, "forehand", 1, time, time, time, "far" if turn % 2 else "near")
-            for turn, time in enumerate(times)
-        ]
-
-
-class _Counts(NamedTuple):
-    marks: int
-    events: int
-    found: int
-    named: int
-    others: int
+        return decode(self.recognizer, candidates, self.video.path)
 
 
 def benchmark_rallies(
     data: Path, *, folds: int | None = None, epochs: int | None = None, device: Device = "auto"
 ) -> list[Table]:
-    """`data` holds tennis/clips, tennis/rallies, tvsum/videos and videos."""
-    for name in (_CLIPS, _MARKS, *_BACKGROUND, *_UNSEEN):
+    """`data` holds tennis/clips, tennis/rallies, tvsum/videos and videos; and may hold real."""
+    for name in (_CLIPS, _MARKS, *_BACKGROUND, *_UNSEEN, *_FILLERS):
         if not (data / name).exists():
             raise CutdownError(f"{data}: has no {name}; give the folder that holds every dataset")
     resources, features = Resources(device), FeatureSet(pose=True, backbone=None)
     training, clips = dataset.gather(read_labelled(data / _CLIPS), features, resources)
+    rallies, pickleball = read_marks(data / _MARKS), _read_pickleball(data)
+    graded = [file for file in pickleball if file.match in _GRADED_PICKLEBALL]
+    learned = [file for file in pickleball if file not in graded]
     background = [data / name for name in _BACKGROUND]
-    training = dataset.with_footage(training, read_marks(data / _MARKS), background, resources)
+    training = dataset.with_footage(training, rallies + learned, background, resources)
     groups = dataset.groups_of(clips, resources)
     training = replace(training, groups=groups)
     all_folds = make_folds(training.answers, groups)
@@ -91,113 +84,165 @@ def benchmark_rallies(
     trials = cross_validate(
         training, all_folds, lambda part: fit_actions(part, recipe, device).recognizer
     )
-    results = list(islice(trials, folds))
-    readings = _readings(results)
-    tested = np.concatenate([test for _, test in all_folds[:folds]])
+    results = _calibrated(list(islice(trials, folds)))
+    readings = [
+        _Reading(video, found, fold.recognizer)
+        for fold in results
+        for video, found in fold.videos
+        if video.match in {file.match for file in rallies}
+    ]
+    tested = [[clips[number] for number in test] for _, test in all_folds[:folds]]
     return [
         _strokes_table(readings),
         _confidence_table(readings),
-        _clips_table(results, groups[tested]),
+        _clips_table(results, tested, [data / name for name in _FILLERS], resources),
+        *([_pickleball_table(graded, resources)] if graded else []),
         _false_strokes_table([data / name for name in _UNSEEN], resources),
     ]
 
 
-def _readings(results: Sequence[HeldOut]) -> list[_Reading]:
-    """Each fold is calibrated on the others, so that no match sets its own confidences."""
-    readings = []
+def _read_pickleball(data: Path) -> list[MarkedFile]:
+    """Each clip is its own group. Its forehands and backhands are sides, as many are volleys."""
+    folder = data / _PICKLEBALL_VIDEOS
+    if not folder.is_dir():
+        log.warning("%s: is not there, so pickleball is neither learned nor graded", folder)
+        return []
+    files: dict[Path, MarkedFile] = {}
+    for row in read_rows(data / _PICKLEBALL_MARKS, ("video", "contact_seconds", "label")):
+        path, label = folder / row.video.name, row.cells["label"]
+        mark = Mark("near", float(row.cells["contact_seconds"]), tennis.as_side(label), False)
+        files.setdefault(path, MarkedFile(path, path.stem, [])).marks.append(mark)
+    return list(files.values())
+
+
+def _calibrated(results: Sequence[HeldOut]) -> list[HeldOut]:
+    """Each fold on the others, so that no match sets its own confidences."""
+    calibrated = []
     for fold in results:
         calibration = calibrate([other for other in results if other is not fold])
-        recognizer = replace(fold.recognizer, calibration=calibration)
-        readings += [_Reading(video, found, recognizer) for video, found in fold.videos]
-    return readings
+        calibrated.append(
+            fold._replace(recognizer=replace(fold.recognizer, calibration=calibration))
+        )
+    return calibrated
+
+
+def _guesses(path: Path, marks: Sequence[Mark]) -> list[Event]:
+    """The commonest stroke at the usual pace, from each player in turn."""
+    end = max(mark.seconds for mark in marks) + TOLERANCE_SECONDS
+    times = np.arange(_GUESS_SECONDS / 2, end, _GUESS_SECONDS / 2).tolist()
+    return [
+        Event(path, "forehand", 1, time, time, time, "far" if turn % 2 else "near")
+        for turn, time in enumerate(times)
+    ]
 
 
 def _strokes_table(readings: Sequence[_Reading]) -> Table:
     both = ("near", "far")
     methods: list[tuple[str, Callable[[_Reading], list[Event]], Sequence[str]]] = [
-        ("following the near player", lambda reading: reading.events(alone=True), ["near"]),
-        ("following both", _Reading.events, both),
-        ("the same, without sound", lambda reading: reading.events(sound=False), both),
-        ("the same, each stroke alone", _Reading.events_without_game, both),
-        ("a forehand at the usual pace", _Reading.guesses, both),
+        ("following the near player", lambda own: own.decoded(alone=True).events, ["near"]),
+        ("following both", lambda own: own.decoded().events, both),
+        (
+            "a forehand at the usual pace",
+            lambda own: _guesses(own.video.path, own.video.marks),
+            both,
+        ),
     ]
-    matches = np.array([reading.video.match for reading in readings])
+    matches = [reading.video.match for reading in readings]
     rows = []
     for method, find, players in methods:
-        verdicts = [judge(find(reading), reading.video.marks) for reading in readings]
+        judged = [(own.video.marks, judge(find(own), own.video.marks)) for own in readings]
         for player in players:
-            pairs = zip(readings, verdicts, strict=True)
-            counts = np.array([_count(reading.video, own, player) for reading, own in pairs])
-            rows.append({"method": method, "player": player, **_scores(counts, matches)})
+            counts = [count(marks, verdicts, player) for marks, verdicts in judged]
+            rows.append({"method": method, "player": player, **scores(counts, matches)})
     notes = [
         f"A stroke is found if its player has an event within {TOLERANCE_SECONDS} s of contact.",
-        "A far stroke is rightly named if its side is. For a near one, the side alone is wrong.",
+        "A far stroke is rightly named if its side is.",
         "In brackets are 95% intervals, from resampling whole matches.",
     ]
     title = f"Strokes in {len(readings)} videos of {len(set(matches))} matches, each held out"
     return Table(title, rows, notes)
 
 
-def _count(video: MarkedVideo, verdicts: Sequence[Verdict], player: str) -> _Counts:
-    own = [verdict for verdict in verdicts if verdict.event.player == player]
-    return _Counts(
-        marks=sum(mark.player == player for mark in video.marks),
-        events=len(own),
-        found=sum(verdict.mark is not None for verdict in own),
-        named=sum(verdict.is_named for verdict in own),
-        others=sum(verdict.is_others for verdict in own),
-    )
-
-
-def _scores(counts: Array, matches: Array) -> dict[str, Cell]:
-    marks, events, found, named, others = counts.T
-    return {
-        "strokes": int(marks.sum()),
-        "events": int(events.sum()),
-        "F1": _with_interval(2 * found, marks + events, matches),
-        "rightly named": _with_interval(named, found, matches),
-        "on the other's stroke": int(others.sum()),
-    }
-
-
 def _confidence_table(readings: Sequence[_Reading]) -> Table:
-    verdicts = [each for own in readings for each in judge(own.events(), own.video.marks)]
-    rows: list[dict[str, Cell]] = []
+    counted, doubtful = [], []
+    for reading in readings:
+        decoded = reading.decoded()
+        verdicts = judge(decoded.events, reading.video.marks)
+        missed = set(reading.video.marks) - {verdict.mark for verdict in verdicts}
+        counted += verdicts
+        doubtful += judge(decoded.doubtful, sorted(missed))
+    bands = {"doubtful": doubtful}
     for low, high in pairwise(_CONFIDENCE_BOUNDS):
-        if own := [verdict for verdict in verdicts if low <= verdict.event.confidence < high]:
-            rows.append(
-                {
-                    "confidence": f"{low:.1f} to {high:.1f}",
-                    "events": len(own),
-                    "mean": float(np.mean([verdict.event.confidence for verdict in own])),
-                    "right": float(np.mean([verdict.is_true for verdict in own])),
-                }
-            )
-    sides = sum(verdict.event.label in tennis.SIDES for verdict in verdicts)
-    return Table("Confidence, following both", rows, [f"Events with a side alone: {sides}."])
-
-
-def _clips_table(results: Sequence[HeldOut], groups: Array) -> Table:
-    answers = np.concatenate([fold.answers for fold in results])
-    guesses = np.concatenate([fold.logits.argmax(axis=1) for fold in results])
+        own = [verdict for verdict in counted if low <= verdict.event.confidence < high]
+        bands[f"{low:.1f} to {high:.1f}"] = own
     rows: list[dict[str, Cell]] = [
-        {"method": method, "accuracy": _with_interval(own == answers, np.ones(len(own)), groups)}
-        for method, own in (
-            ("the same models", guesses),
-            ("the commonest label", np.full_like(guesses, np.bincount(answers).argmax())),
-        )
+        {
+            "confidence": name,
+            "events": len(own),
+            "mean": float(np.mean([verdict.event.confidence for verdict in own])),
+            "right": float(np.mean([verdict.is_true for verdict in own])),
+        }
+        for name, own in bands.items()
+        if own
     ]
-    return Table(f"{len(answers)} clips, with whole scenes held out", rows)
+    return Table("Confidence, following both", rows)
+
+
+def _clips_table(
+    results: Sequence[HeldOut],
+    tested: Sequence[list[LabelledClip]],
+    fillers: list[Path],
+    resources: Resources,
+) -> Table:
+    joined = [
+        joined_counts(fold.recognizer, clips, fillers, resources)
+        for fold, clips in zip(results, tested, strict=True)
+    ]
+    parts = {"all": slice(None), "that chose nothing": slice(_CHOOSING_FOLDS, None)}
+    rows: list[dict[str, Cell]] = []
+    for name, part in parts.items():
+        if not results[part]:
+            continue
+        scenes = [str(clip.group) for clips in tested[part] for clip in clips]
+        answers = np.concatenate([fold.answers for fold in results[part]])
+        guesses = np.concatenate([fold.logits.argmax(axis=1) for fold in results[part]])
+        rows.append(
+            {
+                "folds": name,
+                **scores([each for counts in joined[part] for each in counts], scenes),
+                "classified": _accuracy(guesses == answers, scenes),
+                "the commonest label": float(np.bincount(answers).max() / len(answers)),
+            }
+        )
+    notes = ["A stroke is found if an event lies within its clip. Whole scenes are resampled."]
+    return Table("Clips of held-out scenes: joined between other footage, and alone", rows, notes)
+
+
+def _accuracy(is_right: Array, scenes: list[str]) -> str | None:
+    return with_interval(is_right, np.ones(len(is_right)), np.array(scenes))
+
+
+def _pickleball_table(files: Sequence[MarkedFile], resources: Resources) -> Table:
+    shipped = load_recognizer(None, resources.device)
+    methods: dict[str, Callable[[MarkedFile], list[Event]]] = {
+        "the shipped model": lambda own: find_events(analyse(own.path, resources), shipped).events,
+        "a forehand at the usual pace": lambda own: _guesses(own.path, own.marks),
+    }
+    rows: list[dict[str, Cell]] = []
+    for method, find in methods.items():
+        counts = [count(file.marks, judge(find(file), file.marks)) for file in files]
+        rows.append({"method": method, **scores(counts, [file.match for file in files])})
+    return Table("Pickleball: other clips of the match that was learned from", rows)
 
 
 def _false_strokes_table(paths: list[Path], resources: Resources) -> Table:
     shipped = load_recognizer(None, resources.device)
 
-    def count(analysis: Analysis) -> tuple[int, float]:
+    def strokes_in(analysis: Analysis) -> tuple[int, float]:
         return len(find_events(analysis, shipped).events), analysis.duration_seconds / 60
 
     counts = []
-    for result in for_each_clip(paths, shipped.features, count, resources):
+    for result in for_each_clip(paths, shipped.features, strokes_in, resources):
         if isinstance(result, CutdownError):
             raise result
         counts.append(result)
@@ -205,18 +250,6 @@ def _false_strokes_table(paths: list[Path], resources: Resources) -> Table:
     row: dict[str, Cell] = {
         "minutes": float(minutes.sum()),
         "false strokes": int(strokes.sum()),
-        "a minute": _with_interval(strokes, minutes, np.arange(len(paths))),
+        "a minute": with_interval(strokes, minutes, np.arange(len(paths))),
     }
     return Table("The shipped model on the five TVSum categories that it was not trained on", [row])
-
-
-def _with_interval(tops: Array, bottoms: Array, groups: Array) -> str | None:
-    """The ratio of two sums, and its 95% interval by the bootstrap over whole groups."""
-    if not bottoms.sum():
-        return None
-    numbers = np.unique(groups, return_inverse=True)[1]
-    tops, bottoms = np.bincount(numbers, tops), np.bincount(numbers, bottoms)
-    draws = np.random.default_rng(0).integers(len(tops), size=(_RESAMPLES, len(tops)))
-    draws = draws[bottoms[draws].sum(axis=1) > 0]
-    low, high = np.percentile(tops[draws].sum(axis=1) / bottoms[draws].sum(axis=1), [2.5, 97.5])
-    return f"{tops.sum() / bottoms.sum():.3f} ({low:.2f} to {high:.2f})"

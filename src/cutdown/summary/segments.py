@@ -1,21 +1,15 @@
-"""What a cut says of a recording in several files: their seams, and whose words are whose."""
+"""Whose words are whose, in a recording that lies in several files."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress, pairwise
+from itertools import compress
 
 import numpy as np
 
-from cutdown.core.cut import Seam, Sentence
+from cutdown.core.cut import Sentence
 from cutdown.speech.sentence_words import words_of
-from cutdown.video.edges import as_stored
 from cutdown.video.opening import Video
-
-
-def seams_of(video: Video) -> Iterator[Seam]:
-    for part, following in pairwise(video.parts):
-        seconds = as_stored(part.end_seconds - part.offset_seconds)
-        yield Seam(part.video.source.path, seconds, following.video.source.fingerprint)
+from cutdown.video.seam_entries import seams_of as seams_of
 
 
 def sentence_in_files(sentence: Sentence, video: Video) -> Iterator[Sentence]:

@@ -22,12 +22,17 @@ class KnowingSearch:
 
     def __init__(self, look, others, size, player, near):
         self._best = body(look.frame[player == "far"])
+        self._people = look.frame
 
     def best(self, last_seen, *, is_new_shot):
         return self._best
 
     def better_than(self, held):
         return self._best if self._best and self._best.region != held.region else None
+
+    def beside(self, player, known):
+        taken = [player.region, *known]
+        return [body(each) for each in self._people[2:] if each and each not in taken]
 
     def activity(self, region):
         return 1.0
@@ -96,6 +101,21 @@ def test_only_someone_who_is_found_where_the_player_was_lost_goes_on_their_take(
 def test_an_active_player_is_replaced_only_at_their_review():
     found = takes(lambda number: (OTHER if number >= 10 else NEAR, None, NEAR), 60)
     assert found == [1] * 40 + [2] * 20
+
+
+def partners_frames(where, count):
+    poses = tracking.follow(looks(where, count), SIZE, "near", partners=True)
+    return sorted(round(10 * pose.seconds) for pose in poses if pose.is_partner)
+
+
+def test_a_partner_is_followed_beside_the_near_player_from_before_they_were_noticed():
+    assert partners_frames(lambda number: (NEAR, None, OTHER), 30) == list(range(30))
+    late = partners_frames(lambda number: (NEAR, None, OTHER if number >= 33 else None), 60)
+    assert late == list(range(33, 60))
+
+
+def test_an_opponent_is_no_partner():
+    assert partners_frames(lambda number: (NEAR, None, FAR), 30) == []
 
 
 @pytest.mark.parametrize("seed", range(20))

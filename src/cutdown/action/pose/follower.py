@@ -16,7 +16,7 @@ from cutdown.action.pose import settings
 from cutdown.action.pose.blazepose import Body, Region
 from cutdown.action.pose.roles import Player, is_behind
 from cutdown.action.pose.search import Look, Search
-from cutdown.action.pose.tracing import Trace, trace
+from cutdown.action.pose.tracing import Trace, both_ways, reaches_end, trace
 
 Block = list[Look]
 
@@ -28,6 +28,15 @@ class Pose(NamedTuple):
     take: int
     """Counts the people who have had this role in this shot: joints of two takes do not connect."""
     body: Body
+    is_partner: bool = False
+    """Whether it is someone else who plays at the near end. Their takes are counted apart."""
+
+
+class Sought(NamedTuple):
+    """A search, and the place in its block of the frame that it looked at."""
+
+    search: Search
+    at: int
 
 
 class NewShot(NamedTuple):
@@ -74,6 +83,8 @@ class Follower:
     def __init__(self, size: tuple[int, int], player: Player, shot: int) -> None:
         self._size, self._player, self.shot = size, player, shot
         self.state: State = NewShot()
+        self.sought: Sought | None = None
+        """The latest block's search, if it needed one."""
         self._take = 0
         self._active_seconds = -math.inf
 
@@ -84,6 +95,7 @@ class Follower:
 
     def follow(self, block: Block, near: Region | None) -> list[Pose]:
         """`near` is where the near player is, or was a moment ago."""
+        self.sought = None
         match self.state:
             case NewShot():
                 self.state, poses = self._at_new_shot(block, near)
@@ -92,6 +104,11 @@ class Follower:
             case Lost() as lost:
                 self.state, poses = self._while_lost(lost, block, near)
         return poses
+
+    def look_round(self, block: Block) -> None:
+        """Leave a search of this block in `sought`, without choosing anyone."""
+        if not self.sought:
+            self._search_at(block, len(block) // 2, None)
 
     def _at_new_shot(self, block: Block, near: Region | None) -> Step:
         winner, review_due_seconds = self._search(block, near)
@@ -105,7 +122,7 @@ class Follower:
             return self._while_lost(Lost(None, [], 0), block, near)  # this is not the far player
 
         found = trace(block, range(len(block)), held.body)
-        if not _reaches_end(block, found):
+        if not reaches_end(block, found):
             poses = self._poses(block, found)
             last = found[max(found)] if found else held.body
             first_missed = max(found, default=-1) + 1
@@ -150,7 +167,7 @@ class Follower:
         for at in (middle, retry) if has_retry else (middle,):
             search = self._search_at(block, at, near)
             if body := search.best(last_seen, is_new_shot=isinstance(self.state, NewShot)):
-                winner = _both_ways(block, at, body, first)
+                winner = both_ways(block, at, body, first)
                 return _Outcome(winner, self._schedule_review(body, search, block))
         return _Outcome({}, block[0].seconds)
 
@@ -159,13 +176,15 @@ class Follower:
         at = min(found, key=lambda at: abs(at - len(block) // 2))
         search = self._search_at(block, at, near)
         rival = search.better_than(found[at])
-        winner = _both_ways(block, at, rival, first=0) if rival else {}
+        winner = both_ways(block, at, rival, first=0) if rival else {}
         return _Outcome(winner, self._schedule_review(rival or found[at], search, block))
 
     def _search_at(self, block: Block, at: int, near: Region | None) -> Search:
         reach = settings.TRACKER.movement_frames
         beside = {max(0, at - reach), min(len(block) - 1, at + reach)} - {at}
-        return Search(block[at], [block[place] for place in beside], self._size, self._player, near)
+        others = [block[place] for place in beside]
+        self.sought = Sought(Search(block[at], others, self._size, self._player, near), at)
+        return self.sought.search
 
     def _schedule_review(self, body: Body, search: Search, block: Block) -> float:
         """Note whether the chosen person is active, and say when their next review is due."""
@@ -187,15 +206,6 @@ class Follower:
 
 def _state_after(block: Block, found: Trace, review_due_seconds: float) -> Held | Lost:
     last = max(found)
-    if _reaches_end(block, found):
+    if reaches_end(block, found):
         return Held(found[last], review_due_seconds)
     return Lost(found[last].region, block[last + 1 :], empty_blocks=0)
-
-
-def _reaches_end(block: Block, found: Trace) -> bool:
-    return bool(found) and max(found) >= len(block) - 1 - settings.TRACKER.most_misses
-
-
-def _both_ways(block: Block, at: int, body: Body, first: int) -> Trace:
-    earlier = trace(block, range(first, at)[::-1], body)
-    return earlier | {at: body} | trace(block, range(at + 1, len(block)), body)

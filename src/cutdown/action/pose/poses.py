@@ -35,6 +35,8 @@ class PlayerTake:
     """As `Body.joints`, but with places in units of the picture's height."""
     regions: Array
     """The fields of each `Region`, in pixels."""
+    is_partner: bool = False
+    """Whether they play at the near end beside the near player."""
 
     @property
     def usual_region(self) -> Region:
@@ -50,18 +52,20 @@ class _PoseTable(NamedTuple):
 
     seconds: Array
     people: Array
-    """The numbers of the role, the shot and the take."""
+    """The numbers of the role, the shot and the take; and 1 for a partner."""
     joints: Array
     regions: Array
 
 
-def read_takes(analysis: Analysis, frames: Array, player: Player = "near") -> list[PlayerTake]:
+def read_takes(
+    analysis: Analysis, frames: Array, player: Player = "near", *, partners: bool = False
+) -> list[PlayerTake]:
     """The takes in these frames. With "far" come the near player's too."""
-    found, takes = _follow_players(analysis, frames, player), []
+    found, takes = _follow_players(analysis, frames, player, partners), []
     for rows in _unbroken_runs(found.seconds, found.people):
-        role, shot, _ = found.people[rows[0]].tolist()
+        role, shot, _, is_partner = found.people[rows[0]].tolist()
         columns = found.seconds[rows], found.joints[rows], found.regions[rows]
-        takes.append(PlayerTake(_PLAYERS[role], shot, *columns))
+        takes.append(PlayerTake(_PLAYERS[role], shot, *columns, bool(is_partner)))
     takes = [_with_true_role(take, takes) for take in takes]
     return [
         replace(take, joints=unflipped(take.seconds, take.joints, faces_camera=is_far))
@@ -79,7 +83,8 @@ def in_picture_heights(joints: Array, height: int) -> Array:
 def _unbroken_runs(seconds: Array, people: Array) -> list[Array]:
     if not len(seconds):
         return []
-    rows = np.lexsort((seconds, people[:, 0]))
+    role, shot, take, is_partner = people.T
+    rows = np.lexsort((seconds, take, shot, is_partner, role))
     is_other = np.diff(people[rows], axis=0).any(axis=1)
     is_late = np.diff(seconds[rows]) > settings.TRACKER.longest_gap_seconds
     return np.split(rows, np.flatnonzero(is_other | is_late) + 1)
@@ -98,6 +103,7 @@ def _with_true_role(take: PlayerTake, takes: list[PlayerTake]) -> PlayerTake:
         other
         for other in takes
         if (other.player, other.shot) == ("near", take.shot)
+        and not other.is_partner
         and len(other.seconds) >= least_frames
         and not other.faces_camera
     )
@@ -107,11 +113,14 @@ def _with_true_role(take: PlayerTake, takes: list[PlayerTake]) -> PlayerTake:
 
 
 def _models_and_settings(*_: object) -> object:
-    return pose_models.identity(), settings.TRACKER, settings.SEARCH, settings.ROLES
+    rules = settings.TRACKER, settings.SEARCH, settings.PARTNERS, settings.ROLES
+    return pose_models.identity(), *rules
 
 
-@fact(version=1, depends_on=_models_and_settings)
-def _follow_players(analysis: Analysis, frames: Array, player: Player) -> _PoseTable:
+@fact(version=2, depends_on=_models_and_settings)
+def _follow_players(
+    analysis: Analysis, frames: Array, player: Player, partners: bool
+) -> _PoseTable:
     video, source = analysis.video, analysis.video.source
     seconds, people, joints, regions = [], [], [], []
     # The tracker takes a block of frames at a time, and the decoder should not wait meanwhile.
@@ -125,14 +134,15 @@ def _follow_players(analysis: Analysis, frames: Array, player: Player) -> _PoseT
                     advance(1)
                     yield look_at(frame, source)
 
-        for seen in follow(ahead(looks(), depth) if cores() > 1 else looks(), source.size, player):
+        decoded = ahead(looks(), depth) if cores() > 1 else looks()
+        for seen in follow(decoded, source.size, player, partners=partners):
             seconds.append(seen.seconds)
-            people.append((_PLAYERS.index(seen.player), seen.shot, seen.take))
+            people.append((_PLAYERS.index(seen.player), seen.shot, seen.take, seen.is_partner))
             joints.append(in_picture_heights(seen.body.joints, source.size[1]))
             regions.append(seen.body.region)
     return _PoseTable(
         np.array(seconds),
-        np.array(people, np.int32).reshape(-1, 3),
+        np.array(people, np.int32).reshape(-1, 4),
         np.array(joints, np.float16).reshape(-1, len(JOINTS), JOINT_VALUES),
         np.array(regions, np.float32).reshape(-1, len(Region._fields)),
     )

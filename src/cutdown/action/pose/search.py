@@ -51,6 +51,7 @@ class Search:
         self._width, self._height = size
         self._player, self._near = player, near
         self._rules = settings.SEARCH
+        self._settled: dict[Region, Body | None] = {}
 
     def best(self, last_seen: Region | None, *, is_new_shot: bool) -> Body | None:
         """The best person for the role, if anyone suits it."""
@@ -61,6 +62,25 @@ class Search:
         """Someone who suits the role clearly better than the one who is being followed."""
         bar = self._rules.loyalty * self._merit(held)
         return self._best_of(self._candidates(is_new_shot=False), bar, tried=[held.region])
+
+    def beside(self, player: Body, known: list[Region]) -> list[Body]:
+        """Those others, not yet `known`, who are on their feet, active, and nearly as near."""
+        least_place = settings.PARTNERS.least_place_share * self._place(player.region)
+        taken, found = [player.region, *known], []
+
+        def may_play(region: Region) -> bool:
+            return (
+                self._is_new(region, taken)
+                and self._place(region) >= least_place
+                and self.activity(region) >= settings.TRACKER.idle_activity
+            )
+
+        for region in self._candidates(is_new_shot=False):
+            if may_play(region) and (body := self._settle(region)) and may_play(body.region):
+                taken.append(body.region)
+                if _feet_seen(body) >= settings.PARTNERS.least_feet_visibility:
+                    found.append(body)
+        return found
 
     def activity(self, region: Region) -> float:
         """From 0 for someone who stands still to 1 for someone who runs or swings."""
@@ -77,20 +97,35 @@ class Search:
 
     def _best_of(self, regions: list[Region], bar: float, tried: list[Region]) -> Body | None:
         """The person of most merit above `bar`, who is none of those `tried`."""
-
-        def is_new(region: Region) -> bool:
-            return all(region.distance(other) >= self._rules.same_person_sides for other in tried)
-
         best = None
         for region in regions:
-            is_hopeful = is_new(region) and self._rules.hope * self._promise(region) > bar
-            if is_hopeful and (body := _settle(self._look.frame, region)):
-                if is_new(body.region) and (merit := self._merit(body)) > bar:
+            is_hopeful = self._rules.hope * self._promise(region) > bar
+            if is_hopeful and self._is_new(region, tried) and (body := self._settle(region)):
+                if self._is_new(body.region, tried) and (merit := self._merit(body)) > bar:
                     best, bar = body, merit
                 tried = [*tried, body.region]
         return best
 
+    def _is_new(self, region: Region, tried: list[Region]) -> bool:
+        return all(region.distance(other) >= self._rules.same_person_sides for other in tried)
+
+    def _settle(self, region: Region) -> Body | None:
+        if region not in self._settled:
+            self._settled[region] = _settle(self._look.frame, region)
+        return self._settled[region]
+
     def _candidates(self, *, is_new_shot: bool) -> list[Region]:
+        if self._player != "far" and (self._blobs or is_new_shot):
+            return self._detections + self._blobs
+        return self._blobs
+
+    @cached_property
+    def _detections(self) -> list[Region]:
+        whole = Region(self._width / 2, self._height / 2, max(self._width, self._height))
+        return detect_people(self._look.frame, whole)
+
+    @cached_property
+    def _blobs(self) -> list[Region]:
         rules, scale = self._rules, self._height / len(self._moving)
 
         def region_of(x: float, y: float, height: float) -> Region:
@@ -101,11 +136,7 @@ class Search:
         else:
             blobs = upright_blobs(self._moving, rules.blob_heights, rules.most_blobs)
         regions = [region_of(*blob) for blob in blobs]
-        regions = sorted(regions, key=self._promise, reverse=True)[: rules.most_blobs]
-        if self._player != "far" and (regions or is_new_shot):
-            whole = Region(self._width / 2, self._height / 2, max(self._width, self._height))
-            regions = detect_people(self._look.frame, whole) + regions
-        return regions
+        return sorted(regions, key=self._promise, reverse=True)[: rules.most_blobs]
 
     def _behind_near(self) -> Array:
         """The movement that is neither the near player's nor in front of them."""
@@ -129,9 +160,8 @@ class Search:
     def _merit(self, body: Body) -> float:
         if self._player == "near" and self._near and self._is_opponent(body, self._near):
             return 0.0
-        feet_seen = float(body.joints[ANKLES, VISIBILITY].max())
         least = self._rules.unseen_feet_merit
-        on_foot = least + (1 - least) * feet_seen
+        on_foot = least + (1 - least) * _feet_seen(body)
         return self._promise(body.region) * on_foot
 
     @staticmethod
@@ -161,6 +191,10 @@ class Search:
         # The nearer someone is, the larger and the lower.
         size = min(region.side / self._height, rules.full_figure_heights)
         return size * math.exp(rules.low_preference * down)
+
+
+def _feet_seen(body: Body) -> float:
+    return float(body.joints[ANKLES, VISIBILITY].max())
 
 
 def _settle(frame: Cropper, region: Region) -> Body | None:

@@ -136,6 +136,20 @@ class SearchSettings:
 
 
 @dataclass(frozen=True)
+class PartnerSettings:
+    most: int = 2
+    """Beside the near player. Each takes as long to follow as the near player does."""
+    least_place_share: float = 0.3
+    """Of the near player's merit by size and place. The next in a drill waits a few steps back."""
+    least_feet_visibility: float = 0.5
+    """Whoever feeds the balls, or watches, is mostly cut off by the picture's edge."""
+    longest_idle_seconds: float = 3.0
+    """Someone who stands still for longer is let go, until they move again."""
+    same_person_sides: float = 0.08
+    """Two crops this near have found one body. Players who pass each other come nearly as close."""
+
+
+@dataclass(frozen=True)
 class RoleSettings:
     """Sides are those of the person in front, and a size is a share of theirs."""
 
@@ -180,6 +194,7 @@ class DeadTimeSettings:
 
 TRACKER = TrackerSettings()
 SEARCH = SearchSettings()
+PARTNERS = PartnerSettings()
 ROLES = RoleSettings()
 FACING = FacingSettings()
 DEAD_TIME = DeadTimeSettings()

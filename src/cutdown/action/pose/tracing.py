@@ -27,6 +27,16 @@ def trace(block: Sequence[Look], order: Sequence[int], start: Body) -> Trace:
     return found
 
 
+def both_ways(block: Sequence[Look], at: int, body: Body, first: int) -> Trace:
+    """From a body at one place, back as far as `first`, and on to the block's end."""
+    earlier = trace(block, range(first, at)[::-1], body)
+    return earlier | {at: body} | trace(block, range(at + 1, len(block)), body)
+
+
+def reaches_end(block: Sequence[Look], found: Trace) -> bool:
+    return bool(found) and max(found) >= len(block) - 1 - settings.TRACKER.most_misses
+
+
 def _next_region(before: Region, now: Region, usual_side: float) -> Region:
     rules = settings.TRACKER
     return Region(

@@ -11,6 +11,7 @@ from cutdown.action.pose import settings
 from cutdown.action.pose.blazepose import Region
 from cutdown.action.pose.crops import Cropper
 from cutdown.action.pose.follower import Block, Follower, Pose
+from cutdown.action.pose.partners import Partners
 from cutdown.action.pose.roles import Player, is_part_of
 from cutdown.action.pose.search import Look
 from cutdown.core.arrays import Array
@@ -30,18 +31,20 @@ def look_at(frame: Frame, source: Source) -> Look:
     return Look(frame.seconds, Cropper(frame.picture, source), grey)
 
 
-def follow(looks: Iterable[Look], size: tuple[int, int], player: Player) -> Iterator[Pose]:
+def follow(
+    looks: Iterable[Look], size: tuple[int, int], player: Player, *, partners: bool = False
+) -> Iterator[Pose]:
     """The far player is the one behind the near player, so "far" gives poses of both."""
     if player != "far":
-        for followed in _follow_first(looks, size, player):
-            yield from followed.poses
+        for followed in _follow_first(looks, size, player, partners and player == "near"):
+            yield from followed.poses + followed.partners
         return
-    blocks = _follow_first(looks, size, "near")
+    blocks = _follow_first(looks, size, "near", partners)
     far = Follower(size, "far", shot=0)
     # The near player is followed through the next blocks meanwhile, on another core.
     with closing(ahead(blocks, _BLOCKS_AHEAD) if cores() > 1 else blocks) as nears:
         for near in nears:
-            yield from near.poses
+            yield from near.poses + near.partners
             if near.shot != far.shot:
                 far = Follower(size, "far", near.shot)
             if near.last_seen:
@@ -52,19 +55,24 @@ class _Followed(NamedTuple):
     block: Block
     shot: int
     poses: list[Pose]
+    partners: list[Pose]
     last_seen: Region | None
 
 
 def _follow_first(
-    looks: Iterable[Look], size: tuple[int, int], player: Player
+    looks: Iterable[Look], size: tuple[int, int], player: Player, with_partners: bool
 ) -> Generator[_Followed, None, None]:
     """For a role that does not depend on where anyone else is."""
-    follower = Follower(size, player, shot=0)
+    follower, partners = Follower(size, player, shot=0), Partners(shot=0)
     for block, new_shot in _blocks(looks):
         if new_shot:
             follower = Follower(size, player, follower.shot + 1)
+            partners = Partners(follower.shot)
         poses = follower.follow(block, follower.lately_active(block[0].seconds))
-        yield _Followed(block, follower.shot, poses, follower.state.last_seen)
+        if partners.are_in_view:
+            follower.look_round(block)
+        beside = partners.follow(block, poses, follower.sought) if with_partners else []
+        yield _Followed(block, follower.shot, poses, beside, follower.state.last_seen)
 
 
 def _apart(far: list[Pose], near: list[Pose]) -> list[Pose]:

@@ -13,7 +13,6 @@ from cutdown.action.classify import for_each_clip
 from cutdown.action.features import Features, FeatureSet, analyse
 from cutdown.action.parts import read_tracks
 from cutdown.action.recognizer import Recognizer
-from cutdown.action.tennis.hits import read_clicks
 from cutdown.action.tracks import Track
 from cutdown.core.arrays import Array, spread
 from cutdown.core.errors import CutdownError, check_choice
@@ -95,7 +94,7 @@ def gather(
 
 
 def _without_guesses(clips: list[LabelledClip], known: list[str]) -> list[LabelledClip]:
-    """A side alone is `spot`'s doubt between the finer labels, and no label of its own."""
+    """A side alone, as in earlier releases' cuts, is doubt between labels and not one of them."""
     finer = [label for label in (*known, *(c.label for c in clips)) if label not in tennis.SIDES]
     doubts = {side for side in tennis.SIDES if tennis.on_side(side, finer).any()} - set(known)
     for side in sorted(doubts):
@@ -172,4 +171,4 @@ def _marked_video(file: MarkedFile, features: FeatureSet, resources: Resources) 
         )
     width, height = analysis.video.source.size
     tracks = read_tracks(analysis, features, "far")
-    return MarkedVideo(*file, tracks, read_clicks(analysis), width / height)
+    return MarkedVideo(*file, tracks, width / height)

@@ -54,7 +54,7 @@ def examples_in(
     for video in videos:
         for track in video.tracks:
             marks = [mark for mark in video.marks if mark.player == (track.player or "near")]
-            if not marks or track.duration_seconds < window_seconds / 2:
+            if not marks or track.is_partner or track.duration_seconds < window_seconds / 2:
                 continue
             waits = np.abs(track.seconds[:, None] - [mark.seconds for mark in marks])
             in_windows = waits.min(axis=1) < window_seconds / 2

@@ -12,7 +12,6 @@ from cutdown.training.action.tables import Row, read_rows
 from cutdown.training.action.training_set import Mark
 
 _COLUMNS = ("video", "contact_seconds", "label", "player", "hand", "group")
-_SIDE_OF = {stroke: side for side, stroke in tennis.SIDES.items()}
 
 
 class MarkedFile(NamedTuple):
@@ -47,5 +46,5 @@ def _mark(path: Path, row: Row) -> Mark:
         )
     player, label = choice("player", "near", "far"), row.cells["label"]
     if player == "far":  # from so far off, whoever marked it could tell no more than the side
-        label = _SIDE_OF.get(label.casefold(), label)
+        label = tennis.as_side(label)
     return Mark(player, seconds, label, choice("hand", "right", "left") == "left")

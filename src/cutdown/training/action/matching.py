@@ -30,13 +30,15 @@ class Verdict(NamedTuple):
         return self.is_named or bool(self.mark and _includes(self.event.label, self.mark.label))
 
 
-def judge(events: Sequence[Event], marks: Sequence[Mark]) -> list[Verdict]:
+def judge(
+    events: Sequence[Event], marks: Sequence[Mark], tolerance_seconds: float = TOLERANCE_SECONDS
+) -> list[Verdict]:
     """Each mark takes at most one event of its own player; the nearest pairs go first."""
     near = sorted(
         (gap, event_number, mark_number)
         for event_number, event in enumerate(events)
         for mark_number, mark in enumerate(marks)
-        if (gap := abs(event.peak_seconds - mark.seconds)) <= TOLERANCE_SECONDS
+        if (gap := abs(event.peak_seconds - mark.seconds)) <= tolerance_seconds
     )
     paired: dict[int, Mark] = {}
     taken, on_others = set(), set()

@@ -28,7 +28,6 @@ class MarkedVideo:
     match: str
     marks: list[Mark]
     tracks: list[Track]
-    clicks: Array
     aspect: float
 
 

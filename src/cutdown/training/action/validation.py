@@ -81,7 +81,7 @@ def held_out_verdicts(fold: HeldOut, calibration: Calibration) -> list[Verdict]:
     recognizer, verdicts = replace(fold.recognizer, calibration=calibration), []
     for video, candidates in fold.videos:
         players = {None, *(mark.player for mark in video.marks)}
-        events = decode(recognizer, candidates, video.clicks, video.path)
+        events = decode(recognizer, candidates, video.path).events
         verdicts += judge([event for event in events if event.player in players], video.marks)
     return verdicts
 

@@ -1,4 +1,4 @@
-"""What knows the game: its sides, the sound of a hit, the run of a rally, and the baseline."""
+"""What is known of the game's labels: each groundstroke and volley has a side."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,17 @@ import numpy as np
 from cutdown.core.arrays import Array
 
 SIDES = {"forehand_side": "forehand", "backhand_side": "backhand"}
-"""The labels that are given when the finer one is a guess, and how the finer ones begin."""
+"""The names of whole sides, for `only` and for marks, and how their strokes' labels begin."""
 
 
 def knows_both_sides(labels: Sequence[str]) -> bool:
-    """Whether the game's rules suit a model. A "serve" alone could be volleyball's."""
+    """Whether a model is of a racket sport. A "serve" alone could be volleyball's."""
     return {label.casefold() for label in labels} >= set(SIDES.values())
+
+
+def as_side(label: str) -> str:
+    """A plain "forehand" or "backhand", from someone who told no more than the side."""
+    return {stroke: side for side, stroke in SIDES.items()}.get(label.casefold(), label)
 
 
 def on_side(side: str, labels: Sequence[str]) -> Array:
