@@ -29,7 +29,7 @@ _GAP_STEPS = 2.5
 
 def analyse(path: PathLike, resources: Resources) -> Analysis:
     """Open a video in which to look for actions. Sound alone is refused."""
-    video = open_video(path, cache=resources.cache)
+    video = open_video(path, cache=resources.cache, photos=False)
     video.source.require_picture()
     return Analysis(video, resources)
 

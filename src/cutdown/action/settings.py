@@ -22,7 +22,7 @@ class SpottingSettings:
     least_presence: float = 0.25
     """A weaker peak is so seldom real that it is not even offered as doubtful."""
     sure_presence: float = 0.7
-    """Such a peak is an action, whatever the model, and claims its time before one in slow motion."""
+    """Such a peak is an action with any model, and claims its time before one in slow motion."""
     least_follow_windows: float = 0.125
     """Unless this much is seen after a peak, the track may have ended in the backswing."""
     apart_spans: float = 0.7

@@ -135,7 +135,7 @@ def reel_again(cut: Cut, options: SpotOptions) -> Cut:
 def _open_recordings(paths: list[Path], resources: Resources) -> dict[Path, Video]:
     """Files that a camera split are read as one, so that a stroke at their seam is whole."""
     if len(paths) == 1 and paths[0].is_file():
-        files = [open_video(paths[0], cache=resources.cache)]
+        files = [open_video(paths[0], cache=resources.cache, photos=False)]
     else:
         files = open_in_filmed_order(paths, cache=resources.cache)
     for file in files:
