@@ -9,6 +9,8 @@ CTRL, SHIFT = [Keys.CONTROL], [Keys.SHIFT]
 
 
 def test_keys_do_what_the_help_says(tab, cut, tmp_path):
+    for clip in cut.clips:
+        clip.score = 0.5  # one without a score counts as pinned
     tab.open(*cut.render(tmp_path / "p.html"))
     tab.press("x", "x")
     tab.says("#totals", "4 clips")

@@ -36,7 +36,9 @@ def test_an_added_and_an_accepted_stroke_are_in_the_exported_reel(tab, source, s
         tab.press("backhand", Keys.ENTER)
         assert tab.texts("#filters button") == ["All", "serve 1", "backhand 1", "forehand 1"]
         assert tab.texts("#events .confidence") == ["100%", "100%", "10%?"]
-        tab.until("$$('#events canvas').every((still) => still.width && still.width <= still.height)")
+        tab.until(
+            "$$('#events canvas').every((still) => still.width && still.width <= still.height)"
+        )
         tab.export()
     saved = Cut.load(path)
     assert [(event.player, event.box) for event in saved.events] == [("near", BOX)] * 3

@@ -71,7 +71,8 @@ def test_a_search_marks_its_matches_and_keeps_its_place(tab, sound_file, tmp_pat
     assert tab.text(".sentence.selected .words") == said[150]
 
 
-def test_a_chapter_is_moved_by_typing_by_the_playhead_and_by_dragging(tab, cut, source, tmp_path):
+def test_a_chapter_is_moved_by_typing_by_the_playhead_and_by_dragging(tab, source, tmp_path):
+    cut = Cut([Clip(source, 1, 3), Clip(source, 9, 12)])
     cut.chapters = [Chapter(source, 0, "Ice"), Chapter(source, 10, "Steam")]
     tab.open(*cut.render(tmp_path / "p.html"))
     tab.click("#chapters-tab")

@@ -116,7 +116,7 @@ test("what is trimmed off or dropped is recorded, until it is put back", () => {
   edit = addClip(edit, span(3.5, 7)).edit;
   assert.deepEqual(edit.droppedClips, [span(3, 3.5), span(7, 8)]);
   assert.deepEqual(toCutFile(togglePin(edit, edit.clips[0]).edit).clips, [
-    span(1, 3),
+    span(1, 3, { pinned: false, score: 0 }),
     span(3.5, 7, { pinned: true }),
   ]);
 });
@@ -132,7 +132,10 @@ test("a photo is shown for longer, with its slow move, and cannot be split", () 
   const longer = trimClip(edit, edit.clips[0], "end_seconds", 90).edit;
   assert.deepEqual(ends(longer.clips), [[0, 60]]);
   assert.deepEqual(longer.clips[0].focus[1], [60, 0, 0, 0.9, 0.9]);
-  assert.deepEqual([edit, longer].map(({ sources }) => sources.get("a.mp4").offset), [5, 60]);
+  assert.deepEqual(
+    [edit, longer].map(({ sources }) => sources.get("a.mp4").offset),
+    [5, 60],
+  );
   assert.equal(splitClip(edit, edit.clips[0], 1).edit, edit);
   assert.equal(trimClip(edit, edit.clips[0], "start_seconds", 1).edit, edit);
 });

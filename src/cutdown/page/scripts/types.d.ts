@@ -27,6 +27,7 @@ interface Clip extends Span {
   /** The cut's clip, if this is only the part of it that plays under a label. */
   partOf?: Clip;
   label?: string | null;
+  score?: number | null;
   speed?: number;
   text?: string | null;
   /** The part of the picture to show. */

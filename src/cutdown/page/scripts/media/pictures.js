@@ -26,8 +26,9 @@ const stillsIn = searchBy((/** @type {Still} */ still) => still.seconds);
 
 /** @param {Picture | HTMLVideoElement} picture */
 function sizeOf(picture) {
-  const isVideo = picture instanceof HTMLVideoElement;
-  return isVideo ? [picture.videoWidth, picture.videoHeight] : [picture.width, picture.height];
+  if (picture instanceof HTMLVideoElement) return [picture.videoWidth, picture.videoHeight];
+  if (picture instanceof HTMLImageElement) return [picture.naturalWidth, picture.naturalHeight];
+  return [picture.width, picture.height];
 }
 
 /**
@@ -98,6 +99,7 @@ export class Pictures {
 
   /** @param {Span} clip */
   ofClip(clip) {
+    if (this.#deck.footage.source(clip.source).isPhoto) return this.#ofPhoto(clip).promise;
     const still = this.#stillIn(clip);
     if (still) return this.#embedded(still).promise;
     return this.#made({ ...clip, start_seconds: middle(clip) }).promise;
@@ -120,15 +122,37 @@ export class Pictures {
    * @param {Span} tile
    */
   forTile(tile) {
+    if (this.#deck.footage.source(tile.source).isPhoto) return this.#ofPhoto(tile).picture;
     const made = this.#made(tile).picture;
-    const still = made ? undefined : this.#stillIn(tile);
+    const still = made ? undefined : (this.#stillIn(tile) ?? this.#stillNear(tile));
     return still ? this.#embedded(still).picture : made;
+  }
+
+  /**
+   * A photo has one picture, whatever the time.
+   * @param {Span} span
+   */
+  #ofPhoto({ source }) {
+    const still = this.#stillIn({ source, start_seconds: 0, end_seconds: Infinity });
+    return still ? this.#embedded(still) : this.#made({ source, start_seconds: 0, end_seconds: 0 });
   }
 
   /** @param {Span} span */
   #stillIn(span) {
     const stills = stillsIn(this.#data.clipStills, span);
     return stills.at(Math.floor(stills.length / 2));
+  }
+
+  /**
+   * The last still before a span, or else the first after it.
+   * @param {Span} span
+   */
+  #stillNear(span) {
+    const stills = this.#data.clipStills;
+    return (
+      stillsIn(stills, { ...span, start_seconds: 0 }).at(-1) ??
+      stillsIn(stills, { ...span, end_seconds: Infinity }).at(0)
+    );
   }
 
   /** @param {Still} still */
@@ -197,8 +221,12 @@ export class Pictures {
 
   /** @param {Span} span */
   async #frameOf(span) {
-    if (this.#deck.footage.kindOf(span.source) === "preview")
-      return loadImage(serverUrl("still", span));
-    return (await this.#deck.cue(startOf(span))) && this.#deck.video;
+    const { footage } = this.#deck;
+    const kind = footage.kindOf(span.source);
+    // The deck would fetch a photo at the size of the player.
+    const isServedPhoto =
+      footage.served && footage.source(span.source).isPhoto && kind === "source";
+    if (kind === "preview" || isServedPhoto) return loadImage(serverUrl("still", span));
+    return (await this.#deck.cue(startOf(span))) && this.#deck.picture;
   }
 }

@@ -6,10 +6,18 @@ export function pinned(clip) {
   return { ...clip, pinned: true };
 }
 
+/**
+ * A clip without a score was not Cutdown's choice, so choosing again keeps that too.
+ * @param {Clip} clip
+ */
+export function isPinned(clip) {
+  return Boolean(clip.pinned) || typeof clip.score !== "number";
+}
+
 /** @param {Edit} edit @param {Clip} clip @returns {Outcome} */
 export function togglePin(edit, clip) {
-  const { pinned: wasPinned, ...loose } = clip;
-  const toggled = wasPinned ? loose : pinned(clip);
+  const wasPinned = isPinned(clip);
+  const toggled = { ...clip, pinned: !wasPinned, score: clip.score ?? 0 };
   return {
     edit: { ...edit, clips: edit.clips.with(edit.clips.indexOf(clip), toggled) },
     note: wasPinned

@@ -1,6 +1,13 @@
 // Where the playhead goes next, through the cut or through the source.
 import { clipAt } from "#page/model/clips.js";
-import { fromTimeline, lastFrameOf, sourceOf, startOf, toTimeline } from "#page/model/sources.js";
+import {
+  fromTimeline,
+  grainOf,
+  lastFrameOf,
+  sourceOf,
+  startOf,
+  toTimeline,
+} from "#page/model/sources.js";
 import { TOLERANCE_SECONDS, frameAt, holds } from "#page/model/times.js";
 
 /**
@@ -77,14 +84,14 @@ export class Route {
   }
 
   /**
-   * The frame that is on screen at a moment.
+   * The frame that is on screen at a moment; or the moment itself, where a cut can fall within one.
    * @param {Position} wanted
    * @param {Clip} [selected]
    * @returns {Stop}
    */
   stopAt(wanted, selected) {
     const clip = this.clipAt(wanted, selected);
-    const frame = frameAt(sourceOf(this.edit, wanted), wanted.seconds);
+    const frame = frameAt(grainOf(sourceOf(this.edit, wanted)), wanted.seconds);
     const seconds = Math.max(frame, clip?.start_seconds ?? 0);
     return { position: { source: wanted.source, seconds }, clip };
   }

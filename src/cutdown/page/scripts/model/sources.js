@@ -72,7 +72,7 @@ export function inOrder(edit, events) {
 
 /** @param {Edit} edit @param {Span} span @returns {Position} */
 export function lastFrameOf(edit, span) {
-  const source = sourceOf(edit, span);
+  const source = grainOf(sourceOf(edit, span));
   const seconds = frameFrom(source, span.end_seconds) - source.frame;
   return { source: span.source, seconds: Math.max(span.start_seconds, seconds) };
 }

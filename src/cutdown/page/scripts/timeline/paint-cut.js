@@ -1,4 +1,5 @@
 // Draws what belongs to the cut: its clips, what was left out, and its events.
+import { isPinned } from "#page/model/choices.js";
 import { isReplay } from "#page/model/clips.js";
 import { labelsOf } from "#page/model/labels.js";
 import { DOUBTFUL_BELOW } from "#page/model/report.js";
@@ -82,17 +83,12 @@ function paintClip(surface, { span, index, left, width }, colour, edge) {
   const source = sourceOf(surface.edit, span);
   const about = labelsOf(surface.edit, span).join(", ") || (source.isPhoto ? "Photo" : span.text);
   const y = (TITLES_TOP + FILM_TOP) / 2 + 1;
-  const pinPixels = span.pinned ? PIN_PIXELS : 0;
-  const hasRoomForBoth = width >= ROOMY_PIXELS + pinPixels;
-  if (span.pinned && hasRoomForBoth) paintPin(surface, left + width - PIN_PIXELS);
-  surface.within(
-    { left, width: width - 3 - (hasRoomForBoth ? pinPixels : 0) },
-    TITLES_TOP,
-    FILM_TOP,
-    () => {
-      surface.write(`${index + 1}  ${about ?? ""}`, Math.max(left, 0) + 4, y, COLOURS.onClip);
-    },
-  );
+  const showsPin = isPinned(span) && width >= ROOMY_PIXELS + PIN_PIXELS;
+  if (showsPin) paintPin(surface, left + width - PIN_PIXELS);
+  const room = { left, width: width - (showsPin ? PIN_PIXELS : 3) };
+  surface.within(room, TITLES_TOP, FILM_TOP, () => {
+    surface.write(`${index + 1}  ${about ?? ""}`, Math.max(left, 0) + 4, y, COLOURS.onClip);
+  });
 }
 
 /** @param {Surface} surface @param {number} left */

@@ -14,9 +14,17 @@ import {
 /** @typedef {import("#page/timeline/surface.js").Surface} Surface */
 
 const TICK_PIXELS = 80;
+/** A narrower source has no line beside it, or no name on it, as they would hide it. */
+const [BORDERED_PIXELS, NAMED_PIXELS] = [6, 90];
+
+/** @param {Surface} surface @param {Source} source */
+function wholeExtent({ timeline }, { key, duration }) {
+  return extentOf(timeline, { source: key, start_seconds: 0, end_seconds: duration });
+}
 
 /** @param {Surface} surface @param {Source} source */
 export function paintRuler(surface, source) {
+  if (source.isPhoto || wholeExtent(surface, source).width < ROOMY_PIXELS) return;
   const step = surface.view.tickSeconds(TICK_PIXELS);
   const sourceEnd = surface.view.xOf(source.offset + source.duration);
   for (const seconds of surface.steps(source, step)) {
@@ -34,13 +42,15 @@ export function paintFilmstrip(surface, source) {
   const tilePixels = height * clamp(shape, 0.75, 1.8);
   // A power of two, so that most tiles are kept from one zoom to the next.
   const step = 2 ** Math.round(Math.log2((tilePixels / surface.view.width) * surface.view.seconds));
+  const hasPictures = source.size && wholeExtent(surface, source).width >= ROOMY_PIXELS;
   for (const seconds of surface.steps(source, step)) {
-    const end = Math.min(source.duration, seconds + step);
+    // The last tile takes in a remainder of less than half a tile.
+    if (seconds && source.duration - seconds < step / 2) continue;
+    const end = source.duration - seconds < 1.5 * step ? source.duration : seconds + step;
     const tile = { source: source.key, start_seconds: seconds, end_seconds: end };
     const extent = extentOf(surface.timeline, tile);
     surface.fill(extent, FILM_TOP, surface.filmBottom, COLOURS.film);
-    const picture =
-      source.size && extent.width >= ROOMY_PIXELS && surface.app.pictures.forTile(tile);
+    const picture = hasPictures && surface.app.pictures.forTile(tile);
     if (!picture) continue;
     const scale = Math.max(extent.width / picture.width, height / picture.height);
     const [wide, high] = [picture.width * scale, picture.height * scale];
@@ -94,10 +104,10 @@ export function paintChapters(surface) {
 
 /** @param {Surface} surface @param {Source} source */
 export function paintBorder(surface, source) {
-  const whole = { source: source.key, start_seconds: 0, end_seconds: source.duration };
-  const extent = extentOf(surface.timeline, whole);
-  if (source.offset)
-    surface.fill({ left: extent.left - 1, width: 2 }, 0, surface.bottom, COLOURS.curve);
+  const extent = wholeExtent(surface, source);
+  if (source.offset && extent.width >= BORDERED_PIXELS)
+    surface.fill({ left: extent.left - 1, width: 1 }, 0, surface.bottom, COLOURS.curve);
+  if (extent.width < NAMED_PIXELS) return;
   surface.within(extent, FILM_TOP, surface.filmBottom, () => {
     surface.tag(source.name, Math.max(extent.left, 0) + 4, FILM_TOP + 12);
   });

@@ -74,13 +74,13 @@ export class Surface {
   }
 
   /**
-   * The multiples of `step` in view, in a source's own time.
+   * The multiples of `step` in view, and the one before, in a source's own time.
    * @param {Source} source
    * @param {number} step
    */
   *steps({ offset, duration }, step) {
     const last = Math.min(duration, this.view.end - offset);
-    const first = Math.floor(Math.max(0, this.view.start - offset) / step);
+    const first = Math.max(0, Math.floor((this.view.start - offset) / step) - 1);
     for (let number = first; number * step < last; number += 1) yield number * step;
   }
 

@@ -1,6 +1,6 @@
 // The storyboard: a card for each clip in the order of play, and then those that were left out.
 import { dropOrAdd } from "#page/commands.js";
-import { togglePin } from "#page/model/choices.js";
+import { isPinned, togglePin } from "#page/model/choices.js";
 import { isCovered, moveClip } from "#page/model/clips.js";
 import { labelsOf, withLabel } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";
@@ -131,7 +131,7 @@ function cardKind(app, numberOf) {
       card.classList.toggle("sound-only", !source.size);
       find(card, ".unseen").hidden = !isUnseen(clip);
       find(card, ".pin").hidden = !number;
-      find(card, ".pin").ariaPressed = `${Boolean(clip.pinned)}`;
+      find(card, ".pin").ariaPressed = `${isPinned(clip)}`;
       setText(find(card, ".number"), `${number ?? ""}`);
       setText(find(card, ".length"), `${lengthOf(edit, clip).toFixed(1)} s${speed}`);
       setText(find(card, ".times"), times);

@@ -71,10 +71,10 @@ let clicked;
  * @param {Element} target
  */
 function takesSpace(target) {
+  // A button that its click has replaced hands the focus to the new one.
+  const wasClicked = target === clicked || clicked?.isConnected === false;
   return (
-    target.matches("button, summary") &&
-    target !== clicked &&
-    !target.matches(".card.selected .pick")
+    target.matches("button, summary") && !wasClicked && !target.matches(".card.selected .pick")
   );
 }
 

@@ -1,5 +1,6 @@
 // The selected clip's start, end and label, to be typed.
 import { showEdge } from "#page/commands.js";
+import { isPinned } from "#page/model/choices.js";
 import { trimClip } from "#page/model/clips.js";
 import { relabelClip } from "#page/model/events.js";
 import { labelsOf } from "#page/model/labels.js";
@@ -53,7 +54,7 @@ export function mountInspector(app) {
       if (input !== document.activeElement) input.value = value ?? "";
     }
     if (clip && sourceOf(session.edit, clip).isPhoto) start.disabled = true;
-    find(document, "[data-command=pin]").ariaPressed = `${Boolean(clipInCut?.pinned)}`;
+    find(document, "[data-command=pin]").ariaPressed = `${!!clipInCut && isPinned(clipInCut)}`;
     label.placeholder = (clip && labelsOf(session.edit, clip).join(", ")) || "None";
   }
 
