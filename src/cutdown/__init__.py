@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from cutdown.action.classify import Prediction, classify
     from cutdown.action.spot import spot
     from cutdown.batch.process import process
-    from cutdown.core.cut import Chapter, Clip, Cut, Event, Sentence
+    from cutdown.core.cut import Chapter, Clip, Cut, Event, Music, Sentence, Voice
     from cutdown.core.progress import Progress
     from cutdown.evaluation.benchmark import benchmark
     from cutdown.models.inventory import add_model, list_models
@@ -36,10 +36,12 @@ __all__ = [
     "CutdownError",
     "Event",
     "HistoricalLSTM",
+    "Music",
     "Prediction",
     "Progress",
     "Sentence",
     "UsageError",
+    "Voice",
     "add_model",
     "benchmark",
     "classify",
@@ -54,6 +56,8 @@ __all__ = [
 
 _HOMES = {
     "Chapter": "core.cut",
+    "Music": "core.cut",
+    "Voice": "core.cut",
     "Clip": "core.cut",
     "Cut": "core.cut",
     "Event": "core.cut",

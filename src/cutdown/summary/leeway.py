@@ -51,7 +51,7 @@ def leeway_of_choice(cut: Cut, assigned: Assignment, choice: Choice) -> Leeway:
 
 
 def leeway_of_cut(cut: Cut) -> Leeway:
-    """For a cut that was stored, and so names no moments. Where none can be found, clips only grow."""
+    """For a stored cut, which names no moments. Where they cannot be found, clips only grow."""
     asked = set(cut.made_by.options if cut.made_by else ())
     used = {clip.source for clip in cut.clips}
     kinds = {info.source: info.footage for info in cut.sources if info.source in used}
