@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cutdown.core.errors import CutdownError
 from cutdown.export.playlist import Rendering
+from cutdown.export.timelines.losses import warn_of_losses
 from cutdown.export.timelines.timecode import Counting
 from cutdown.export.timelines.timeline import Item, Media, Timeline, lay_out, standard_rate
 
@@ -29,7 +30,8 @@ def write_edl(rendering: Rendering, draft: Path) -> None:
     except CutdownError as error:
         raise CutdownError(f"{path}: {error}; {_OTHER_FORMATS}") from error
     draft.write_bytes("\r\n".join(lines).encode())
-    if any(_channels(media) > _MOST_CHANNELS for media in timeline.media):
+    warn_of_losses(rendering, carried=())
+    if any(_channels(media) > _MOST_CHANNELS for media in timeline.footage):
         log.warning("%s: has only the first two sound channels; for all, %s", path, _OTHER_FORMATS)
 
 
@@ -40,7 +42,7 @@ def _lines(timeline: Timeline) -> list[str]:
         )
     if timeline.length >= timeline.counting.frames_a_day:
         raise CutdownError("an EDL holds less than 24 hours")
-    reels = _reels(timeline.media)
+    reels = _reels(timeline.footage)
     mode = _mode_line(timeline.counting)
     lines = [f"TITLE: {timeline.name[:_TITLE_COLUMNS]}", mode, ""]
     for number, item in enumerate(timeline.items, 1):

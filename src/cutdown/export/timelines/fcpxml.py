@@ -5,7 +5,8 @@ from pathlib import Path
 
 from cutdown.export.playlist import Rendering
 from cutdown.export.templating import fill_template
-from cutdown.export.timelines.timeline import Media, lay_out
+from cutdown.export.timelines.losses import EVERYTHING, warn_of_losses
+from cutdown.export.timelines.timeline import Media, lay_out, whole
 from cutdown.video.source import BT709, HLG, PQ, Colour
 
 _TEMPLATE = Path(__file__).with_name("templates") / "timeline.fcpxml"
@@ -37,9 +38,11 @@ def write_fcpxml(rendering: Rendering, draft: Path) -> None:
         colour_space=_colour_space,
         field_orders=_FIELD_ORDERS,
         conformed_rate=_conformed_rate,
+        whole=whole,
         exact=lambda speed: Fraction(speed).limit_denominator(_MOST_SPEED_DENOMINATOR),
     )
     draft.write_bytes(text.encode())
+    warn_of_losses(rendering, carried=EVERYTHING)
 
 
 def _colour_space(colour: Colour) -> str | None:

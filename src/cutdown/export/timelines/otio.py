@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from cutdown.export.playlist import Rendering, plain
+from cutdown.export.timelines.losses import warn_of_losses
 from cutdown.export.timelines.timeline import Item, Timeline, lay_out
 
 Node = dict[str, object]
@@ -14,16 +15,18 @@ Node = dict[str, object]
 def write_otio(rendering: Rendering, draft: Path) -> None:
     timeline = lay_out(rendering)
     width, height = timeline.size
+    title = {"title": timeline.title} if timeline.title else {}
     document = {
         "OTIO_SCHEMA": "Timeline.1",
         "name": timeline.name,
-        "metadata": {"cutdown": {"width": width, "height": height}},
+        "metadata": {"cutdown": {"width": width, "height": height} | title},
         "global_start_time": _time(0, timeline.rate),
         "tracks": _item(
             "Stack.1", "tracks", children=_tracks(timeline), markers=_markers(timeline)
         ),
     }
     draft.write_bytes(json.dumps(document, indent=2).encode())
+    warn_of_losses(rendering, carried=("music",))
 
 
 def _markers(timeline: Timeline) -> list[Node]:
@@ -47,7 +50,7 @@ def _tracks(timeline: Timeline) -> list[Node]:
             for item in timeline.items
         ]
         tracks.append(_item("Track.1", "Picture", kind="Video", children=pictures))
-    fullest = max((media.source.sounds for media in timeline.media), key=len)
+    fullest = max((media.source.sounds for media in timeline.footage), key=len)
     for number, sound in enumerate(fullest):
         name = plain(sound.title or "") or (f"Sound {number + 1}" if number else "Sound")
         sounds = [
@@ -57,6 +60,9 @@ def _tracks(timeline: Timeline) -> list[Node]:
             for item in timeline.items
         ]
         tracks.append(_item("Track.1", name, kind="Audio", children=sounds))
+    if timeline.music:
+        laps = [_clip(item) for item in timeline.music]
+        tracks.append(_item("Track.1", "Music", kind="Audio", children=laps))
     return tracks
 
 

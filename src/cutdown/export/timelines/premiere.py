@@ -14,8 +14,9 @@ from typing import NamedTuple
 from cutdown.export.playlist import Rendering
 from cutdown.export.shape import Size
 from cutdown.export.templating import fill_template
+from cutdown.export.timelines.losses import EVERYTHING, warn_of_losses
 from cutdown.export.timelines.timecode import Counting
-from cutdown.export.timelines.timeline import Item, Media, Timeline, lay_out, standard_rate, whole
+from cutdown.export.timelines.timeline import Item, Media, lay_out, standard_rate, whole
 
 _TEMPLATE = Path(__file__).with_name("templates") / "timeline.xml"
 _FIELD_DOMINANCE = {"progressive": "none", "top": "upper", "bottom": "lower"}
@@ -43,9 +44,14 @@ class Picture(NamedTuple):
 class Lane(NamedTuple):
     """One track of the XML, which holds one channel of a source's sound track."""
 
+    is_music: bool
     sound_number: int
     is_stereo: bool
     channel: int
+
+
+Part = tuple[int, Lane | None]
+"""A channel of a source, and its lane; or 0 and None, for the picture."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +76,10 @@ class ClipItem:
 
 def write_premiere_xml(rendering: Rendering, draft: Path) -> None:
     timeline = lay_out(rendering)
-    lanes = sorted({lane for media in timeline.media for lane in _lanes(media)})
-    linked = _clip_items(timeline, lanes)
+    parts = {item: _parts_of_clip(item) for item in timeline.items}
+    parts |= {item: _parts_of_music(item) for item in timeline.music}
+    lanes = sorted({lane for own in parts.values() for _, lane in own if lane})
+    linked = _clip_items(parts, lanes)
     tracks: dict[Lane | None, list[ClipItem]] = {lane: [] for lane in (None, *lanes)}
     for clip_items in linked.values():
         for clip_item in clip_items:
@@ -94,21 +102,34 @@ def write_premiere_xml(rendering: Rendering, draft: Path) -> None:
         whole=whole,
     )
     draft.write_bytes(text.encode())
+    warn_of_losses(rendering, carried=EVERYTHING)
 
 
 def _lanes(media: Media) -> Iterator[Lane]:
     for number, track in enumerate(media.source.sounds):
         for channel in range(track.channels):
-            yield Lane(number, track.channels == 2, channel)
+            yield Lane(False, number, track.channels == 2, channel)
 
 
-def _clip_items(timeline: Timeline, lanes: list[Lane]) -> dict[Item, list[ClipItem]]:
+def _parts_of_clip(item: Item) -> list[Part]:
+    picture: list[Part] = [(0, None)] if item.media.source.has_picture else []
+    return [*picture, *enumerate(_lanes(item.media), 1)]
+
+
+def _parts_of_music(item: Item) -> list[Part]:
+    sounds = item.media.source.sounds
+    return [
+        (source_channel, lane._replace(is_music=True))
+        for source_channel, lane in enumerate(_lanes(item.media), 1)
+        if sounds[lane.sound_number].default
+    ]
+
+
+def _clip_items(parts: dict[Item, list[Part]], lanes: list[Lane]) -> dict[Item, list[ClipItem]]:
     """Each item's picture and sound, which an editor moves together."""
     linked: dict[Item, list[ClipItem]] = {}
     placed: Counter[Lane | None] = Counter()
-    for item in timeline.items:
-        own: list[tuple[int, Lane | None]] = [(0, None)] if item.media.source.has_picture else []
-        own += enumerate(_lanes(item.media), 1)
+    for item, own in parts.items():
         linked[item] = []
         for source_channel, lane in own:
             placed[lane] += 1

@@ -2,16 +2,23 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
+from cutdown.core.arrays import Array
 from cutdown.core.spanset import EPSILON_SECONDS
 from cutdown.export.caption_breaks import Caption
 from cutdown.export.chapters import chapter_marks
 from cutdown.export.playlist import Piece, Rendering, plain, title, videos_of
 from cutdown.export.shape import Size, footage_size, main_size, reshaped
+from cutdown.export.timelines.framing import Framing, framings_of
 from cutdown.export.timelines.timecode import Counting, parse_timecode
+from cutdown.export.video.music import Mix
+from cutdown.export.video.title import FADE_SECONDS, LETTER_SHARE
 from cutdown.video.opening import Video
 from cutdown.video.source import Source
 from cutdown.video.timecode import Start, stored_start
@@ -25,6 +32,7 @@ _COST_PER_MULTIPLE = 2e-5
 # A phone's rate wanders by less than this share.
 _RATE_TOLERANCE = 0.01
 _SIZE_WITHOUT_PICTURES = (1920, 1080)
+_SILENT_DECIBELS = -96
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +73,7 @@ class Media:
     @property
     def stored_size(self) -> Size:
         """Upright, but before its pixels are made square."""
-        width, height = self.source.stored_size
+        width, height = self.source.size if self.source.is_photo else self.source.stored_size
         return (height, width) if self.source.orientation.transpose else (width, height)
 
     @property
@@ -85,6 +93,16 @@ class Marker(NamedTuple):
     title: str
 
 
+class Level(NamedTuple):
+    seconds: float
+    """Into the clip."""
+    gain: float
+
+    @property
+    def decibels(self) -> float:
+        return max(_SILENT_DECIBELS, 20 * math.log10(self.gain)) if self.gain else _SILENT_DECIBELS
+
+
 @dataclass(frozen=True)
 class Item:
     """A clip on the timeline."""
@@ -100,8 +118,11 @@ class Item:
     """In frames of the timeline."""
     seconds: Fraction
     """The same length as a time."""
-    speed: float
-    markers: tuple[Marker, ...]
+    speed: float = 1.0
+    markers: tuple[Marker, ...] = ()
+    framings: tuple[Framing, ...] = ()
+    levels: tuple[Level, ...] = ()
+    """Of its sound, if that is not played as it is."""
 
     def source_length(self, rate: Fraction) -> int:
         """How much of its source it plays, in frames at `rate`."""
@@ -122,10 +143,18 @@ class Timeline:
     """The source whose rate, counting and colour the timeline takes."""
     media: list[Media]
     items: list[Item]
+    music: list[Item]
+    """One for each time that the track plays through."""
+    title: str | None
 
     @property
     def rate(self) -> Fraction:
         return self.counting.rate
+
+    @property
+    def footage(self) -> list[Media]:
+        """The media without the music."""
+        return list(dict.fromkeys(item.media for item in self.items))
 
     @property
     def markers(self) -> list[Marker]:
@@ -134,6 +163,14 @@ class Timeline:
     @property
     def length(self) -> int:
         return sum(item.length for item in self.items)
+
+    @property
+    def title_pixels(self) -> int:
+        return round(LETTER_SHARE * min(self.size))
+
+    @property
+    def title_length(self) -> int:
+        return min(self.length, whole(FADE_SECONDS[1] * self.rate))
 
 
 def whole(frames: float | Fraction) -> int:
@@ -156,22 +193,61 @@ def lay_out(rendering: Rendering) -> Timeline:
     media = {video: _media(video, number) for number, video in enumerate(videos_of(pieces), 1)}
     main, size = media[pieces[0].video], _SIZE_WITHOUT_PICTURES
     if pictures := [piece for piece in pieces if piece.video.source.has_picture]:
-        longest = main_size(pictures)
-        main = next(own for own in media.values() if own.source.size == longest)
+        filmed = [piece for piece in pictures if not piece.video.source.is_photo] or pictures
+        longest = main_size(filmed)
+        main = next(media[own.video] for own in filmed if own.video.source.size == longest)
         size = footage_size(rendering.cut, pictures)
     counting = Counting.at(standard_rate(main.rate), prefer_drop_frame=main.counting.drop_frame)
+    size = reshaped(size, rendering.options.aspect_ratio)
+    cut, laps = rendering.cut, []
+    mix = Mix(cut.finishing.music, pieces, cut.voices) if cut.finishing.music else None
+    if mix:
+        track = media.setdefault(mix.video, _media(mix.video, len(media) + 1))
+        laps = _laps(mix, track, counting.rate)
+    lines = (cut.finishing.title or "").splitlines()
     return Timeline(
         name=plain(rendering.path.stem),
         counting=counting,
-        size=reshaped(size, rendering.options.aspect_ratio),
+        size=size,
         main=main,
         media=list(media.values()),
-        items=_items(pieces, media, counting.rate, chapter_marks(rendering.cut, pieces)),
+        items=_items(pieces, media, counting.rate, chapter_marks(cut, pieces), size, mix),
+        music=laps,
+        title="\n".join(map(plain, lines)) or None,
     )
 
 
+def _laps(mix: Mix, track: Media, rate: Fraction) -> list[Item]:
+    items = []
+    for lap in mix.laps:
+        ends_at = lap.offset + lap.end - lap.start
+        record_in = whole(lap.offset * rate)
+        if length := whole(ends_at * rate) - record_in:
+            levels = _levels(mix.corners, mix.levels, lap.offset, ends_at)
+            seconds = length / rate
+            items.append(
+                Item(track, track.name, "", lap.start, record_in, length, seconds, levels=levels)
+            )
+    return items
+
+
+def _levels(
+    corners: Array, gains_at: Callable[[Array], Array], start: float, end: float
+) -> tuple[Level, ...]:
+    """For the clip between these times of the film. One is enough if the level is steady."""
+    times = np.concatenate([[start], corners[(corners > start) & (corners < end)], [end]])
+    gains = gains_at(times)
+    levels = tuple(map(Level, (times - start).tolist(), gains.tolist()))
+    return levels if np.ptp(gains) else levels[:1]
+
+
 def _items(
-    pieces: list[Piece], media: dict[Video, Media], rate: Fraction, chapters: list[Caption]
+    pieces: list[Piece],
+    media: dict[Video, Media],
+    rate: Fraction,
+    chapters: list[Caption],
+    size: Size,
+    mix: Mix | None,
 ) -> list[Item]:
     """Ends are placed on the output's clock, so there are no gaps and rounding never adds up."""
     items, record_in = [], 0
@@ -183,6 +259,11 @@ def _items(
             chapter = waiting.popleft()
             into_item = min(whole((chapter.start - piece.offset) * rate), length - 1)
             markers.append(Marker(record_in + into_item, chapter.text))
+        levels: tuple[Level, ...] = ()
+        if mix and piece.video.source.sounds:
+            levels = _levels(
+                mix.corners, mix.own_levels, piece.offset, piece.offset + piece.seconds
+            )
         items.append(
             Item(
                 media=media[piece.video],
@@ -194,6 +275,8 @@ def _items(
                 seconds=length / rate,
                 speed=float(piece.clip.speed),
                 markers=tuple(markers),
+                framings=framings_of(piece, size),
+                levels=levels,
             )
         )
         record_in += length

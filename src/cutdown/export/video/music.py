@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -60,7 +61,7 @@ class Mix:
         """What the film needs to hold it. Music in surround does not make the film surround."""
         return self._track._replace(channels=min(2, self._track.channels))
 
-    @property
+    @cached_property
     def corners(self) -> Array:
         """The times in the film between which the level changes evenly, or nearly so."""
         fade = np.linspace(self.film_seconds - self._fade_seconds, self.film_seconds, _FADE_CORNERS)
@@ -72,6 +73,11 @@ class Mix:
         fade = np.clip((self.film_seconds - seconds) / self._fade_seconds, 0, 1)
         return np.asarray(10 ** (decibels / 20) * fade)
 
+    def own_levels(self, seconds: Array) -> Array:
+        """The same, for the footage's own sound."""
+        decibels = BACKGROUND_DECIBELS * (1 - np.interp(seconds, *self._dips.T))
+        return np.asarray(10 ** (decibels / 20))
+
     def under(
         self, blocks: Iterator[Array], rate: int, layout: str
     ) -> Generator[Array, None, None]:
@@ -82,8 +88,7 @@ class Mix:
             played = chain(_played(reader, self.laps, rate, layout), rest)
             for own, music in in_step(blocks, played):
                 seconds = (done + np.arange(own.shape[1])) / rate
-                own_decibels = BACKGROUND_DECIBELS * (1 - np.interp(seconds, *self._dips.T))
-                yield _limited(own * 10 ** (own_decibels / 20) + music * self.levels(seconds))
+                yield _limited(own * self.own_levels(seconds) + music * self.levels(seconds))
                 done += own.shape[1]
 
 

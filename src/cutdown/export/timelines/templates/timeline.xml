@@ -35,6 +35,28 @@
     </media>
   </file>
 {%- endmacro %}
+{% macro keyframe(first, seconds, value) -%}
+<keyframe><when>{{ first + whole(seconds * timeline.rate) }}</when><value>{{ value }}</value></keyframe>
+{%- endmacro %}
+{# Premiere takes a centre as a share of the picture's own size, and not of the frame's. #}
+{% macro centre(framing, size) -%}
+<horiz>{{ '%.5f' % (framing.right / size[0]) }}</horiz><vert>{{ '%.5f' % (framing.down / size[1]) }}</vert>
+{%- endmacro %}
+{% macro motion(item, first) %}
+{% set size, moves = item.media.source.size, item.framings | length > 1 %}
+<filter><effect><name>Basic Motion</name><effectid>basic</effectid><effectcategory>motion</effectcategory><effecttype>motion</effecttype><mediatype>video</mediatype>
+    <parameter><parameterid>scale</parameterid><name>Scale</name><value>{{ '%.3f' % (100 * item.framings[0].scale) }}</value>
+      {%- for framing in item.framings if moves %}{{ keyframe(first, framing.seconds, '%.3f' % (100 * framing.scale)) }}{% endfor %}</parameter>
+    <parameter><parameterid>center</parameterid><name>Center</name><value>{{ centre(item.framings[0], size) }}</value>
+      {%- for framing in item.framings if moves %}{{ keyframe(first, framing.seconds, centre(framing, size)) }}{% endfor %}</parameter>
+  </effect></filter>
+{%- endmacro %}
+{% macro levels(item, first) %}
+<filter><effect><name>Audio Levels</name><effectid>audiolevels</effectid><effectcategory>audiolevels</effectcategory><effecttype>audiolevels</effecttype><mediatype>audio</mediatype>
+    <parameter><parameterid>level</parameterid><name>Level</name><value>{{ '%.5f' % item.levels[0].gain }}</value>
+      {%- for level in item.levels if item.levels | length > 1 %}{{ keyframe(first, level.seconds, '%.5f' % level.gain) }}{% endfor %}</parameter>
+  </effect></filter>
+{%- endmacro %}
 {% macro clip(clip_item) %}
 {% set item, lane = clip_item.item, clip_item.lane %}
 {% set media = item.media %}
@@ -46,6 +68,9 @@
   {{ rate(timeline.rate) }}
   <start>{{ item.record_in }}</start><end>{{ item.record_in + item.length }}</end>
   <in>{{ first }}</in><out>{{ first + item.length }}</out>
+  {% if media.source.is_photo %}
+  <stillframe>TRUE</stillframe>
+  {% endif %}
   {% if first_mentions[media] is sameas clip_item %}
   {{ file(media) }}
   {% else %}
@@ -56,6 +81,12 @@
   {% endif %}
   {% if item.speed != 1 %}
   <filter><effect><name>Time Remap</name><effectid>timeremap</effectid><effectcategory>motion</effectcategory><effecttype>motion</effecttype><mediatype>video</mediatype><parameter><parameterid>speed</parameterid><name>speed</name><value>{{ 100 * item.speed }}</value></parameter></effect></filter>
+  {% endif %}
+  {% if item.framings and not lane %}
+  {{ motion(item, first) }}
+  {% endif %}
+  {% if item.levels and lane %}
+  {{ levels(item, first) }}
   {% endif %}
   {% for other in linked[item] %}
   <link><linkclipref>{{ other.id }}</linkclipref><mediatype>{{ other.media_type }}</mediatype><trackindex>{{ other.track_index }}</trackindex><clipindex>{{ other.clip_index }}</clipindex>
@@ -77,6 +108,20 @@
 {{ clip(clip_item) }}
 {% endfor %}
 </track>
+{% if timeline.title %}
+<track>
+<generatoritem id="title">
+  <name>Title</name>
+  <duration>{{ timeline.title_length }}</duration>
+  {{ rate(timeline.rate) }}
+  <start>0</start><end>{{ timeline.title_length }}</end>
+  <in>0</in><out>{{ timeline.title_length }}</out>
+  <effect><name>Text</name><effectid>Text</effectid><effectcategory>Text</effectcategory><effecttype>generator</effecttype><mediatype>video</mediatype>
+    <parameter><parameterid>str</parameterid><name>Text</name><value>{{ timeline.title }}</value></parameter>
+  </effect>
+</generatoritem>
+</track>
+{% endif %}
 </video>
 <audio>
 <numOutputChannels>2</numOutputChannels>
