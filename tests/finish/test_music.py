@@ -86,7 +86,7 @@ def test_clips_whose_point_is_unknown_only_grow_and_are_still_copied(clock_video
 def test_an_action_stays_whole_and_a_pinned_clip_stays_as_it_is(clock_video, tune):
     clips = [Clip(clock_video, 1, 4), Clip(clock_video, 7, 9.12, pinned=True)]
     clips.append(Clip(clock_video, 13, 16))
-    cut = Cut(clips, events=[Event(clock_video, 1.1, 2, 3.9, "serve", 0.9)])
+    cut = Cut(clips, events=[Event(clock_video, "serve", 0.9, 2, 1.1, 3.9)])
     first, pinned, _ = cut.finished(music=tune).clips
     assert first.start_seconds <= 1.1 and first.end_seconds >= 3.9
     assert pinned == clips[1]

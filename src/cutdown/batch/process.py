@@ -100,13 +100,17 @@ def process(
         raise UsageError("`jobs` must be a whole number, at least 1")
     if join and command != "summarize":
         raise UsageError(f"`join` is for summarize; {command} makes one reel of each video")
+    photos = bool(settings.get("photos")) if command == "summarize" else None
+    join = join or bool(photos)  # a film of each photo would serve nobody
     chosen: dict[str, object] = {"video": False} if not video else {}
     named = {"output": output, "out_dir": out_dir, "jobs": jobs, "ray": ray}
     chosen |= {name: value for name, value in named.items() if value} | render.chosen
     refuse_clashes(chosen)
     with reporting(progress):
         given = as_paths(videos)
-        found = find_videos(given, with_sound=command == "summarize", with_clips=False)
+        found = find_videos(
+            given, with_sound=command == "summarize", with_clips=False, with_photos=photos
+        )
         sources = [absolute(path) for path in found]
         in_batch = not join and [*map(absolute, given)] != sources[:1]
         groups = [tuple(sources)] if join else [(source,) for source in sources]

@@ -103,9 +103,12 @@ def _size(cut: "Cut") -> str:
 
 def _whole(cut: "Cut") -> str:
     """What a file repeats of the one before it counts once."""
-    lengths = {info.source: info.duration_seconds or 0 for info in cut.sources}
+    videos = [info for info in cut.sources if info.footage != "photo"]
+    lengths = {info.source: info.duration_seconds or 0 for info in videos}
     lengths |= {seam.source: seam.seconds for seam in cut.seams}
-    return clock(sum(lengths.values()))
+    parts = [clock(sum(lengths.values()))] if videos else []
+    photo_count = len(cut.sources) - len(videos)
+    return " and ".join(parts + ([counted(photo_count, "photo")] if photo_count else []))
 
 
 def _footage(cut: "Cut") -> str:
@@ -113,7 +116,7 @@ def _footage(cut: "Cut") -> str:
     names: dict[str, list[str]] = {}
     name_of = short_names(cut.source_paths())
     for info in cut.sources:
-        if info.footage:
+        if info.footage and info.footage != "photo":
             kind = _FOOTAGE_WORDS.get(info.footage, info.footage)
             names.setdefault(kind, []).append(name_of[info.source])
     if len(names) > 1:

@@ -45,7 +45,7 @@ CLASHES = (
     Clash(("about",), ("method", "model", "region"), "a search goes by its subject alone"),
     Clash(
         ("method=rs-sum",),
-        ("footage", "region", "sensitivity", *_SPEECH, *_TIGHT),
+        ("footage", "region", "sensitivity", "photos", *_SPEECH, *_TIGHT),
         "the paper's method treats all footage alike",
     ),
     Clash(_TALK, ("model", "region"), "talk is chosen by what is said"),

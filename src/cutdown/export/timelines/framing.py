@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cutdown.export.focus import box_at
+from cutdown.core.focus import box_at
 from cutdown.export.playlist import Piece
 from cutdown.export.shape import Size
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cutdown.core.arrays import Array, smooth, standardize
+from cutdown.core.arrays import Array, ranks, smooth, standardize
 from cutdown.finish.music.spectrum import STEP_SECONDS
 
 
@@ -20,8 +20,8 @@ class BeatSettings:
     """What lies further below the loudest band is not heard."""
     rise_steps: int = 2
     """An onset is a rise in level over this many steps."""
-    onset_lead_seconds: float = 0.01
-    """The rise peaks this long before a note, as the window reaches ahead."""
+    onset_lead_seconds: float = 0.02
+    """The rise peaks this long before a note is heard, as the window reaches ahead."""
     background_radius_seconds: float = 0.5
     """Only what stands above the onsets within this counts, so a swell is no beat."""
     window_seconds: float = 8.0
@@ -32,7 +32,7 @@ class BeatSettings:
     usual_period_seconds: float = 0.52
     usual_octaves: float = 0.9
     """Of a beat and its half, people tap the one nearer to the usual period, within about this."""
-    steadiness: float = 150
+    steadiness: float = 70
     """What a beat loses by being early or late, where an onset of one deviation gains 1."""
     chance_clarity: float = 0.5
     """In a second with no beat, onsets may correlate this well with those a beat later. In a longer
@@ -51,16 +51,19 @@ def levels_of(powers: Array) -> Array:
 
 
 def find_beats(levels: Array) -> Array:
-    """Their times, or none if the track has no beat."""
-    seconds = len(levels) * STEP_SECONDS
-    rises = _rises(levels)
-    if seconds <= 2 * BEATS.period_range_seconds[1] or rises.std() < BEATS.least_rise_decibels:
-        return np.zeros(0)
+    """Rows of a time and an accent, which is its onset's rank from 0 to 1. There may be none."""
+    seconds, none = len(levels) * STEP_SECONDS, np.zeros((0, 2))
+    if seconds <= 2 * BEATS.period_range_seconds[1]:
+        return none
+    rises, end_steps = _rises(levels), round(BEATS.background_radius_seconds / STEP_SECONDS)
+    if rises[end_steps:-end_steps].std() < BEATS.least_rise_decibels:
+        return none
     onsets = standardize(rises)
     periods, clarity = _periods(onsets)
     if clarity < BEATS.chance_clarity / min(seconds, BEATS.tempo_radius_seconds) ** 0.5:
-        return np.zeros(0)
-    return _steadiest_path(onsets, periods) * STEP_SECONDS + BEATS.onset_lead_seconds
+        return none
+    steps = _steadiest_path(onsets, periods)
+    return np.column_stack([steps * STEP_SECONDS + BEATS.onset_lead_seconds, ranks(onsets[steps])])
 
 
 def _rises(levels: Array) -> Array:
@@ -111,13 +114,3 @@ def _steadiest_path(onsets: Array, periods: Array) -> Array:
     while previous[path[-1]] >= 0:
         path.append(int(previous[path[-1]]))
     return np.array(path[::-1])
-
-
-def accents_of(levels: Array, beats: Array) -> Array:
-    """Each beat's rank from 0 to 1, by how much more is heard after it than before it."""
-    if len(beats) < 2:
-        return np.zeros(len(beats))
-    steps = np.round(beats / STEP_SECONDS).astype(int).clip(0, len(levels) - 1)
-    means = np.add.reduceat(levels, steps) / np.diff(steps, append=len(levels)).clip(1)[:, None]
-    rises = np.maximum(0, np.diff(means, axis=0, prepend=means[:1])).mean(axis=1)
-    return np.asarray(rises.argsort().argsort() / (len(beats) - 1))

@@ -50,7 +50,7 @@ def on_beats(
         copied = fit(clean, most_seconds)
         best = copied if copied and copied.on_beat >= best.on_beat else best
     moved = [
-        clip if span == _span(framed) else _moved(clip, span, videos[clip.source])
+        clip if span == _span(framed) else _moved(clip, span)
         for clip, framed, span in zip(cut.clips, clips, best.spans, strict=True)
     ]
     return within_budget(moved, leeway.most_seconds), best.misses
@@ -102,12 +102,6 @@ def _are_cuts(cut: Cut, clips: list[Clip]) -> list[bool]:
     return [*(not carries_on(*pair) for pair in pairwise(clips)), False]
 
 
-def _moved(clip: Clip, span: Span, video: Video) -> Clip:
+def _moved(clip: Clip, span: Span) -> Clip:
     start, end = map(as_stored, span)
-    focus = clip.focus
-    if focus and video.source.is_photo:  # its move lasts as long as it does
-        focus = [
-            (round(float(np.interp(seconds, _span(clip), (start, end))), 3), left, top, wide, high)
-            for seconds, left, top, wide, high in focus
-        ]
-    return replace(clip, start_seconds=start, end_seconds=end, focus=focus)
+    return replace(clip, start_seconds=start, end_seconds=end)

@@ -24,7 +24,7 @@ class MusicSettings:
     # What the search weighs. A cut that misses the beat costs 1.
     missed_seconds: float = 0.06
     """A cut this far from a beat has missed it. A nearer one costs the square of its share."""
-    on_beat_seconds: float = 0.04
+    on_beat_seconds: float = 0.03
     """Copying packets is given up if fewer cuts would be this near a beat."""
     weak_beat_cost: float = 0.3
     """For the weakest beat. The strongest, which often begins a bar, costs nothing."""

@@ -29,7 +29,7 @@ class Measures(NamedTuple):
     beats: Array
     """Their times, or none if the track has no beat."""
     accents: Array
-    """For each beat, how much the sound changes there, from 0 to 1."""
+    """For each beat, how strongly it is played, from 0 to 1."""
     repeat_seconds: Array
     """From the second time, it can go back to the first unnoticed."""
     decibels: float
@@ -87,13 +87,13 @@ def _measure(video: Video, *, cache: bool) -> Measures:
     track = next(own for own in video.source.sounds if own.default)
     powers = band_powers(video, track)
     levels = levels_of(powers)
-    times = find_beats(levels)
+    times, accents = find_beats(levels).T
     totals = powers.sum(axis=1)
     blocks = np.array_split(totals, max(1, len(totals) // _LEVEL_STEPS))
     loud = np.percentile([block.mean() for block in blocks], _LOUD_PERCENTILE)
     return Measures(
         beats=times,
-        accents=beats.accents_of(levels, times),
+        accents=accents,
         repeat_seconds=np.array(best_repeat(levels, totals, times)),
         decibels=float(decibels(np.array(loud))),
     )
