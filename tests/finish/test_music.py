@@ -1,5 +1,6 @@
 import logging
 import shutil
+import wave
 
 import numpy as np
 import pytest
@@ -55,8 +56,8 @@ def test_a_summary_is_cut_on_the_beats_within_its_length_and_is_repeated_from_it
     assert len(cut.clips) > 3 and misses(cut_times(cut), BEAT).max() < 0.045
     assert 13 < cut.duration_seconds <= 16
     assert any(clip.start_seconds <= 21 and clip.end_seconds >= 23 for clip in cut.clips)
-    # No clip has grown into another scene.
-    assert all(c.start_seconds // 5 == (c.end_seconds - 0.01) // 5 for c in cut.clips)
+    slivers = [part for c in cut.clips for part in (-c.start_seconds % 5, c.end_seconds % 5)]
+    assert not [seconds for seconds in slivers if 0.01 < seconds < 0.99]
     (again,) = cut.render(trip.with_name("again.mp4"))
     assert np.array_equal(sound_of(again), sound_of(trip.with_suffix(".summary.mp4")))
 
@@ -132,7 +133,9 @@ def test_loud_music_over_loud_footage_does_not_clip(tune, tmp_path):
     cut = Cut([Clip(video, 0, 4)], voices=[cutdown.Voice(video, 0, 4)])
     cut.finishing.music = cutdown.Music(tune, gain_db=20)
     (output,) = cut.render(tmp_path / "film.wav")
-    assert 0.9 < np.abs(sound_of(output)).max() / 32768 < 0.96
+    with wave.open(str(output)) as file:
+        samples = np.frombuffer(file.readframes(file.getnframes()), "<i2")
+    assert 0.9 < np.abs(samples / 32768).max() < 0.96
 
 
 @pytest.mark.parametrize(

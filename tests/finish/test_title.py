@@ -40,7 +40,7 @@ def test_any_title_fits_the_picture_and_has_a_shadow(text, size):
 
 def test_lines_are_even_and_break_no_word():
     assert into_lines("Summer on the coast of Wales", 2) == ["Summer on the", "coast of Wales"]
-    assert into_lines("Llanfairpwllgwyngyll", 3) == ["Llanfairpwllgwyngyll"]
+    assert into_lines("Llanfairpwllgwyngyll", 2) == ["Llanfairpwllgwyngyll"]
 
 
 @pytest.mark.parametrize(

@@ -45,13 +45,16 @@ def into_cues(speech: Caption) -> list[Caption]:
 
 
 def into_lines(text: str, count: int) -> list[str]:
-    """So many lines of about one width, or fewer if a word would have to be broken."""
-    breaks = [at for at in range(1, len(text)) if _break_cost(text, at) < _INSIDE_WORD]
+    """So many lines of about one width. A word is broken only if it would fill three."""
+    costs = {at: _break_cost(text, at) for at in range(1, len(text))}
+    breaks = [at for at in costs if costs[at] < _INSIDE_WORD]
+    if count > 2 and not breaks:
+        breaks = [at for at in costs if costs[at] < _INSIDE_CHARACTER]
     if count < 2 or not breaks:
         return [text]
 
     def cost(at: int) -> float:
-        return abs(count * columns(text[:at]) / max(1, columns(text)) - 1) + _break_cost(text, at)
+        return abs(count * columns(text[:at]) / max(1, columns(text)) - 1) + costs[at]
 
     best = min(breaks, key=cost)
     return [text[:best].strip(), *into_lines(text[best:].strip(), count - 1)]
