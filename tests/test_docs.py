@@ -92,6 +92,7 @@ def footage(scenes_video, tmp_path_factory):
     write(folder / "drive.mp4", steady(2, 2), lambda *_: view, rate=2)
     for name in ("lecture.mp4", "meeting.mp4", "talk.mp4", "podcast.mp3"):
         write_talk(folder / name)
+    write_sound(folder / "song.mp3", 6, "libmp3lame")
     for name in ("words.vtt", "zoom.vtt"):
         write_subtitles(folder / name)
     # The picture model is slow to load, and talks are searched without it.
