@@ -2,12 +2,11 @@
 
 import logging
 import os
-import re
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cutdown.core.cut import OUTPUT_TAG, Cut
+from cutdown.core.cut import Cut
 from cutdown.core.guard import Guard
 from cutdown.core.threads import pool
 from cutdown.export.options import RenderOptions
@@ -18,13 +17,11 @@ from cutdown.export.writers import (
     check_suffix,
     write,
 )
+from cutdown.page.heading import read_heading
 from cutdown.page.writer import page
 from cutdown.video.own_outputs import is_rendered_from
 
 log = logging.getLogger(__name__)
-
-_PAGE_HEAD_BYTES = 4096
-_PAGE_TAG = re.compile(rf'name="generator" content="{OUTPUT_TAG}(\w+)"'.encode())
 
 
 @dataclass(frozen=True)
@@ -111,12 +108,8 @@ def write_from_cut(cut: Cut, results: Results, options: RenderOptions, guard: Gu
 
 def page_signature(path: Path) -> str | None:
     """The signature of the cut that a page was made from. None if it is no page of Cutdown's."""
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                if tag := _PAGE_TAG.search(file.read(_PAGE_HEAD_BYTES)):
-                    return tag[1].decode()
-    return None
+    heading = read_heading(path)
+    return heading.signature if heading else None
 
 
 def _keep_edits(cut_file: Path, guard: Guard) -> None:

@@ -1,8 +1,10 @@
 """`Cut.render`: one output in the format that its suffix names, a folder of clips, or both."""
 
+import logging
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 
 from cutdown.core.clashes import refuse_clashes
 from cutdown.core.cut import Cut
@@ -15,7 +17,15 @@ from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Rendering, Sources, resolve, with_handles
 from cutdown.export.transcript import warn_of_missing_words
 from cutdown.export.whole import whole_pieces
-from cutdown.export.writers import Writer, linked_pictures, write, writer_for
+from cutdown.export.writers import (
+    WRITTEN_MEDIA_SUFFIXES,
+    Writer,
+    linked_pictures,
+    write,
+    writer_for,
+)
+
+log = logging.getLogger(__name__)
 
 
 def render_cut(
@@ -60,12 +70,18 @@ def render_cut(
         rendering = Rendering(
             cut, longer if takes_handles else pieces, sources, path, options, whole
         )
+        has_replaced = path.exists()
         written += _write_with_pictures(rendering, guard)
+        may_have_page = has_replaced or path.with_suffix(".html").exists()
+        if may_have_page and path.suffix.lower() in WRITTEN_MEDIA_SUFFIXES:
+            resolve_name("cutdown.page.renewal:renew_pages")(rendering, has_replaced=has_replaced)
         warn_of_lost_chapters(cut, sources)
         if writer_for(path).has_speech:
             warn_of_missing_words(rendering)
     if folder is not None:
         written += folder.write(options)
+        if path is None and (cut.finishing.music or cut.finishing.title):
+            log.info("The clips have no music or title, as those belong to the whole film.")
     return written
 
 
