@@ -20,6 +20,8 @@ class BeatSettings:
     """What lies further below the loudest band is not heard."""
     rise_steps: int = 2
     """An onset is a rise in level over this many steps."""
+    last_steps: int = 10
+    """A track that stops short ends in a click, which is no beat."""
     onset_lead_seconds: float = 0.02
     """The rise peaks this long before a note is heard, as the window reaches ahead."""
     background_radius_seconds: float = 0.5
@@ -63,6 +65,7 @@ def find_beats(levels: Array) -> Array:
     if clarity < BEATS.chance_clarity / min(seconds, BEATS.tempo_radius_seconds) ** 0.5:
         return none
     steps = _steadiest_path(onsets, periods)
+    steps = steps[steps < len(onsets) - BEATS.last_steps]
     return np.column_stack([steps * STEP_SECONDS + BEATS.onset_lead_seconds, ranks(onsets[steps])])
 
 
