@@ -10,6 +10,7 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
 from cutdown.core import progress
@@ -21,7 +22,7 @@ from cutdown.core.report import counted
 from cutdown.export.captions import label_captions
 from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Piece, events_in, plain
-from cutdown.export.shape import reshaped
+from cutdown.export.shape import Size, reshaped, shown_size
 from cutdown.export.video.film import Film, speech_for
 from cutdown.export.video.movie import write_film
 
@@ -94,7 +95,7 @@ class ClipFolder:
         film = Film(
             path=path,
             pieces=[piece],
-            size=reshaped(source.size, options.aspect_ratio) if source.has_picture else None,
+            size=self._size(piece, options) if source.has_picture else None,
             labels=label_captions(self._cut, [piece]) if options.burn_labels else [],
             speech=speech_for(self._cut, [piece], options),
             options=options,
@@ -105,6 +106,13 @@ class ClipFolder:
         span = float(clip.start_seconds), float(clip.end_seconds)
         self._record[path] = _Written(source.fingerprint, *span, self._cut_name, checksum(path))
         return omissions
+
+    def _size(self, piece: Piece, options: RenderOptions) -> Size:
+        """A focus was made for one shape, so its clip has that unless another is asked for."""
+        if piece.clip.focus and self._cut.finishing.crop:
+            options = replace(options, aspect=options.aspect or self._cut.aspect)
+        aspect = options.aspect_ratio or Fraction(*shown_size(piece))
+        return reshaped(piece.video.source.size, aspect)
 
     def _supersedes(self, entry: _Written) -> bool:
         """Whether an old file is of this cut, or shows a moment that this cut has too."""

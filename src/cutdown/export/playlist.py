@@ -11,6 +11,7 @@ import numpy as np
 from cutdown.core.arrays import Array
 from cutdown.core.cut import Clip, Cut, Event, Seam
 from cutdown.core.errors import CutdownError
+from cutdown.core.focus import is_cropped, keys_within
 from cutdown.core.timespec import clock
 from cutdown.export.options import RenderOptions
 from cutdown.video.frame_order import TOLERANCE_SECONDS
@@ -57,6 +58,10 @@ class Piece:
     def seconds(self) -> float:
         """How long it plays, at its speed."""
         return (self.end - self.start) / self.clip.speed
+
+    @property
+    def is_cropped(self) -> bool:
+        return is_cropped(self.clip.focus)
 
     def output_time(self, source_seconds: float) -> float:
         return self.offset + (source_seconds - self.start) / self.clip.speed
@@ -167,10 +172,20 @@ def unbroken(pieces: list[Piece]) -> list[Piece]:
     joined: list[Piece] = []
     for piece in pieces:
         if joined and _follows_on(joined[-1], piece):
-            joined[-1] = replace(joined[-1], stop=piece.stop, end=piece.end)
+            clip = _with_focus_of_both(joined[-1], piece)
+            joined[-1] = replace(joined[-1], clip=clip, stop=piece.stop, end=piece.end)
         else:
             joined.append(piece)
     return joined
+
+
+def _with_focus_of_both(earlier: Piece, later: Piece) -> Clip:
+    if earlier.clip.focus == later.clip.focus:
+        return earlier.clip
+    last_frame_seconds = max(earlier.start, float(earlier.video.index.seconds[earlier.stop - 1]))
+    focus = keys_within(earlier.clip.focus, earlier.start, last_frame_seconds)
+    focus += keys_within(later.clip.focus, later.start, later.end)
+    return replace(earlier.clip, focus=focus)
 
 
 def _follows_on(earlier: Piece, later: Piece) -> bool:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from cutdown.core.cut import Cut
+from cutdown.core.focus import box_at
 from cutdown.export.playlist import Piece, videos_of
+from cutdown.video.picture import fit
 from cutdown.video.source import MOST_PIXELS
 
 Size = tuple[int, int]
@@ -21,6 +23,21 @@ def same_shape(size: Size, other: Size) -> bool:
 def even(size: Size) -> Size:
     """4:2:0 video has one colour sample for each 2 × 2 pixels."""
     return max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)
+
+
+def fitted(size: Size, canvas_size: Size) -> Size:
+    """The size at which a picture is shown whole on a canvas."""
+    return canvas_size if same_shape(size, canvas_size) else even(fit(size, canvas_size))
+
+
+def shown_size(piece: Piece) -> Size:
+    """That of the part of its picture which it shows half-way through."""
+    middle_seconds = (piece.start + piece.end) / 2
+    return box_at(piece.clip.focus, middle_seconds).pixels(piece.video.source.size)
+
+
+def main_shown_size(pieces: list[Piece]) -> Size:
+    return _longest((shown_size(piece), piece.seconds) for piece in pieces)
 
 
 def main_size(pieces: list[Piece]) -> Size:

@@ -12,6 +12,7 @@ import numpy as np
 from cutdown.core.arrays import nearest
 from cutdown.core.cut import Event
 from cutdown.core.errors import CutdownError
+from cutdown.core.focus import box_at
 from cutdown.export.playlist import Piece, Sources, events_in
 from cutdown.export.shape import Size
 from cutdown.video.opening import Video
@@ -40,20 +41,29 @@ def stills(
     """A still of each piece that fits `box`; empty where there is no picture to be had.
 
     A piece that holds just one of the `events` shows its player at contact, if that is known.
+    A cropped piece shows what the film does.
     """
     wanted: list[_Still | None] = [None] * len(pieces)
-    uncropped: dict[Video, list[int]] = defaultdict(list)
+    others: dict[Video, list[int]] = defaultdict(list)
     for number, inside in enumerate(events_in(pieces, list(events))):
-        video = pieces[number].video
+        piece = pieces[number]
+        video = piece.video
         if len(inside) == 1 and inside[0].box:
-            wanted[number] = _at_contact(inside[0], video)
+            still = _at_contact(inside[0], video)
+            wanted[number] = _in_focus(piece, still.frame) if still and piece.is_cropped else still
         elif video.source.has_picture:
-            uncropped[video].append(number)
-    for video, numbers in uncropped.items():
+            others[video].append(number)
+    for video, numbers in others.items():
         frames = _telling_frames(video, [pieces[number] for number in numbers])
         for number, frame in zip(numbers, frames, strict=True):
-            wanted[number] = _Still(video, frame)
+            wanted[number] = _in_focus(pieces[number], frame)
     return _make(wanted, box, quality)
+
+
+def _in_focus(piece: Piece, frame: int) -> _Still:
+    seconds = max(piece.start, float(piece.video.index.seconds[frame]))
+    left, top, width, height = box_at(piece.clip.focus, seconds)
+    return _Still(piece.video, frame, (left, top, min(left + width, 1), min(top + height, 1)))
 
 
 def last_stills(pieces: list[Piece], box: Size, quality: int) -> list[bytes]:

@@ -13,7 +13,7 @@ from cutdown.core.cut import Event
 from cutdown.core.timespec import clock
 from cutdown.export.lettering import draw_text, why_unreadable
 from cutdown.export.playlist import Piece, Rendering, events_in, plain, videos_of
-from cutdown.export.shape import main_size
+from cutdown.export.shape import main_shown_size
 from cutdown.export.stills import stills
 from cutdown.video.picture import fit
 
@@ -46,7 +46,8 @@ def storyboard(pieces: list[Piece], events: Sequence[Event] = ()) -> bytes:
         pieces = [pieces[at] for at in spread(len(pieces), _MOST_TILES)]
     side = _LARGE_SIDE if len(pieces) <= _MOST_LARGE_TILES else _SMALL_SIDE
     shows_players = all(len(own) == 1 and own[0].box for own in events_in(pieces, list(events)))
-    width, height = fit(_PLAYER_SHAPE if shows_players else main_size(pieces), (side, side))
+    shows_players &= not any(piece.is_cropped for piece in pieces)
+    width, height = fit(_PLAYER_SHAPE if shows_players else main_shown_size(pieces), (side, side))
     width = max(width, _LEAST_WIDTH)
     names = [_name(piece)[: width // _LETTER_WIDTH] for piece in pieces]
     if fault := why_unreadable(" ".join(names)):

@@ -13,6 +13,7 @@ from cutdown.export.caption_breaks import Caption
 from cutdown.export.fonts import missing_characters
 from cutdown.export.lettering import draw_text, why_unreadable
 from cutdown.export.shape import Size
+from cutdown.export.video.cropping import planes_of
 from cutdown.export.video.film import Film
 
 log = logging.getLogger(__name__)
@@ -85,10 +86,7 @@ def overlays_for(film: Film, size: Size, *, hdr: bool) -> list[Overlay]:
 def _paste(picture: av.VideoFrame, luma: Array, left: int, top: int) -> None:
     picture.make_writable()
     extra_bits = picture.format.components[0].bits - 8
-    kind = np.uint16 if extra_bits else np.uint8
-    brightness, *colours = (
-        np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1) for plane in picture.planes
-    )
+    brightness, *colours = planes_of(picture)
     bottom, right = top + luma.shape[0], left + luma.shape[1]
     brightness[top:bottom, left:right] = luma << extra_bits
     for colour in colours:

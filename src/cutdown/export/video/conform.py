@@ -1,7 +1,7 @@
 """Brings frames of any source to one upright size and one kind of colour, for the encoder."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +12,8 @@ import av
 from av.filter.context import FilterContext
 
 from cutdown.export.playlist import Piece
-from cutdown.export.shape import Size, even, same_shape
+from cutdown.export.shape import Size, even, fitted
+from cutdown.export.video.cropping import View, cut_out
 from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame
 from cutdown.video.source import BT709, Colour, Orientation, Source, colour_of
@@ -25,6 +26,7 @@ _FILTER_TICK = Fraction(1, 25)
 
 Filter = tuple[str, str]
 """An FFmpeg filter's name and arguments."""
+_DEINTERLACE: Filter = ("bwdif", "mode=send_frame:deint=interlaced")
 
 
 @dataclass(frozen=True)
@@ -55,20 +57,45 @@ def common_colour(pieces: list[Piece]) -> Colour:
 
 def conform(frames: Iterator[Frame], source: Source, canvas: Canvas) -> Iterator[Frame]:
     """Footage of another shape is shown whole, over a blurred enlargement of itself."""
-    fills_canvas = same_shape(source.size, canvas.size)
-    size = canvas.size if fills_canvas else even(fit(source.size, canvas.size))
+    size = fitted(source.size, canvas.size)
+    return _shown(frames, source, size, canvas, interlaced=source.interlaced)
+
+
+def conform_views(
+    frames: Iterator[Frame], source: Source, canvas: Canvas, views: Mapping[int, View]
+) -> Iterator[Frame]:
+    """As `conform`, where only a part of each frame is shown."""
+    if source.interlaced:
+        frames = _deinterlaced(frames)
+    parts = (own._replace(picture=cut_out(own.picture, views[own.number])) for own in frames)
+    for size, alike in groupby(parts, lambda part: views[part.number].size):
+        yield from _shown(alike, source, size, canvas, interlaced=False)
+
+
+def _deinterlaced(frames: Iterator[Frame]) -> Iterator[Frame]:
+    for first, run in _runs_of_one_format(frames):
+        yield from _filtered(run, _graph(first, [_DEINTERLACE]))
+
+
+def _shown(
+    frames: Iterator[Frame], source: Source, size: Size, canvas: Canvas, *, interlaced: bool
+) -> Iterator[Frame]:
+    """Upright, at `size`, in the middle of the canvas."""
     orientation = source.orientation
     if source.colour.is_hdr and not canvas.colour.is_hdr:
         frames = (_tone_mapped(frame, source, size) for frame in frames)
         orientation = Orientation()  # tone mapping turns the picture upright too
+    fill = None if size == canvas.size else (size, canvas)
+    for first, run in _runs_of_one_format(frames):
+        filters = _filters(first, interlaced, orientation, size, canvas)
+        yield from _filtered(run, _graph(first, filters, fill)) if filters or fill else run
+
+
+def _runs_of_one_format(frames: Iterator[Frame]) -> Iterator[tuple[av.VideoFrame, Iterator[Frame]]]:
+    """Each with its first picture."""
     for _, alike in groupby(frames, _picture_format):
         first = next(alike)
-        filters = _filters(first.picture, source.interlaced, orientation, size, canvas)
-        run = chain([first], alike)  # noqa: B031 (the rest of the group)
-        if filters or size != canvas.size:
-            yield from _filtered(run, _graph(first.picture, filters, size, canvas))
-        else:
-            yield from run
+        yield first.picture, chain([first], alike)  # noqa: B031 (the rest of the group)
 
 
 def _tone_mapped(frame: Frame, source: Source, size: Size) -> Frame:
@@ -83,9 +110,7 @@ def _filters(
     picture: av.VideoFrame, interlaced: bool, orientation: Orientation, size: Size, canvas: Canvas
 ) -> list[Filter]:
     """What makes a picture progressive, upright, of `size`, and of the canvas's colour."""
-    filters = []
-    if interlaced:
-        filters.append(("bwdif", "mode=send_frame:deint=interlaced"))
+    filters = [_DEINTERLACE] if interlaced else []
     colour = colour_of(picture)
     width, height = size[::-1] if orientation.transpose else size
     given = (picture.width, picture.height, picture.format.name, colour.matrix, colour.full_range)
@@ -103,8 +128,9 @@ def _filters(
 
 
 def _graph(
-    picture: av.VideoFrame, filters: list[Filter], size: Size, canvas: Canvas
+    picture: av.VideoFrame, filters: list[Filter], fill: tuple[Size, Canvas] | None = None
 ) -> av.filter.Graph:
+    """`fill` has the size that the filters give, and the larger canvas to be filled round it."""
     graph = av.filter.Graph()
     entry = graph.add(
         "buffer",
@@ -113,8 +139,8 @@ def _graph(
         f":colorspace={picture.colorspace}:range={picture.color_range}",
     )
     last = _extend(graph, entry, filters)
-    if size != canvas.size:
-        last = _over_blurred_fill(graph, last, size, canvas)
+    if fill:
+        last = _over_blurred_fill(graph, last, *fill)
     _extend(graph, last, [("buffersink", "")])
     graph.configure()
     return graph

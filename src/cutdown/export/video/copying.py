@@ -34,6 +34,7 @@ def is_copyable(film: Film) -> bool:
         and source.codec in COPIED_CODECS[film.suffix]
         and same_shape(source.size, film.size)
         and (most_height is None or source.size[1] <= most_height)
+        and not any(piece.is_cropped for piece in film.pieces)
         and all(map(_is_clean, film.pieces))
         and (source.codec in SYNTAX or _keeps_its_size(film.pieces))
     )

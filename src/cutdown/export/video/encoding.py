@@ -20,7 +20,8 @@ from cutdown.core.threads import ahead, cores
 from cutdown.core.timespec import clock, merge
 from cutdown.export.playlist import Piece, close_runs
 from cutdown.export.video import still_footage
-from cutdown.export.video.conform import Canvas, canvas_for, conform
+from cutdown.export.video.conform import Canvas, canvas_for, conform, conform_views
+from cutdown.export.video.cropping import views_of
 from cutdown.export.video.film import Film
 from cutdown.video.opening import Video, report_unreadable
 from cutdown.video.reader import Frame, Reader
@@ -114,10 +115,17 @@ def _frames_by_piece(
     shared = [at for at in range(1, len(run)) if run[at].first < run[at - 1].stop]
     for first, stop in pairwise([0, *shared, len(run)]):
         numbers = chain.from_iterable(range(piece.first, piece.stop) for piece in run[first:stop])
-        frames = conform(reader.frames(numbers), reader.video.source, canvas)
+        frames = _conformed(reader.frames(numbers), run[first:stop], canvas)
         waiting: list[Frame] = []
         for piece in run[first:stop]:
             yield piece, _before(piece.stop, frames, waiting)
+
+
+def _conformed(frames: Iterator[Frame], pieces: list[Piece], canvas: Canvas) -> Iterator[Frame]:
+    source = pieces[0].video.source
+    if any(piece.is_cropped for piece in pieces):
+        return conform_views(frames, source, canvas, views_of(pieces, canvas.size))
+    return conform(frames, source, canvas)
 
 
 def _before(stop: int, frames: Iterator[Frame], waiting: list[Frame]) -> Iterator[Frame]:

@@ -47,9 +47,10 @@ def _lost_records(source: Source, film: Film, copied: bool) -> list[str]:
     if film.size is None or not source.records:
         return []
     if not copied:
-        # Closed captions stay with their frames, unless tone mapping makes new ones.
+        # Closed captions stay with their frames, unless tone mapping or a crop makes new ones.
         is_tone_mapped = source.colour.is_hdr and not common_colour(film.pieces).is_hdr
-        lost = source.records if is_tone_mapped else source.records - {CAPTIONS}
+        is_cropped = any(own.is_cropped for own in film.pieces if own.video.source is source)
+        lost = source.records if is_tone_mapped or is_cropped else source.records - {CAPTIONS}
         reason = "the picture had to be re-encoded"
     elif film.suffix == ".mov":
         lost, reason = source.records & HEADER_RECORDS, "only .mp4 and .mkv can hold that"

@@ -8,6 +8,7 @@ from av.video.frame import PictureType
 
 from cutdown.core.arrays import Array
 from cutdown.export.playlist import Piece
+from cutdown.export.video.cropping import planes_of
 
 # Footage is still if nine frames in ten take fewer bits a pixel than this. A camera's noise
 # alone takes several times as many.
@@ -28,6 +29,8 @@ _ROW_STEP = 4
 
 def is_still(pieces: list[Piece]) -> bool:
     """Judged by the sizes of the packets, so nothing is decoded."""
+    if any(piece.is_cropped and len(piece.clip.focus or ()) > 1 for piece in pieces):
+        return False  # a moving frame moves all that is in it
     bits_per_pixel = []
     for piece in pieces:
         index = piece.video.index
@@ -64,6 +67,4 @@ def _is_repeat(picture: av.VideoFrame, shown: av.VideoFrame) -> bool:
 
 
 def _sampled_luma(picture: av.VideoFrame) -> Array:
-    plane = picture.planes[0]
-    padded_rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)
-    return padded_rows[::_ROW_STEP, : plane.width]
+    return planes_of(picture)[0][::_ROW_STEP]
