@@ -11,6 +11,7 @@ from PIL import Image
 
 from cutdown import Clip, Cut
 from cutdown.core.cut import Finishing, Music
+from cutdown.export import fonts
 
 
 def client_of(server):
@@ -50,8 +51,14 @@ def test_converted_music_keeps_its_clock_and_a_photo_comes_upright(tmp_path):
     with serving(cut.save(tmp_path / "c.json")) as server, client_of(server) as client:
         converted = client.get("converted-music?source=m.aiff").content
         assert Image.open(io.BytesIO(client.get("photo?source=p.jpg").content)).size == (128, 192)
-        answer = client.post("title-fault", json={"title": "\U00011f04 a"})
-        assert "no font" in answer.json()["fault"]
     with av.open(io.BytesIO(converted)) as file:
         left = np.concatenate([frame.to_ndarray()[0, ::2] for frame in file.decode(audio=0)])
     assert np.corrcoef(left, noise(np.arange(2 * SAMPLE_RATE) / SAMPLE_RATE))[0, 1] > 0.999
+
+
+def test_a_title_that_the_renderer_has_no_font_for_is_told(cut, tmp_path, monkeypatch):
+    monkeypatch.setattr(fonts, "missing_characters", lambda text: text.strip("Lake"))
+    with serving(cut.save(tmp_path / "c.json")) as server, client_of(server) as client:
+        answers = [client.post("title-fault", json={"title": own}).json() for own in ("Lake", "湖")]
+    assert answers[0]["fault"] is None
+    assert "no font" in answers[1]["fault"]
