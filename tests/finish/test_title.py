@@ -49,6 +49,7 @@ def test_lines_are_even_and_break_no_word():
         ("  ", UsageError, "needs some text"),
         ("x" * 201, UsageError, "the limit is 200"),
         ("\U00030edd\U0003106c", CutdownError, "no font on this computer"),
+        ("Party 🎉", CutdownError, "no font here draws"),
     ],
 )
 def test_a_bad_title_is_refused_before_any_work(title, error, cause, trip, monkeypatch):

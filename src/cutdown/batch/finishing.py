@@ -34,10 +34,15 @@ class FinishOptions:
     def check(self) -> None:
         """Refuse now what would fail only when the work is done."""
         if self.title:
+            from cutdown.export.fonts import missing_characters
             from cutdown.export.lettering import why_unreadable
 
             if fault := why_unreadable(self.title):
                 raise CutdownError(f"`title` cannot be drawn: {fault}")
+            if symbols := missing_characters(self.title):
+                raise CutdownError(
+                    f"`title` has {symbols!r}, which no font here draws; leave it out"
+                )
         if self.music:
             from cutdown.finish.music.track import read_track
 
