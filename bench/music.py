@@ -8,6 +8,7 @@ librosa, which Cutdown itself does not use.
 
 import argparse
 import json
+import logging
 import subprocess
 import sys
 from itertools import cycle
@@ -58,6 +59,7 @@ def main() -> None:
     parser.add_argument("--length", default="30s")
     parser.add_argument("--librosa", default=sys.executable)
     given = parser.parse_args()
+    logging.disable(logging.WARNING)
     tracks = sorted(path for path in given.music.iterdir() if path.suffix != ".json")
     beats = reference_beats(given.librosa, tracks, given.music / "librosa.json")
     totals: dict[str, list[bool]] = {}

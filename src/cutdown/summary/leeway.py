@@ -27,9 +27,8 @@ def leeway_of_choice(cut: Cut, assigned: Assignment, choice: Choice) -> Leeway:
     """While the moments are at hand."""
     analyses, options = assigned.analyses, assigned.request.options
     used = {clip.source for clip in choice.selection.clips}
-    # Where all the footage fits the length, nothing was chosen, so every moment counts.
     cores = {path: list(assigned.kept[path]) for path in used}
-    for moment in filter(_has_core, choice.selection.moments or choice.moments):
+    for moment in filter(_has_core, choice.moments):
         cores.get(moment.source, []).append(moment.core)
     forbidden = {
         path: [_EVERYTHING] if options.is_tight else assigned.skipped[path] for path in used
