@@ -71,7 +71,6 @@ def test_sources_that_would_share_an_output_keep_their_suffixes(tmp_path):
 @pytest.mark.parametrize(
     ("command", "videos", "keywords", "words"),
     [
-        ("spot", ".", {"join": True}, "`join` is for summarize"),
         ("spot", ".", {"keep": "1-2"}, "spot has no `keep`"),
         ("trim", ".", {}, "not one of summarize, spot"),
         ("summarize", [], {}, "at least one video"),

@@ -68,7 +68,7 @@ class Instructions:
             return make_summary(list(sources), options, self.resources)
         from cutdown.action.spot import make_reel
 
-        return make_reel(sources[0], self.options, self.resources)
+        return make_reel(list(sources), self.options, self.resources)
 
     def check_for_batch(self, videos: int) -> None:
         """Refuse once what would otherwise fail for each video."""

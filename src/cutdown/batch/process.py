@@ -62,7 +62,7 @@ def process(
         videos: Files, folders and patterns.
         output: The video to write, for one source or a join. The other two follow its stem.
         out_dir: A folder to write in, in place of each source's own.
-        join: Make one summary of all the videos, in the order filmed.
+        join: Make one summary or reel of all the videos, in the order filmed.
         video: False writes only the cut file and the page.
         height: Re-encode no taller than this, in pixels.
         burn_labels: Draw each clip's label on the picture.
@@ -98,8 +98,6 @@ def process(
     )
     if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
         raise UsageError("`jobs` must be a whole number, at least 1")
-    if join and command != "summarize":
-        raise UsageError(f"`join` is for summarize; {command} makes one reel of each video")
     photos = bool(settings.get("photos")) if command == "summarize" else None
     join = join or bool(photos)  # a film of each photo would serve nobody
     chosen: dict[str, object] = {"video": False} if not video else {}
