@@ -12,7 +12,7 @@ from cutdown.core.errors import CutdownError, cause, check_choice
 from cutdown.core.files import PathLike, as_path, check_input
 
 Device = Literal["auto", "cpu", "cuda"]
-Kind = Literal["reconstructor", "importance", "appeal", "recognizer", "talk"]
+Kind = Literal["reconstructor", "importance", "appeal", "recognizer", "talk", "faces", "figures"]
 
 MODEL_FORMAT_VERSION = 1
 METADATA_KEY = "cutdown"

@@ -16,7 +16,7 @@ from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Reader
 
 TEACHER = "facebook/detr-resnet-50"
-COCO_CLASSES = {"person": range(1, 2), "animal": range(16, 26), "vehicle": range(2, 10)}
+COCO_CLASSES = {"people": range(1, 2), "animals": range(16, 26), "vehicles": range(2, 10)}
 
 _FRAMES_A_VIDEO = 30
 _VIDEO_BOX, _PHOTO_BOX = (480, 480), (352, 352)
@@ -30,6 +30,13 @@ class Lesson(NamedTuple):
     """Rows of kind, confidence, the middle's x and y, width and height, in shares."""
     origin: int
     """The number of its file."""
+    is_photo: bool
+
+
+def normalized(pictures: torch.Tensor) -> torch.Tensor:
+    """Rows of RGB bytes, as networks that were trained on ImageNet take them."""
+    levels = (pictures / 255 - torch.tensor(_MEAN)) / torch.tensor(_DEVIATION)
+    return levels.permute(0, 3, 1, 2)
 
 
 class Teacher:
@@ -42,8 +49,7 @@ class Teacher:
 
     @torch.inference_mode()
     def boxes(self, pixels: Array) -> Array:
-        levels = (torch.tensor(pixels) / 255 - torch.tensor(_MEAN)) / torch.tensor(_DEVIATION)
-        answer = self._network(pixel_values=levels[None].permute(0, 3, 1, 2).bfloat16())
+        answer = self._network(pixel_values=normalized(torch.tensor(pixels)[None]).bfloat16())
         chances = answer.logits[0].float().softmax(dim=1).numpy()
         kinds = np.column_stack([chances[:, own].sum(axis=1) for own in COCO_CLASSES.values()])
         rows = np.column_stack([kinds.argmax(1), kinds.max(1), answer.pred_boxes[0].float()])
@@ -54,7 +60,7 @@ def prepare_lessons(videos: Sequence[Path], photos: Sequence[Path]) -> list[Less
     teacher = Teacher()
     by_file = [*map(_frames, videos), *map(_photo, photos)]
     return [
-        Lesson(picture, _taught(teacher, np.asarray(picture), cache=True), origin)
+        Lesson(picture, _taught(teacher, np.asarray(picture), cache=True), origin, origin >= len(videos))
         for origin, pictures in enumerate(by_file)
         for picture in pictures
     ]
