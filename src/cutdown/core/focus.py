@@ -9,6 +9,8 @@ import numpy as np
 from cutdown.core.arrays import Array
 from cutdown.core.entries import LEAST_FOCUS_SHARE, FocusKey
 
+SHAPE_TOLERANCE = 0.015
+"""Rounding a side to an even number of pixels, or 1080 to 1088, makes no new shape."""
 _KEY_DECIMALS = 5
 """A twentieth of a pixel in 8K, and far less than any frame's time."""
 
@@ -46,6 +48,8 @@ WHOLE = Box(0.0, 0.0, 1.0, 1.0)
 def largest_box(size: tuple[int, int], aspect: Fraction | float) -> Box:
     """The centre crop: as much of a picture of this size as fills a frame of that shape."""
     ratio = float(aspect) * size[1] / size[0]
+    if abs(ratio - 1) < SHAPE_TOLERANCE:
+        return WHOLE
     width, height = (max(LEAST_FOCUS_SHARE, min(1.0, share)) for share in (ratio, 1 / ratio))
     return Box(0, 0, width, height).around(*WHOLE.middle)
 

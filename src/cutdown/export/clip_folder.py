@@ -22,7 +22,7 @@ from cutdown.core.report import counted
 from cutdown.export.captions import label_captions
 from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Piece, events_in, plain
-from cutdown.export.shape import Size, reshaped, shown_size
+from cutdown.export.shape import Size, natural_size, reshaped, shown_size
 from cutdown.export.video.film import Film, speech_for
 from cutdown.export.video.movie import write_film
 
@@ -112,7 +112,7 @@ class ClipFolder:
         if piece.clip.focus and self._cut.finishing.crop:
             options = replace(options, aspect=options.aspect or self._cut.aspect)
         aspect = options.aspect_ratio or Fraction(*shown_size(piece))
-        return reshaped(piece.video.source.size, aspect)
+        return reshaped(natural_size(piece.video.source), aspect)
 
     def _supersedes(self, entry: _Written) -> bool:
         """Whether an old file is of this cut, or shows a moment that this cut has too."""

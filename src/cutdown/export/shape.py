@@ -5,19 +5,18 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from cutdown.core.cut import Cut
-from cutdown.core.focus import box_at
+from cutdown.core.focus import SHAPE_TOLERANCE, box_at
 from cutdown.export.playlist import Piece, videos_of
 from cutdown.video.picture import fit
-from cutdown.video.source import MOST_PIXELS
+from cutdown.video.source import MOST_PIXELS, PHOTO, Source
 
 Size = tuple[int, int]
 
-# Rounding a side to an even number of pixels, or 1080 to 1088, makes no new shape.
-_SHAPE_TOLERANCE = 0.015
+_PHOTO_FILM_SIZE = (1920, 1080)
 
 
 def same_shape(size: Size, other: Size) -> bool:
-    return abs(size[0] * other[1] / (size[1] * other[0]) - 1) < _SHAPE_TOLERANCE
+    return abs(size[0] * other[1] / (size[1] * other[0]) - 1) < SHAPE_TOLERANCE
 
 
 def even(size: Size) -> Size:
@@ -42,7 +41,17 @@ def main_shown_size(pieces: list[Piece]) -> Size:
 
 def main_size(pieces: list[Piece]) -> Size:
     """The size that is on screen longest."""
-    return _longest((piece.video.source.size, piece.seconds) for piece in pieces)
+    return _longest((natural_size(piece.video.source), piece.seconds) for piece in pieces)
+
+
+def natural_size(source: Source) -> Size:
+    """That of a film which shows it alone."""
+    return _photo_film_size(source.size) if source.is_photo else source.size
+
+
+def _photo_film_size(size: Size) -> Size:
+    limit = _PHOTO_FILM_SIZE if size[0] >= size[1] else _PHOTO_FILM_SIZE[::-1]
+    return even(min(size, fit(size, limit)))
 
 
 def footage_size(cut: Cut, pieces: list[Piece]) -> Size:
@@ -58,7 +67,8 @@ def footage_size(cut: Cut, pieces: list[Piece]) -> Size:
         for piece in pieces
         if piece.video.source.has_picture and same_shape(piece.video.source.size, commonest)
     ]
-    return main_size(alike) if alike else commonest
+    filmed = [piece for piece in alike if not piece.video.source.is_photo]
+    return main_size(filmed or alike) if alike else commonest
 
 
 def reshaped(size: Size, aspect: Fraction | None) -> Size:
@@ -71,14 +81,20 @@ def reshaped(size: Size, aspect: Fraction | None) -> Size:
 
 
 def _footage(cut: Cut, pieces: list[Piece]) -> dict[Size, float]:
-    """Seconds of footage at each size. A source that no clip uses is known from the cut alone."""
+    """Seconds of footage at each size. A source that no clip uses is known from the cut alone.
+
+    Photos have a say only where nothing else is shown.
+    """
     used = {piece.clip.source for piece in pieces}
-    facts = [(video.source.size, video.index.duration_seconds) for video in videos_of(pieces)]
+    filmed = [video for video in videos_of(pieces) if not video.source.is_photo]
+    facts = [(video.source.size, video.index.duration_seconds) for video in filmed]
     facts += [
         ((info.width or 0, info.height or 0), info.duration_seconds or 0)
         for info in cut.sources
-        if info.source not in used
+        if info.source not in used and info.footage != PHOTO
     ]
+    if not filmed:
+        facts = [(natural_size(piece.video.source), piece.seconds) for piece in pieces]
     footage: dict[Size, float] = defaultdict(float)
     for (width, height), seconds in facts:
         if min(width, height) > 0 and width * height <= MOST_PIXELS:

@@ -52,6 +52,14 @@ class PairMotion(NamedTuple):
 
 
 def movement_between(earlier: Array, later: Array) -> PairMotion:
+    camera, standing_out = moving_blocks(earlier, later)
+    weights = _centre_weights(later.shape, ALIGNMENT.centre_spread)
+    return PairMotion(camera, float(np.square(standing_out.ravel()) @ weights))
+
+
+def moving_blocks(earlier: Array, later: Array) -> tuple[float, Array]:
+    """The camera's movement, and a map of how many pixels each block moved beyond its ground."""
+    shape = (later.shape[0] // BLOCK, later.shape[1] // BLOCK)
     before, after = (Image.fromarray(grey.astype(np.float32)) for grey in (earlier, later))
     small_before, small_after = before.reduce(2), np.asarray(after.reduce(2))
     down, right = _background_shift(np.asarray(small_before), small_after)
@@ -63,14 +71,13 @@ def movement_between(earlier: Array, later: Array) -> PairMotion:
     affine = _refined(affine, before, target, ALIGNMENT.fine_steps)
     residual = _Residual.of(affine, before, target)
     if not residual.inside.any() or residual.unexplained > ALIGNMENT.lost_share:
-        return PairMotion(camera=ALIGNMENT.lost_camera_share, subject=0.0)
+        return ALIGNMENT.lost_camera_share, np.zeros(shape)
     places = _block_places(target.shape)
     travel = np.linalg.norm(places @ affine.T - places[:, :2], axis=1).mean()
     moved = residual.block_pixels()
     background = np.percentile(moved[residual.inside], ALIGNMENT.background_percentile)
     standing_out = np.maximum(moved - max(background, ALIGNMENT.slack_pixels), 0) * residual.inside
-    subject = np.square(standing_out) @ _centre_weights(target.shape, ALIGNMENT.centre_spread)
-    return PairMotion(float(travel) / max(target.shape), float(subject))
+    return float(travel) / max(target.shape), standing_out.reshape(shape)
 
 
 def _background_shift(before: Array, after: Array) -> tuple[int, int]:

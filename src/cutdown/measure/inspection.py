@@ -1,7 +1,7 @@
 """A frame-by-frame look at short stretches: exact shot changes, black frames and shake."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from cutdown.measure.shots.from_frames import hard_cuts, transitions
 from cutdown.video.index import Index
 from cutdown.video.opening import Video
 from cutdown.video.picture import to_rgb
-from cutdown.video.reader import Reader
+from cutdown.video.reader import Frame, Reader
 
 Stretch = tuple[int, int]
 """The first frame, and the one after the last."""
@@ -54,24 +54,37 @@ def frames_to_decode(index: Index, stretch: Stretch) -> int:
 
 @fact(version=1, depends_on=lambda *_: (from_frames.CUTS, shake.SHAKE))
 def inspect(video: Video, stretches: Sequence[Stretch], *, cache: bool) -> Findings:
-    longest = max(2, round(_LONGEST_LOOK_SECONDS / video.index.frame_seconds))
-    parts = [
-        (start, min(stop, start + longest + _SHARED_FRAMES))
-        for first, stop in stretches
-        for start in range(first, stop - 1, longest)
-    ]
+    parts = [part for stretch in stretches for part in in_parts(video.index, stretch)]
     # A few parts of unequal length would leave cores idle, so they share one threaded decoder.
     readers = video.most_readers if len(parts) > cores() else 1
     found = map_with_tool(lambda: Reader(video, rough=True), _inspect, parts, readers)
     return Findings(*map(np.concatenate, zip(_NOTHING, *found, strict=True)))
 
 
+def in_parts(index: Index, stretch: Stretch) -> list[Stretch]:
+    """Short enough to be held in memory. A single frame has none."""
+    first, stop = stretch
+    longest = max(2, round(_LONGEST_LOOK_SECONDS / index.frame_seconds))
+    starts = range(first, stop - 1, longest)
+    return [(start, min(stop, start + longest + _SHARED_FRAMES)) for start in starts]
+
+
+def frame_step(index: Index) -> int:
+    """Of very quick footage, only one frame in so many is looked at."""
+    return max(1, math.floor(1 / index.frame_seconds / _HIGHEST_RATE + 0.5))
+
+
 def _inspect(reader: Reader, stretch: Stretch) -> Findings:
-    video = reader.video
-    step = max(1, math.floor(1 / video.index.frame_seconds / _HIGHEST_RATE + 0.5))
+    frames = reader.frames(range(*stretch, frame_step(reader.video.index)))
+    return findings_in(reader.video, frames)
+
+
+def findings_in(video: Video, decoded: Iterable[Frame]) -> Findings:
+    """What consecutive frames show, if they are a `frame_step` apart."""
+    step = frame_step(video.index)
     frames = [
         (frame.seconds, to_rgb(frame.picture, video.source, (_SIDE, _SIDE), quick=True))
-        for frame in reader.frames(range(*stretch, step))
+        for frame in decoded
     ]
     if len(frames) < 2:
         return _NOTHING

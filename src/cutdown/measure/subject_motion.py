@@ -63,15 +63,11 @@ def motion_frames(video: Video, footage_pixels: float) -> Array:
 
 @fact(version=1, depends_on=lambda *_: alignment.ALIGNMENT)
 def measure_motion(video: Video, frames: Array, *, cache: bool) -> Motion:
-    width, height = fit(video.source.size, (_SIDE, _SIDE))
-    unit = 2 * BLOCK
-    size = (max(2, round(width / unit)) * unit, max(2, round(height / unit)) * unit)
-
     def compare(batch: Iterator[Frame]) -> tuple[list[_Picture], list[_Row]]:
         ends: list[_Picture] = []
         rows = []
         for frame in batch:
-            picture = _Picture(frame.seconds, _smooth_grey(frame, video, size))
+            picture = _Picture(frame.seconds, smooth_grey(frame, video))
             rows += [_compared(ends[-1], picture)] if ends else []
             ends = [*ends[:1], picture]
         return ends, rows
@@ -94,9 +90,12 @@ class _Picture(NamedTuple):
 _Row = tuple[float, float, float]
 
 
-def _smooth_grey(frame: Frame, video: Video, size: tuple[int, int]) -> Array:
+def smooth_grey(frame: Frame, video: Video) -> Array:
     """Shrunk in two steps. One quick step would alias, and fine texture would seem to move."""
-    large = to_grey(frame.picture, video.source, (2 * size[0], 2 * size[1]))
+    unit = 2 * BLOCK
+    sides = fit(video.source.size, (_SIDE, _SIDE))
+    width, height = (max(2, round(side / unit)) * unit for side in sides)
+    large = to_grey(frame.picture, video.source, (2 * width, 2 * height))
     rows = large[::2].astype(np.uint16) + large[1::2]
     return np.asarray((rows[:, ::2] + rows[:, 1::2]) // 4, np.uint8)
 

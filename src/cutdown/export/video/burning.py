@@ -15,6 +15,7 @@ from cutdown.export.lettering import draw_text, why_unreadable
 from cutdown.export.shape import Size
 from cutdown.export.video.cropping import planes_of
 from cutdown.export.video.film import Film
+from cutdown.export.video.title import Title
 
 log = logging.getLogger(__name__)
 
@@ -69,15 +70,17 @@ class Overlay:
         return left, top
 
 
-def overlays_for(film: Film, size: Size, *, hdr: bool) -> list[Overlay]:
+def overlays_for(film: Film, size: Size, *, hdr: bool) -> list[Overlay | Title]:
     """Refuses, before any frame is encoded, text that could not be read."""
     labels, speech = film.burnt_labels, film.burnt_speech
-    text = " ".join(caption.text for caption in labels + speech)
+    text = " ".join([film.title or "", *(caption.text for caption in labels + speech)])
     if fault := why_unreadable(text):
         raise CutdownError(f"{film.path}: the text cannot be burnt in: {fault}")
     if symbols := missing_characters(text):
         log.warning("%s: no font on this computer has %r, so boxes stand in", film.path, symbols)
+    titles = [Title(film.title, size, _HDR_WHITE if hdr else _WHITE)] if film.title else []
     return [
+        *titles,
         Overlay(labels, "upper left" if speech else "lower left", size, hdr=hdr),
         Overlay(speech, "lower middle", size, hdr=hdr),
     ]

@@ -13,7 +13,7 @@ from av.filter.context import FilterContext
 
 from cutdown.export.playlist import Piece
 from cutdown.export.shape import Size, even, fitted
-from cutdown.export.video.cropping import View, cut_out
+from cutdown.export.video.cropping import View, cut_out, shrunk_once
 from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame
 from cutdown.video.source import BT709, Colour, Orientation, Source, colour_of
@@ -67,6 +67,8 @@ def conform_views(
     """As `conform`, where only a part of each frame is shown."""
     if source.interlaced:
         frames = _deinterlaced(frames)
+    if source.is_photo:
+        frames = shrunk_once(frames, views.values())
     parts = (own._replace(picture=cut_out(own.picture, views[own.number])) for own in frames)
     for size, alike in groupby(parts, lambda part: views[part.number].size):
         yield from _shown(alike, source, size, canvas, interlaced=False)

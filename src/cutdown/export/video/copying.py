@@ -24,7 +24,7 @@ from cutdown.video.source import COPIED_CODECS, open_container
 
 
 def is_copyable(film: Film) -> bool:
-    if film.size is None or film.burnt_labels or film.burnt_speech:
+    if film.size is None or film.has_lettering:
         return False
     sources = [video.source for video in videos_of(film.pieces)]
     formats = {(source.packet_format, source.records & HEADER_RECORDS) for source in sources}

@@ -4,26 +4,27 @@ FFmpeg's `crop` moves by whole pixels, so a slow move judders. Here only an axis
 box glides is resampled. All other scaling is left to FFmpeg, which is many times quicker at it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import av
 import numpy as np
+from av.video.reformatter import ColorRange, Interpolation
 from PIL import Image
 
 from cutdown.core.arrays import Array
-from cutdown.core.focus import Box, boxes_at
+from cutdown.core.focus import WHOLE, Box, boxes_at
 from cutdown.export.playlist import Piece
 from cutdown.export.shape import Size, even, fitted, same_shape
 from cutdown.video.picture import fit, scaler_for
-from cutdown.video.source import Orientation
+from cutdown.video.reader import Frame
+from cutdown.video.source import Orientation, colour_of
 
 _PLANAR_FORMATS = frozenset(
     f"yuv{range_}{sampling}p{depth}"
     for sampling in (420, 422, 444)
     for range_, depth in (("", ""), ("j", ""), ("", "10le"), ("", "12le"))
 )
-_COLOUR_FIELDS = ("colorspace", "color_range", "color_primaries", "color_trc")
 
 
 class View(NamedTuple):
@@ -78,28 +79,50 @@ def _as_stored(boxes: Array, orientation: Orientation) -> Array:
     return np.column_stack(sides)
 
 
+def shrunk_once(frames: Iterator[Frame], views: Iterable[View]) -> Iterator[Frame]:
+    """A photo's frames are one picture. Its closest view decides how much detail is needed."""
+    needed_width = max(view.size[0] / view.box.width for view in views)
+    shrunk = None
+    for frame in frames:
+        if shrunk is None:
+            picture = frame.picture
+            scale = min(1, needed_width / picture.width)
+            size = even((round(picture.width * scale), round(picture.height * scale)))
+            shrunk = _planar(picture, size, "yuv420p")
+        yield frame._replace(picture=shrunk)
+
+
 def cut_out(picture: av.VideoFrame, view: View) -> av.VideoFrame:
     """A new picture of the view's box, in the same colours."""
     if picture.format.name not in _PLANAR_FORMATS:
-        picture = _planar(picture)
+        is_deep = picture.format.components[0].bits > 8
+        size = picture.width, picture.height
+        picture = _planar(picture, size, "yuv444p10le" if is_deep else "yuv444p")
     box = view.box
     left, right, width = _stretch(box.left, box.width, picture.width, view.resampled[0])
     top, bottom, height = _stretch(box.top, box.height, picture.height, view.resampled[1])
     part = av.VideoFrame(width, height, picture.format.name)
-    for name in _COLOUR_FIELDS:
-        setattr(part, name, getattr(picture, name))
-    bits = picture.format.components[0].bits
+    colour = colour_of(picture)  # a smaller picture would be guessed to have another matrix
+    part.colorspace, part.color_range = colour.matrix, picture.color_range
+    part.color_primaries, part.color_trc = colour.primaries, colour.transfer
     for given, made in zip(planes_of(picture), planes_of(part), strict=True):
         across, down = round(width / made.shape[1]), round(height / made.shape[0])
-        _resample(given, (left / across, top / down, right / across, bottom / down), made, bits)
+        _resample(
+            given, (left / across, top / down, right / across, bottom / down), made, colour.bits
+        )
     return part
 
 
-def _planar(picture: av.VideoFrame) -> av.VideoFrame:
-    name = "yuv444p10le" if picture.format.components[0].bits > 8 else "yuv444p"
-    colour = {"dst_colorspace": "ITU709", "dst_color_range": "MPEG"}
-    is_rgb = picture.format.is_rgb or picture.format.has_palette
-    return scaler_for(name).reformat(picture, format=name, **(colour if is_rgb else {}))  # type: ignore[arg-type]
+def _planar(picture: av.VideoFrame, size: Size, pixel_format: str) -> av.VideoFrame:
+    matrix = picture.colorspace = colour_of(picture).matrix
+    return scaler_for((size, pixel_format)).reformat(
+        picture,
+        *size,
+        pixel_format,
+        dst_colorspace=matrix,
+        dst_color_range=ColorRange.MPEG,
+        interpolation=Interpolation.BICUBIC,
+    )
 
 
 def _stretch(
@@ -140,3 +163,7 @@ def planes_of(picture: av.VideoFrame) -> list[Array]:
         np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)[:, : plane.width]
         for plane in picture.planes
     ]
+
+
+def copy_of(picture: av.VideoFrame) -> av.VideoFrame:
+    return cut_out(picture, View(WHOLE, (picture.width, picture.height), (None, None)))

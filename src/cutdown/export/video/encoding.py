@@ -21,8 +21,9 @@ from cutdown.core.timespec import clock, merge
 from cutdown.export.playlist import Piece, close_runs
 from cutdown.export.video import still_footage
 from cutdown.export.video.conform import Canvas, canvas_for, conform, conform_views
-from cutdown.export.video.cropping import views_of
+from cutdown.export.video.cropping import copy_of, views_of
 from cutdown.export.video.film import Film
+from cutdown.export.video.title import FADE_SECONDS
 from cutdown.video.opening import Video, report_unreadable
 from cutdown.video.reader import Frame, Reader
 from cutdown.video.source import CAPTIONS, RESERVED, UNSPECIFIED
@@ -31,6 +32,7 @@ from cutdown.video.source import CAPTIONS, RESERVED, UNSPECIFIED
 _QUALITY = "19"
 _SMALL_PIXELS = 1280 * 720
 _KEYFRAME_SECONDS = 2
+_FADE_RATE = 25
 _FRAMES_AHEAD = 4
 _MOST_THREADS = 16
 _SAME_DAMAGE_SECONDS = 0.5
@@ -52,7 +54,7 @@ def encode_picture(
     return_freed()
     canvas = canvas_for(film.pieces, film.size, film.options.height)
     overlays = []
-    if film.burnt_labels or film.burnt_speech:
+    if film.has_lettering:
         from cutdown.export.video.burning import overlays_for
 
         overlays = overlays_for(film, canvas.size, hdr=canvas.colour.is_hdr)
@@ -64,6 +66,8 @@ def encode_picture(
     # Closed captions travel on the frames, so none of those may go.
     has_closed_captions = any(CAPTIONS in piece.video.source.records for piece in film.pieces)
 
+    title_stamp = round(FADE_SECONDS[1] / tick) if film.title else 0
+
     def lettered(pictures: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
         for picture in pictures:
             picture.time_base = tick
@@ -73,12 +77,29 @@ def encode_picture(
 
     def packets() -> Generator["av.Packet[Any]", None, None]:
         with closing(ahead(_pictures(film.pieces, stamps, canvas), _FRAMES_AHEAD)) as decoded:
-            pictures = lettered(decoded)
+            pictures = lettered(_repeated_until(title_stamp, decoded, int(stamps[-1]), tick))
             if is_still and is_costly and film.speech and not has_closed_captions:
                 pictures = still_footage.without_repeats(pictures)
             yield from _encoded(stream, pictures, int(stamps[-1]))
 
     return packets()
+
+
+def _repeated_until(
+    last_stamp: int, pictures: Iterator[av.VideoFrame], end_stamp: int, tick: Fraction
+) -> Iterator[av.VideoFrame]:
+    """A frame that is held is repeated, so that a title can fade on it."""
+    step = round(1 / (_FADE_RATE * tick))
+    for picture, following in pairwise(chain(pictures, [None])):
+        assert picture is not None
+        stop = min((following.pts or 0) if following else end_stamp, last_stamp + 2 * step)
+        stamps = range((picture.pts or 0) + step, stop - step + 1, step)
+        unlettered = copy_of(picture) if stamps else picture
+        yield picture
+        for stamp in stamps:
+            repeat = copy_of(unlettered)
+            repeat.pts = stamp
+            yield repeat
 
 
 def _encoded(
@@ -123,7 +144,7 @@ def _frames_by_piece(
 
 def _conformed(frames: Iterator[Frame], pieces: list[Piece], canvas: Canvas) -> Iterator[Frame]:
     source = pieces[0].video.source
-    if any(piece.is_cropped for piece in pieces):
+    if source.is_photo or any(piece.is_cropped for piece in pieces):
         return conform_views(frames, source, canvas, views_of(pieces, canvas.size))
     return conform(frames, source, canvas)
 

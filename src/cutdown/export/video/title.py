@@ -11,6 +11,7 @@ from cutdown.export.caption_breaks import into_lines
 from cutdown.export.lettering import draw_text
 from cutdown.export.playlist import plain
 from cutdown.export.shape import Size, even
+from cutdown.export.video.cropping import planes_of
 
 FADE_SECONDS = (2.5, 3.2)
 """It is whole until the first, and gone from the second."""
@@ -75,11 +76,8 @@ class Title:
             return
         picture.make_writable()
         extra_bits = picture.format.components[0].bits - 8
-        kind, scale = np.uint16 if extra_bits else np.uint8, 1 << extra_bits
-        brightness, *colours = (
-            np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)
-            for plane in picture.planes
-        )
+        scale = 1 << extra_bits
+        brightness, *colours = planes_of(picture)
         top, left = self._top, self._left
         _blend(brightness[2 * top :, 2 * left :], self._luma * scale, self._alpha * opacity)
         for colour in colours:

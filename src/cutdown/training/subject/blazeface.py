@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 import torch
 from ai_edge_litert import schema_py_generated as schema
-from ai_edge_litert.interpreter import Interpreter
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -31,7 +31,11 @@ class BlazeFace(nn.Module):
         steps = [(codes[operator.opcodeIndex], operator) for operator in self._graph.operators]
         self._steps = [(code, operator) for code, operator in steps if code not in _UNPACKING]
         # One run unpacks the sparse weights.
-        interpreter = Interpreter(model_content=content, experimental_preserve_all_tensors=True)
+        interpreter = Interpreter(
+            model_content=content,
+            experimental_preserve_all_tensors=True,
+            experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
+        )
         interpreter.allocate_tensors()
         interpreter.invoke()
         self._constants = {

@@ -60,7 +60,12 @@ def prepare_lessons(videos: Sequence[Path], photos: Sequence[Path]) -> list[Less
     teacher = Teacher()
     by_file = [*map(_frames, videos), *map(_photo, photos)]
     return [
-        Lesson(picture, _taught(teacher, np.asarray(picture), cache=True), origin, origin >= len(videos))
+        Lesson(
+            picture,
+            _taught(teacher, np.asarray(picture), cache=True),
+            origin,
+            origin >= len(videos),
+        )
         for origin, pictures in enumerate(by_file)
         for picture in pictures
     ]

@@ -1,0 +1,166 @@
+"""Each clip as shots, with what every place of the frame is worth at each step of time."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from cutdown.core.arrays import Array, nearest, outside
+from cutdown.core.cut import Clip, Event
+from cutdown.core.focus import Box
+from cutdown.core.threads import map_with_tool
+from cutdown.finish.crop import settings
+from cutdown.finish.crop.fill import has_near_face, loses_the_point
+from cutdown.finish.crop.frame import SlidingFrame
+from cutdown.measure.inspection import Stretch, in_parts
+from cutdown.measure.subject_cues import PLACES, Sightings, sight_stretch
+from cutdown.measure.subject_interest import interest_of
+from cutdown.video.opening import Video
+from cutdown.video.reader import Reader
+
+
+@dataclass(frozen=True)
+class Footage:
+    """One source, and what the cut knows of it."""
+
+    video: Video
+    frame: SlidingFrame
+    kind: str | None
+    events: list[Event]
+    """Those that have a box, in order of time."""
+    slides: Array
+    """Sorted rows of the start and end of each stretch of them."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """The part of a clip between two cuts."""
+
+    clip: Clip
+    start: float
+    end: float
+    """The times of its first and its last frame."""
+    worth: Array
+    """A row for each of its even steps of time, and a column for each place of the frame."""
+    keeps_fill: bool
+
+
+class Glimpses(NamedTuple):
+    """What is kept of the sightings, so that hours of them fit in memory."""
+
+    seconds: Array
+    interest: Array
+    """Along the frame's axis."""
+    lose_the_point: Array
+    have_speaker: Array
+    cuts: Array
+
+
+def glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimpses:
+    if not len(seen.seconds):
+        return Glimpses(seen.seconds, np.zeros((0, len(PLACES))), seen.is_print, seen.is_print, seen.cuts)
+    interest = frame.along(interest_of(seen.cues, is_fixed=kind == "fixed"))
+    # In one take, what looks like a cut or a dissolve is a flash, or a swing of the camera.
+    blends = seen.transitions.mean(axis=1) if kind == "edited" else []
+    cuts = np.union1d(seen.cuts, blends)
+    return Glimpses(seen.seconds, interest, loses_the_point(seen, frame), has_near_face(seen), cuts)
+
+
+def place_worth(interest: Array, frame: SlidingFrame) -> Array:
+    """For each picture's interest along the axis, what each place of the frame is worth."""
+    shares = interest / np.maximum(interest.sum(axis=1, keepdims=True), 1)
+    near_middle = 1 - np.abs(frame.places - 0.5) * 2
+    return np.asarray(shares @ frame.worth_of(PLACES) + settings.CROP.middle_worth * near_middle)
+
+
+def shots_of(
+    clips: Sequence[Clip], footage: Footage, advance: Callable[[float], None]
+) -> list[list[Shot]]:
+    """For each of these clips of one source."""
+    video = footage.video
+    stretches = [_stretch_of(clip, video) for clip in clips]
+    parts = [in_parts(video.index, stretch) or [stretch] for stretch in stretches]
+
+    def glimpse(reader: Reader, part: Stretch) -> Glimpses:
+        seen = sight_stretch(reader, part, cache=True)
+        return glimpses_of(seen, footage.frame, footage.kind)
+
+    every_part = [part for own in parts for part in own]
+    found = map_with_tool(
+        lambda: Reader(video, rough=True), glimpse, every_part, video.most_readers
+    )
+    glimpses = {}
+    for part, own in zip(every_part, found, strict=True):
+        glimpses[part] = own
+        advance(len(clips) / len(every_part))
+    return [
+        _split(clip, stretch, _joined([glimpses[part] for part in own]), footage)
+        for clip, stretch, own in zip(clips, stretches, parts, strict=True)
+    ]
+
+
+def _stretch_of(clip: Clip, video: Video) -> Stretch:
+    """Its frames, with the one that is on screen as it begins."""
+    first = min(video.index.frame_from(clip.start_seconds), len(video.index.seconds) - 1)
+    return first, max(first + 1, video.index.frame_from(clip.end_seconds))
+
+
+def _joined(parts: list[Glimpses]) -> Glimpses:
+    seconds, interest, losses, speakers, cuts = map(np.concatenate, zip(*parts, strict=True))
+    order = seconds.argsort()  # the parts overlap
+    return Glimpses(seconds[order], interest[order], losses[order], speakers[order], cuts)
+
+
+def _split(clip: Clip, stretch: Stretch, seen: Glimpses, footage: Footage) -> list[Shot]:
+    times = footage.video.index.seconds
+    firsts = np.union1d(stretch, times.searchsorted(seen.cuts).clip(*stretch)).tolist()
+    return [
+        _shot(clip, float(times[first]), float(times[stop - 1]), seen, footage)
+        for first, stop in pairwise(firsts)
+    ]
+
+
+def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: Footage) -> Shot:
+    crop = settings.CROP
+    count = max(1, math.ceil((end - start) / clip.speed / crop.step_seconds))
+    if not len(seen.seconds):  # it cannot be decoded, and rendering will say so
+        return Shot(clip, start, end, np.zeros((count, len(footage.frame.places))), True)
+    seconds = start + (np.arange(count) + 0.5) * (end - start) / count
+    first, stop = seen.seconds.searchsorted(start), seen.seconds.searchsorted(end, "right")
+    if first == stop:  # too short to have been seen
+        first, stop = 0, len(seen.seconds)
+    rows = first + nearest(seen.seconds[first:stop], seconds)
+    worth = place_worth(seen.interest[rows], footage.frame) + _players(seconds, footage)
+    # A speaker who keeps very still passes for a slide.
+    are_slides = ~outside(footage.slides, seconds) & ~seen.have_speaker[rows]
+    lost_time = np.mean(seen.lose_the_point[rows] | are_slides)
+    has_player = bool(_events_near(seconds, footage.events))
+    return Shot(clip, start, end, worth, bool(lost_time > crop.most_lost_time) and not has_player)
+
+
+def _players(seconds: Array, footage: Footage) -> Array:
+    """What each place gains by showing the player of a stroke, around its contact."""
+    crop, frame = settings.CROP, footage.frame
+    worth = np.zeros((len(seconds), len(frame.places)))
+    for event in _events_near(seconds, footage.events):
+        assert event.box
+        x, y = Box(*event.box).middle
+        closeness = np.maximum(0, 1 - np.abs(seconds - event.peak_seconds) / crop.stroke_seconds)
+        weight = crop.far_player_worth if event.player == "far" else crop.near_player_worth
+        worth += (
+            weight * closeness[:, None] * frame.worth_of(np.array([x if frame.is_sideways else y]))
+        )
+    return worth
+
+
+def _events_near(seconds: Array, events: list[Event]) -> list[Event]:
+    reach = settings.CROP.stroke_seconds
+    first, stop = (
+        bisect_left(events, time, key=lambda event: event.peak_seconds)
+        for time in (seconds[0] - reach, seconds[-1] + reach)
+    )
+    return events[first:stop]

@@ -1,0 +1,143 @@
+"""Maps of where faces, figures, writing and movement are, in one picture and through a clip."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from cutdown.core.arrays import Array
+from cutdown.core.facts import fact
+from cutdown.measure import alignment, screens, shake
+from cutdown.measure.alignment import moving_blocks
+from cutdown.measure.inspection import Stretch, findings_in, frame_step
+from cutdown.measure.screens import is_print
+from cutdown.measure.shots import from_frames
+from cutdown.measure.subject_motion import MOTION, smooth_grey
+from cutdown.models import subjects
+from cutdown.models.subjects import FIGURE_KINDS, FIGURE_SIDE, Face, find_faces, find_figures
+from cutdown.video.picture import fit, to_rgb
+from cutdown.video.reader import Frame, Reader
+
+GRID = 32
+"""A map has so many rows and columns, whatever the picture's shape."""
+PLACES = (np.arange(GRID) + 0.5) / GRID
+_KINDS = ("faces", *FIGURE_KINDS, "movement")
+_LEVELS = 255
+
+
+class Cues(NamedTuple):
+    """For each picture a map of each, from 0 to 1."""
+
+    faces: Array
+    people: Array
+    heads: Array
+    animals: Array
+    vehicles: Array
+    writing: Array
+    movement: Array
+
+
+class Sightings(NamedTuple):
+    """What a stretch of video shows, a few times a second."""
+
+    seconds: Array
+    maps: Array
+    """As bytes. `cues` names them."""
+    is_print: Array
+    cuts: Array
+    """The time of the first frame of each new shot."""
+    transitions: Array
+    """Rows of the start and end of each dissolve or fade."""
+
+    @property
+    def cues(self) -> Cues:
+        return Cues(*self.maps.swapaxes(0, 1) / np.float32(_LEVELS))
+
+
+def sight_picture(pixels: Array) -> Sightings:
+    """Of one RGB picture, as if it were a video of one frame."""
+    maps = _as_bytes([[*_maps_of(pixels), np.zeros((GRID, GRID))]])
+    no_times = np.zeros((0, 2))
+    return Sightings(
+        np.zeros(1), maps, np.array([is_print(pixels[None])]), no_times[:, 0], no_times
+    )
+
+
+def _settings(*_: object) -> object:
+    detectors = (alignment.ALIGNMENT, from_frames.CUTS, shake.SHAKE, screens.SCREENS)
+    return subjects.identity(), MOTION.dense_seconds, detectors
+
+
+@fact(version=1, depends_on=lambda reader, *_: (reader.video, _settings()), tools=("reader",))
+def sight_stretch(reader: Reader, stretch: Stretch, *, cache: bool) -> Sightings:
+    """One pass over the frames finds the cuts too. What cannot be decoded is left out."""
+    video = reader.video
+    numbers = np.arange(*stretch, frame_step(video.index))
+    bounds = _cell_bounds(numbers, video.index.seconds[numbers])
+    cells = list(pairwise(bounds)) or [(bounds[0], bounds[0])]
+    middles = {int(numbers[(first + last) // 2]): (first, last) for first, last in cells}
+    ends = set(numbers[bounds].tolist())
+    size = fit(video.source.size, (FIGURE_SIDE, FIGURE_SIDE))
+    greys: dict[int, Array] = {}
+    seen: dict[int, tuple[list[Array], bool]] = {}
+
+    def looked_at() -> Iterator[Frame]:
+        for frame in reader.frames(numbers):
+            if frame.number in ends:
+                greys[frame.number] = smooth_grey(frame, video)
+            if frame.number in middles:
+                pixels = to_rgb(frame.picture, video.source, size)
+                seen[frame.number] = _maps_of(pixels), is_print(pixels[None])
+            yield frame
+
+    findings = findings_in(video, looked_at())
+    maps = [
+        [*own, _movement(*(greys.get(int(numbers[end])) for end in middles[number]))]
+        for number, (own, _) in sorted(seen.items())
+    ]
+    prints = np.array([seen[number][1] for number in sorted(seen)], bool)
+    seconds = video.index.seconds[sorted(seen)]
+    return Sightings(seconds, _as_bytes(maps), prints, findings.cuts, findings.transitions)
+
+
+def _cell_bounds(numbers: Array, seconds: Array) -> list[int]:
+    """Positions among the frames. Movement is measured from each to the next."""
+    count = max(1, round((seconds[-1] - seconds[0]) / MOTION.dense_seconds))
+    positions = seconds.searchsorted(np.linspace(seconds[0], seconds[-1], count + 1))
+    return sorted(set(np.minimum(positions, len(numbers) - 1).tolist()))
+
+
+def _maps_of(pixels: Array) -> list[Array]:
+    picture = Image.fromarray(pixels)
+    faces = np.zeros((GRID, GRID))
+    for face in find_faces(picture):
+        faces = np.maximum(faces, _face_map(face))
+    return [faces, *map(_on_grid, find_figures(picture))]
+
+
+def _face_map(face: Face) -> Array:
+    """Its confidence, times the share of each cell that it covers."""
+
+    def covered(middle: float, side: float) -> Array:
+        return np.asarray(np.clip((side / 2 - np.abs(PLACES - middle)) * GRID + 0.5, 0, 1))
+
+    return face.confidence * np.outer(covered(face.y, face.height), covered(face.x, face.width))
+
+
+def _movement(earlier: Array | None, later: Array | None) -> Array:
+    if earlier is None or later is None:
+        return np.zeros((GRID, GRID))
+    _, pixels = moving_blocks(earlier, later)
+    return _on_grid(pixels / alignment.ALIGNMENT.most_block_pixels)
+
+
+def _on_grid(values: Array) -> Array:
+    image = Image.fromarray(values.astype(np.float32))
+    return np.asarray(image.resize((GRID, GRID), Image.Resampling.BILINEAR))
+
+
+def _as_bytes(maps: list[list[Array]]) -> Array:
+    shares = np.reshape(maps, (-1, len(_KINDS), GRID, GRID))
+    return np.asarray(np.round(shares * _LEVELS), np.uint8)
