@@ -180,7 +180,11 @@ def summarize_videos(
     }
     track = read_track(options.music) if options.music else None
     assigned = Assignment(
-        analyses, finders, kept, skipped, Request(options, method=method, settings=settings_for(track))
+        analyses,
+        finders,
+        kept,
+        skipped,
+        Request(options, method=method, settings=settings_for(track)),
     )
     choice = tight_choice(assigned, budget, tightenings)
     kinds = {path: finder.footage for path, finder in finders.items()}

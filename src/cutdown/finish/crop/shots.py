@@ -62,7 +62,9 @@ class Glimpses(NamedTuple):
 
 def glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimpses:
     if not len(seen.seconds):
-        return Glimpses(seen.seconds, np.zeros((0, len(PLACES))), seen.is_print, seen.is_print, seen.cuts)
+        return Glimpses(
+            seen.seconds, np.zeros((0, len(PLACES))), seen.is_print, seen.is_print, seen.cuts
+        )
     interest = frame.along(interest_of(seen.cues, is_fixed=kind == "fixed"))
     # In one take, what looks like a cut or a dissolve is a flash, or a swing of the camera.
     blends = seen.transitions.mean(axis=1) if kind == "edited" else []
