@@ -33,6 +33,13 @@ class Box(NamedTuple):
         top = min(max(0.0, y - self.height / 2), 1 - self.height)
         return Box(left, top, self.width, self.height)
 
+    def closer(self, share: float, target: tuple[float, float]) -> "Box":
+        """A share of this box, in which the target keeps its place on the screen."""
+        x = min(max(target[0], self.left), self.left + self.width)
+        y = min(max(target[1], self.top), self.top + self.height)
+        left, top = x + (self.left - x) * share, y + (self.top - y) * share
+        return Box(left, top, self.width * share, self.height * share)
+
     def pixels(self, size: tuple[int, int]) -> tuple[int, int]:
         """Its width and height in a picture of this size."""
         return max(1, round(size[0] * self.width)), max(1, round(size[1] * self.height))

@@ -17,6 +17,8 @@ from cutdown.measure.shots import from_frames
 from cutdown.measure.subject_motion import MOTION, smooth_grey
 from cutdown.models import subjects
 from cutdown.models.subjects import FIGURE_KINDS, FIGURE_SIDE, Face, find_faces, find_figures
+from cutdown.video.opening import Video
+from cutdown.video.photo.files import read_picture
 from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame, Reader
 
@@ -63,6 +65,11 @@ def sight_picture(pixels: Array) -> Sightings:
     return Sightings(
         np.zeros(1), maps, np.array([is_print(pixels[None])]), no_times[:, 0], no_times
     )
+
+
+@fact(version=1, depends_on=lambda _: (subjects.identity(), screens.SCREENS))
+def sight_photo(photo: Video, *, cache: bool) -> Sightings:
+    return sight_picture(np.asarray(read_picture(photo.source.path, (FIGURE_SIDE, FIGURE_SIDE))))
 
 
 def _settings(*_: object) -> object:

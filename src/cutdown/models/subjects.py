@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from cutdown.core.arrays import Array, sigmoid
-from cutdown.models.runtime import SHIPPED, load_model
+from cutdown.models.runtime import load_model
 from cutdown.video.picture import fit
 
 FIGURE_KINDS = ("people", "heads", "animals", "vehicles", "writing")
@@ -31,17 +31,11 @@ class Face(NamedTuple):
 
 def identity() -> list[str]:
     """For cache keys."""
-    return [
-        load_model(name).identity
-        for name in ("faces", "figures")
-        if (SHIPPED / f"{name}.onnx").exists()
-    ]
+    return [load_model(name).identity for name in ("faces", "figures")]
 
 
 def find_figures(picture: Image.Image) -> Array:
     """For each of `FIGURE_KINDS`, a small map of the chance that a place shows one."""
-    if not (SHIPPED / "figures.onnx").exists():
-        return np.zeros((len(FIGURE_KINDS), 1, 1))
     (chances,) = load_model("figures", "figures").run(pictures=_pixels(picture, FIGURE_SIDE))
     return np.asarray(chances[0])
 

@@ -19,23 +19,32 @@ from cutdown.finish.crop.keys import joined, keys_of
 from cutdown.finish.crop.photo import photo_focus
 from cutdown.finish.crop.shots import Footage, Shot, shots_of
 from cutdown.video.opening import Video, open_video
+from cutdown.video.source import PHOTO
 
 
 def with_focus(cut: Cut, aspect: Fraction) -> Cut:
     """A copy in which each clip that had no focus has one that fills this shape.
 
     Where a crop would lose the point, the focus is the whole picture, which keeps the blurred fill.
+    A photo's slow move is made anew, to fill the shape.
     """
     clips = [replace(clip) for clip in cut.clips]
+    photos = {info.source for info in cut.sources if info.footage == PHOTO}
     by_source: dict[Path, list[Clip]] = defaultdict(list)
     for clip in clips:
-        if not clip.focus:
+        if not clip.focus or (clip.source in photos and _has_plain_move(clip)):
             by_source[clip.source].append(clip)
     if by_source:
         with progress.stage("Following the subject", sum(map(len, by_source.values()))) as advance:
             for source, own in by_source.items():
                 _give_focus(own, open_video(source), cut, aspect, advance)
     return replace(cut, clips=clips)
+
+
+def _has_plain_move(clip: Clip) -> bool:
+    """Whether a photo moves as it does without a crop: in its own shape, and not by the user."""
+    keys = clip.focus or []
+    return len(keys) > 1 and all(width == height for *_, width, height in keys) and not clip.pinned
 
 
 def _give_focus(
@@ -46,7 +55,7 @@ def _give_focus(
     if video.source.is_photo or centred == WHOLE:
         for clip in clips:
             still = [WHOLE.key(clip.start_seconds)]
-            clip.focus = photo_focus(clip, centred) if video.source.is_photo else still
+            clip.focus = photo_focus(clip, video, centred) if video.source.is_photo else still
             advance(1)
         return
     footage = _footage(cut, clips[0].source, video, centred)

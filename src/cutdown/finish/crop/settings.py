@@ -55,8 +55,5 @@ class CropSettings:
     most_lost_time: float = 0.5
     """A crop may lose the writing, or the group, for this share of a shot."""
 
-    photo_zoom: float = 1.1
-    """By its end, a photo's slow move has enlarged it so many times."""
-
 
 CROP = CropSettings()
