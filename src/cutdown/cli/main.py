@@ -13,6 +13,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from cutdown.cli import actions, benchmark, demo, edit, models, pretrain, render, spot, summarize
+from cutdown.cli.help import Commands, GroupedOptions
 from cutdown.cli.options import say
 from cutdown.cli.signals import stopping_cleanly
 from cutdown.core.errors import DEBUG_VARIABLE, CutdownError, UsageError, cause, unforeseen
@@ -24,16 +25,16 @@ log = logging.getLogger("cutdown")
 _RAY_ADDRESS = re.compile(r"auto|local|\S+:\d+")
 
 app = Typer(
+    cls=Commands,
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+for maker in (summarize.summarize, spot.spot, render.render):
+    app.command(cls=GroupedOptions)(maker)
 for command in (
-    summarize.summarize,
-    spot.spot,
     actions.classify,
-    render.render,
     edit.edit,
     actions.train,
     pretrain.features,
