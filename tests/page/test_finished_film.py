@@ -1,6 +1,7 @@
 """The player shows and plays what the rendered film holds, with or without a server."""
 
 import io
+import json
 import shutil
 
 import numpy as np
@@ -12,8 +13,10 @@ from selenium.webdriver import Keys
 
 from cutdown import Clip, Cut
 from cutdown.core.cut import Finishing, Music, Voice
+from cutdown.export.caption_breaks import into_lines
+from cutdown.video.source import BT601
 
-TITLE = "Lake <b>days</b> & nights"
+TITLE = "Our <b> days & nights at the lake"
 TONE_HERTZ, TONE_LEVEL = 3000, 0.2
 # Each clip begins on a whole second of the film.
 STARTS = (0, 4, 6, 8)
@@ -29,7 +32,10 @@ def film(tmp_path_factory):
     def tone(seconds):
         return TONE_LEVEL * np.sin(2 * np.pi * TONE_HERTZ * seconds)
 
-    video = write_scenes(folder / "a.mp4", [(scene(3), 5), (scene(4), 3)], tone)
+    def tag(stream):  # browsers guess differently at colours that a file does not state
+        stream.codec_context.colorspace = BT601
+
+    video = write_scenes(folder / "a.mp4", [(scene(3), 5), (scene(4), 3)], tone, prepare=tag)
     Image.fromarray(scene(6)(0)).save(folder / "b.png")
     Image.fromarray(scene(7)(0)).save(folder / "c.heic", "JPEG")
     clips = [
@@ -99,7 +105,7 @@ def test_the_saved_page_shows_the_rendered_frames_and_plays_the_rendered_sound(t
             assert music == pytest.approx(shares[0], abs=0.05), at
         if at in (2, 3, 5):
             assert own == pytest.approx(np.hypot(*shares[1:]) / TONE_LEVEL, abs=0.05), at
-    assert tab.text("#film-title") == TITLE
+    assert tab.text("#film-title").split() == TITLE.split()
 
 
 def test_the_music_keeps_step_across_cuts_and_repeats_and_is_silent_in_the_source(tab, film):
@@ -146,3 +152,14 @@ def test_a_page_that_is_passed_on_leaks_no_folder_and_applies_nothing_twice(tab,
     tab.reload().says("#trouble-text", "The music, my #1 song.wav, is missing")
     tab.find("#find-file").send_keys(str(film / "my #1 song.wav"))
     tab.until("$('#trouble').hidden && $('#music').currentTime === 0.5")
+
+
+def test_a_title_breaks_into_the_lines_that_the_renderer_gives_it(tab, film):
+    titles = [TITLE, "Paris, at last: day one (of two)", "日本の夏、「京都」と奈良の旅", "x" * 40]
+    titles += ["여름 방학 가족 여행 2026", "رحلة الصيف، إلى البحر الأحمر"]
+    cases = [(title, count) for title in titles for count in range(1, 5)]
+    tab.open(film / "film.html").run(f"""void document.body.append(Object.assign(
+        document.createElement("script"), {{type: "module", text: `
+            import {{ intoLines }} from "#page/model/lines.js";
+            window.lines = {json.dumps(cases)}.map((given) => intoLines(...given));`}}))""")
+    assert tab.until("window.lines") == [into_lines(*case) for case in cases]

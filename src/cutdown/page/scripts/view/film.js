@@ -65,13 +65,12 @@ export class FilmView {
     const { session, player, footage } = this.#app;
     const { position, clip, segment, picture } = player.onScreen ?? {};
     this.framed = undefined;
-    this.#frame.hidden = !segment;
-    if (!position || !segment || !picture) return this.drawn.emit();
+    if (!position || !picture) return this.drawn.emit();
     const source = footage.source(position.source);
     const film = filmOf(session.edit);
     const sourceShape = shapeOf(source);
     // The rendered summary is finished already, and the source is shown as it was filmed.
-    if (!clip || segment.kind === "summary" || !film.shape || !sourceShape) {
+    if (!clip || !segment || segment.kind === "summary" || !film.shape || !sourceShape) {
       const [width, height] = naturalSize(picture);
       this.#place(width / height || 1, WHOLE, WHOLE);
       this.#fill.hide();

@@ -1,4 +1,5 @@
 // The title over the opening, set as export/video/title.py sets it. page-finish.css has its look.
+import { intoLines } from "#page/model/lines.js";
 import { make, setText } from "#page/view/dom.js";
 
 /** Of the frame's width and height. */
@@ -19,14 +20,17 @@ export class Title {
     if (!text || !opacity) return;
     this.element.style.opacity = `${opacity}`;
     const state = `${shape} ${text}`;
-    if (state === this.#fitted) return;
-    setText(this.#letters, text);
     const { clientWidth: width, clientHeight: height } = this.element;
-    const { offsetWidth, offsetHeight } = this.#letters;
-    if (!offsetWidth) return;
-    // A long word, or many lines, make all the letters smaller.
-    const room = ROOM_SHARE * Math.min(width / offsetWidth, height / offsetHeight);
-    this.#letters.style.scale = `${Math.min(1, room)}`;
+    if (state === this.#fitted || !width) return;
     this.#fitted = state;
+    const letters = this.#letters;
+    const lines = text.split("\n").flatMap((line) => {
+      setText(letters, line);
+      return intoLines(line, Math.ceil(letters.offsetWidth / (ROOM_SHARE * width)));
+    });
+    setText(letters, lines.filter(Boolean).join("\n"));
+    // A long word, or many lines, make all the letters smaller.
+    const room = ROOM_SHARE * Math.min(width / letters.offsetWidth, height / letters.offsetHeight);
+    letters.style.scale = `${Math.min(1, room)}`;
   }
 }
