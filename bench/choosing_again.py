@@ -15,13 +15,14 @@ import math
 import statistics
 import threading
 import time
+from contextlib import chdir
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from urllib.request import Request, urlopen
 
 import pysubs2
-from inputs import ffmpeg, seconds_of
+from inputs import ffmpeg, make, seconds_of
 
 from cutdown.server.edit_server import EditServer
 
@@ -33,11 +34,17 @@ HOURS = {
     "talk": "talk/tutorial.mkv",
 }
 """Each hour is these files one after another, and over again until it is full."""
+LARGE = "720p-1h"
+"""Films and fixed views, with sound, in which to look at a clip's ends costs most."""
 MEETINGS = "talk/ami.csv.gz"
 LENGTHS = ("1m", "5m", "30s", "2m", "10m", "3m")
 
 
 def make_hour(kind: str, data: Path, folder: Path) -> Path:
+    if kind == LARGE:
+        data = data.resolve()
+        with chdir(folder):
+            return make(kind, data).resolve()
     parts = sorted(data.resolve().glob(HOURS[kind]))
     hour, listing = folder / f"{kind}{parts[0].suffix}", folder / "parts.txt"
     if not hour.exists():
@@ -105,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--kinds", nargs="*", choices=list(HOURS), default=list(HOURS))
+    parser.add_argument("--kinds", nargs="*", choices=[*HOURS, LARGE], default=[*HOURS, LARGE])
     parser.add_argument("--also", nargs="*", type=Path, default=[], help="videos or folders")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)

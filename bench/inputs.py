@@ -25,6 +25,7 @@ RECIPES = {
     "4k-hevc": ("3840:2160", 20, 120, f"{X265}:open-gop=0 -b:v 45M -g 30 -bf 0"),
     "vp9": ("1280:720", 60, 300, "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -b:v 3M -g 60"),
     "av1": ("1280:720", 60, 300, "-c:v libsvtav1 -preset 12 -b:v 3M -g 60"),
+    "720p-1h": ("1280:720", 270, 3600, "-c:v libx264 -preset ultrafast -b:v 1500k -g 60"),
     **{
         f"360p-{name}": ("640:360", 270, seconds, f"{X264} -b:v 700k -g 60")
         for name, seconds in {"6m": 360, "1h": 3600, "2h": 7200, "10h": 36000}.items()

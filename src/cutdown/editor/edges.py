@@ -30,6 +30,8 @@ class ClipEdges:
     shot_changes: Array = field(default_factory=lambda: np.zeros((0, 2)))
     unchecked: SpanSet = field(default_factory=SpanSet)
     """May hide a change of shot, and cannot be looked at."""
+    seen_changes: frozenset[float] = frozenset()
+    """The latest times of those `shot_changes` that are no guess."""
 
     def room_around(self, span: Span, *, through_junk: bool = False) -> Span:
         low, high = (self.forbidden if through_junk else self.blocked).room_around(span)
@@ -43,6 +45,21 @@ class ClipEdges:
         began = float(latest[before]) if before >= 0 else 0.0
         ends = float(earliest[after]) if after < len(earliest) else math.inf
         return max(room[0], began), min(room[1], ends)
+
+    def differences(self, earlier: "ClipEdges", rules: Rules) -> SpanSet:
+        """Where these may differ from the edges that less evidence gave."""
+
+        def spans(edges: ClipEdges) -> set[tuple[str, float, float]]:
+            return {
+                *(("change", start, end) for start, end in edges.shot_changes.tolist()),
+                *(("seen", time, time) for time in edges.seen_changes),
+                *(("blocked", start, end) for start, end in edges.blocked),
+                *(("unchecked", start, end) for start, end in edges.unchecked),
+            }
+
+        reach = rules.sliver_seconds + rules.shot_edge_seconds
+        different = spans(self) ^ spans(earlier)
+        return SpanSet((start - reach, end + reach) for _, start, end in different)
 
     def interrupts(self, seconds: float) -> bool:
         """Whether a cut at this time falls within a phrase."""
@@ -85,6 +102,7 @@ def clip_edges(
         phrases=SpanSet(phrases.tolist()),
         shot_changes=changes,
         unchecked=_unchecked(evidence, rules) if evidence else SpanSet(),
+        seen_changes=seen,
     )
 
 

@@ -15,19 +15,20 @@ from cutdown.editor.choose import choose
 from cutdown.editor.edges import ClipEdges, clip_edges
 from cutdown.editor.fit import fit
 from cutdown.editor.moment import Moment
-from cutdown.editor.place import place
+from cutdown.editor.place import horizon, place
 from cutdown.editor.rules import Rules
 from cutdown.editor.similarity import Similarity
 from cutdown.editor.verify import Allowance, verify
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.evidence import Evidence
-from cutdown.video.edges import edges_of
+from cutdown.video.edges import Edges, edges_of
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
     evidence: Mapping[Path, Evidence]
     """For each video in which ends are sought. The picture does not count in the others."""
+    edges: Mapping[Path, ClipEdges]
     offers: Mapping[int, Moment]
     """Each moment that could be placed, by its number among those proposed."""
     chosen: list[int]
@@ -64,17 +65,38 @@ class Editor:
 
     def attempt(self, evidence: Mapping[Path, Evidence], earlier: Attempt | None = None) -> Attempt:
         """Place, choose and fit. What an `earlier` one chose stays, unless it is now spoiled."""
-        edges = {path: self._edges(path, evidence.get(path)) for path in self.analyses}
-        offers = {
-            number: placed
-            for number, moment in enumerate(self.moments)
-            if (placed := place(moment, edges[moment.source], self.rules))
+        edges = {
+            path: earlier.edges[path]
+            if earlier and earlier.evidence.get(path) is evidence.get(path)
+            else self._edges(path, evidence.get(path))
+            for path in self.analyses
         }
+        offers = self._offers(edges, earlier)
         settled = self._unspoiled(earlier, offers) if earlier else []
         chosen = self._choose(list(offers.values()), settled)
         numbers = {id(moment): number for number, moment in offers.items()}
         clips = fit(chosen, edges, self.budget_seconds, self.rules)
-        return Attempt(evidence, offers, [numbers[id(moment)] for moment in chosen], clips)
+        return Attempt(evidence, edges, offers, [numbers[id(moment)] for moment in chosen], clips)
+
+    def _offers(
+        self, edges: Mapping[Path, ClipEdges], earlier: Attempt | None
+    ) -> dict[int, Moment]:
+        """A look changes little, so only the moments near what it found are placed again."""
+        changes = {
+            path: own.differences(earlier.edges[path], self.rules)
+            for path, own in edges.items()
+            if earlier and own is not earlier.edges[path]
+        }
+        offers = {}
+        for number, moment in enumerate(self.moments):
+            own, changed = edges[moment.source], changes.get(moment.source)
+            if earlier and not (changed and changed.inside(horizon(moment, own, self.rules))):
+                placed = earlier.offers.get(number)
+            else:
+                placed = place(moment, own, self.rules)
+            if placed:
+                offers[number] = placed
+        return offers
 
     def _choose(self, offers: list[Moment], settled: list[Moment]) -> list[Moment]:
         budget, rules = self.budget_seconds, self.rules
@@ -121,10 +143,14 @@ class Editor:
         clips = [clip for clip in attempt.clips if clip.source == path]
         return verify(clips, analysis, attempt.evidence[path], allowance, rules)
 
+    @cached_property
+    def _frames(self) -> dict[Path, Edges]:
+        return {path: edges_of(each.video, copy=self.copy) for path, each in self.analyses.items()}
+
     def _edges(self, path: Path, evidence: Evidence | None) -> ClipEdges:
         analysis = self.analyses[path]
         return clip_edges(
-            edges_of(analysis.video, copy=self.copy),
+            self._frames[path],
             analysis.duration_seconds,
             self.forbidden[path],
             analysis.phrases if evidence else np.zeros((0, 2)),

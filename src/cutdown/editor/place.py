@@ -24,6 +24,14 @@ def place(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment | None:
     return _on_edges(moment, moment.whole, edges.frames, reach, least_seconds)
 
 
+def horizon(moment: Moment, edges: ClipEdges, rules: Rules) -> Span:
+    """Nothing outside this span has a say in where the moment is placed."""
+    start, end = moment.whole
+    slide = max(end - start, rules.least_clip_seconds)
+    start, end = edges.phrases.widened((start - slide, end + slide))
+    return start - rules.most_growth_seconds, end + rules.most_growth_seconds
+
+
 def _seek_ends(moment: Moment, edges: ClipEdges, rules: Rules) -> Moment | None:
     room = edges.room_around(moment.core, through_junk=not moment.policy.avoids_junk)
     shot = edges.shots_around(moment.core, room)

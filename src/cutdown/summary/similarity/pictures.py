@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutdown.core.arrays import Array, cells_under, spread, unit_rows
+from cutdown.core.timespec import Span
 from cutdown.editor.moment import Moment
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.change import is_same_picture
@@ -30,6 +31,8 @@ _SHOWN_SHOT_NOVELTY = 0.5
 """The most that a second clip from one shot can have, however much the picture has changed."""
 _TYPICAL_GAIN = 0.15
 """A late clip's gain in coverage, as a share of an even part. It keeps values near worths."""
+_MOST_RESTORED = 8192
+"""So many answers of `restored` are kept, each of 4 kB."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Views(NamedTuple):
 
 
 class _Space:
-    """All samples of all the footage, in one space."""
+    """All samples of all the footage, in one space. The editor's rounds ask it much the same."""
 
     def __init__(self, views: Mapping[Path, Views]) -> None:
         self.views = views
@@ -87,24 +90,52 @@ class _Space:
         squares, ones = np.square(scaled).sum(axis=1), np.ones(len(scaled), np.float32)
         self._probes = np.column_stack([2 * scaled, 1 - squares, ones])
         self.landmarks = np.column_stack([scaled, ones, -squares])[spread(len(ones), _LANDMARKS)].T
+        self._rows: dict[tuple[Path, Span], range] = {}
+        self._restored: dict[range, Array] = {}
+        self._novelties: dict[tuple[range, bytes, bool], float] = {}
 
-    def rows(self, moment: Moment) -> slice:
+    def rows(self, moment: Moment) -> range:
         """The samples of the shot that a moment is mostly in. Straddling a cut earns nothing."""
-        views = self.views[moment.source]
-        under = cells_under(views.bounds, moment.whole)
-        shots = views.shot_numbers[under].tolist()
-        shot = max(shots, key=shots.count) if shots[0] != shots[-1] else shots[0]
-        first = self._first_row[moment.source] + under.start + shots.index(shot)
-        return slice(first, first + shots.count(shot))
+        place = moment.source, moment.whole
+        if place not in self._rows:
+            views = self.views[moment.source]
+            under = cells_under(views.bounds, moment.whole)
+            shots = views.shot_numbers[under].tolist()
+            shot = max(shots, key=shots.count) if shots[0] != shots[-1] else shots[0]
+            first = self._first_row[moment.source] + under.start + shots.index(shot)
+            self._rows[place] = range(first, first + shots.count(shot))
+        return self._rows[place]
 
-    def same_picture(self, rows: slice, others: Array) -> Array:
-        if self._thumbnails is None:
-            return np.zeros(len(others), bool)
-        return is_same_picture(self._thumbnails[rows], self._thumbnails[others])
-
-    def restored(self, rows: slice) -> Array:
+    def restored(self, rows: range) -> Array:
         """How well each landmark is restored by the most like of these samples."""
-        return np.asarray((self._probes[rows] @ self.landmarks).max(axis=0))
+        restored = self._restored.get(rows)
+        if restored is None:
+            restored = (self._probes[rows.start : rows.stop] @ self.landmarks).max(axis=0)
+            if len(self._restored) < _MOST_RESTORED:
+                self._restored[rows] = restored
+        return restored
+
+    def novelty(self, rows: range, shown: Array, cosines: Array, is_unedited: bool) -> float:
+        """Of some samples, each with its cosine to the `shown` sample that is most like it."""
+        question = rows, shown.tobytes(), is_unedited
+        if question not in self._novelties:
+            own = slice(rows.start, rows.stop)
+            self._novelties[question] = self._novelty(own, shown, cosines, is_unedited)
+        return self._novelties[question]
+
+    def _novelty(self, rows: slice, shown: Array, cosines: Array, is_unedited: bool) -> float:
+        # Features hardly tell two slides apart, so only their thumbnails can show a repeat.
+        returned_to = (self.shots[rows] != self.shots[shown]) & ~self.still[rows]
+        repeats = returned_to & (cosines > _REPEAT_COSINE)
+        if self._thumbnails is not None and not repeats.all():
+            repeats |= is_same_picture(self._thumbnails[rows], self._thumbnails[shown])
+        if np.count_nonzero(repeats) >= _REPEATED_SHARE * len(shown):
+            return 0.0
+        familiarity = np.interp(cosines, (_UNFAMILIAR_COSINE, _FAMILIAR_COSINE), (0, 1))
+        # The shots of unedited footage are its files, among which `Spread` takes turns.
+        is_return = returned_to & (not is_unedited)
+        discounts = np.where(is_return, _OTHER_SHOT_DISCOUNT, _SAME_SHOT_DISCOUNT)
+        return float((1 - familiarity * discounts).sum()) / len(shown)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +172,8 @@ class PictureSimilarity:
         if is_unedited or not novelty:
             return novelty * moment.worth
         weight = self.space.views[moment.source].coverage_weight
-        gain = float(np.maximum(self.space.restored(rows) - self.covered, 0).mean())
+        gains = np.maximum(self.space.restored(rows) - self.covered, 0)
+        gain = float(gains.sum() / len(gains))
         # A dull scene is less worth covering, however long it lasts.
         for_coverage = weight * self.clip_count * gain * moment.worth**0.5
         return float(novelty * (moment.worth + for_coverage) / (1 + weight * _TYPICAL_GAIN))
@@ -149,7 +181,7 @@ class PictureSimilarity:
     def after(self, moment: Moment) -> "PictureSimilarity":
         rows = self.space.rows(moment)
         closest, closest_row = self.closest.copy(), self.closest_row.copy()
-        for row in range(rows.start, rows.stop):
+        for row in rows:
             cosines = self.space.directions @ self.space.directions[row]
             closer = cosines > closest
             closest[closer], closest_row[closer] = cosines[closer], row
@@ -159,24 +191,15 @@ class PictureSimilarity:
             self, covered=covered, closest=closest, closest_row=closest_row, shown_shots=shots
         )
 
-    def _novelty(self, rows: slice, is_unedited: bool) -> float:
+    def _novelty(self, rows: range, is_unedited: bool) -> float:
         """1 for a new sight, less for more of the same shot, and 0 for a repeat."""
-        space, closest, shown = self.space, self.closest[rows], self.closest_row[rows]
-        if closest.max() <= _NOTHING_SHOWN:
+        if not self.shown_shots:
             return 1.0
-        unchanged = space.same_picture(rows, shown)
-        # Features hardly tell two slides apart, so only their thumbnails can show a repeat.
-        returned_to = (space.shots[rows] != space.shots[shown]) & ~space.still[rows]
-        if np.mean(unchanged | (returned_to & (closest > _REPEAT_COSINE))) >= _REPEATED_SHARE:
-            return 0.0
-        familiarity = np.interp(closest, (_UNFAMILIAR_COSINE, _FAMILIAR_COSINE), (0, 1))
-        if is_unedited:  # its shots are its files, among which `Spread` takes turns
-            return float(np.mean(1 - familiarity * _SAME_SHOT_DISCOUNT))
-        discounts = np.where(returned_to, _OTHER_SHOT_DISCOUNT, _SAME_SHOT_DISCOUNT)
-        novelty = float(np.mean(1 - familiarity * discounts))
+        space, own = self.space, slice(rows.start, rows.stop)
+        novelty = space.novelty(rows, self.closest_row[own], self.closest[own], is_unedited)
         # In one long take every clip is from the same shot, so that says nothing.
         is_shown = space.has_several_shots and space.shots[rows.start] in self.shown_shots
-        return min(novelty, _SHOWN_SHOT_NOVELTY) if is_shown else novelty
+        return min(novelty, _SHOWN_SHOT_NOVELTY) if is_shown and not is_unedited else novelty
 
 
 def _joined(arrays: list[Array]) -> Array:
