@@ -75,6 +75,8 @@ def _with_events(earlier: Cut, files: tuple[Path, ...], options: SpotOptions) ->
     return replace(
         earlier,
         sources=_sources(spotted, earlier, earlier.source_paths()),
+        importance=spotted.importance,
+        seams=spotted.seams,
         events=spotted.events,
         other_events=spotted.other_events,
         doubtful_events=spotted.doubtful_events,

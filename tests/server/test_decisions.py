@@ -1,0 +1,93 @@
+"""How a new choice gives way to what the user decided. No video is needed."""
+
+from itertools import pairwise
+from pathlib import Path
+
+from footage import overlap
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cutdown import Chapter, Clip, Cut, Sentence
+from cutdown.server.decisions import Decisions
+from cutdown.server.words import chapters_with, transcript_with, with_words
+
+A = Path("a.mp4")
+
+
+def chosen(start, end, **more):
+    return Clip(A, start, end, 0.5, **more)
+
+
+def pinned(start, end, **more):
+    return chosen(start, end, pinned=True, **more)
+
+
+def again(earlier, new, dropped=()):
+    cut = Cut(earlier, dropped_clips=list(dropped))
+    return Decisions.of(cut, {}, {}).clips_with(Cut(new), cut)
+
+
+def starts(clips):
+    return [clip.start_seconds for clip in clips]
+
+
+@st.composite
+def spans(draw):
+    ends = sorted(draw(st.sets(st.integers(0, 60), max_size=14)))
+    return [span for span in pairwise(ends) if draw(st.booleans())]
+
+
+@given(spans(), spans(), st.data())
+def test_own_clips_stay_dropped_ones_stay_out_and_nothing_plays_twice(before, new, data):
+    fates = [data.draw(st.sampled_from(["chosen", "pinned", "dropped"])) for _ in before]
+    clips = [chosen(*span, pinned=fate == "pinned") for span, fate in zip(before, fates, strict=True)]
+    dropped = [clip for clip, fate in zip(clips, fates, strict=True) if fate == "dropped"]
+    earlier = data.draw(st.permutations([clip for clip in clips if clip not in dropped]))
+    result = again(earlier, [chosen(*span) for span in new], dropped)
+
+    assert [clip for clip in result if clip.pinned] == [clip for clip in earlier if clip.pinned]
+    assert starts(c for c in result if not c.pinned) == sorted(starts(c for c in result if not c.pinned))
+    for second in range(60):
+        is_own, is_dropped, is_new = (
+            bool(overlap(Cut(own), second, second + 1))
+            for own in ([c for c in earlier if c.pinned], dropped, [chosen(*span) for span in new])
+        )
+        assert overlap(Cut(result), second, second + 1) == (is_own or (is_new and not is_dropped))
+
+
+def test_a_moved_clip_keeps_its_place():
+    new = [chosen(0, 2), chosen(11, 14), chosen(16, 18), chosen(30, 33), chosen(50, 52)]
+    first, second, own = chosen(10, 13), chosen(30, 33), pinned(20, 22)
+    assert starts(again([first, own, second], new)) == [0, 11, 16, 20, 30, 50]
+    assert starts(again([own, first, second], new)) == [20, 0, 11, 16, 30, 50]
+    assert starts(again([first, second, own], new)) == [0, 11, 16, 30, 50, 20]
+    assert starts(again([first, pinned(40, 42), second], new)) == [0, 11, 40, 16, 30, 50]
+
+
+def test_a_pinned_stroke_keeps_its_replay_and_others_are_followed_by_theirs():
+    earlier = [chosen(1, 3), pinned(10, 12), chosen(10.5, 11.5, speed=0.5)]
+    new = [chosen(5, 7), chosen(5.5, 6.5, speed=0.5), chosen(20, 22), chosen(20.5, 21, speed=0.5)]
+    assert starts(again(earlier, new)) == [5, 5.5, 10, 10.5, 20, 20.5]
+    assert starts(again(earlier, new, [chosen(5.5, 6.5, speed=0.5)])) == [5, 10, 10.5, 20, 20.5]
+
+
+def test_a_clip_that_a_person_wrote_stays_and_no_sliver_is_left_beside_it():
+    assert again([Clip(A, 10, 12)], [chosen(9.5, 15)]) == [Clip(A, 10, 12), chosen(12, 15)]
+
+
+def test_corrected_words_and_chapters_outlast_a_new_hearing():
+    heard = [
+        Sentence(A, 0, 2, "Read about rails.", word_seconds=[(0, 0.4), (0.4, 1), (1.5, 2)]),
+        Sentence(A, 3, 5, "It is S T I."),
+    ]
+    corrected = [Sentence(A, 0, 2, "Read about Rails."), Sentence(A, 3, 5, "It is STI.")]
+    earlier = Cut([], transcript=corrected, chapters=[Chapter(A, 3, "Mine")])
+    other = Chapter(Path("b.mp4"), 0, "New")
+    new = Cut([], transcript=heard, chapters=[Chapter(A, 0, "Rails"), other])
+
+    transcript = transcript_with(new, earlier)
+    assert [sentence.text for sentence in transcript] == ["Read about Rails.", "It is STI."]
+    assert [sentence.word_seconds for sentence in transcript] == [heard[0].word_seconds, None]
+    assert with_words([chosen(1.2, 5)], transcript)[0].text == "Rails. It is STI."
+    assert chapters_with(new, earlier) == [Chapter(A, 3, "Mine"), other]
+    assert transcript_with(Cut([]), earlier) == corrected
