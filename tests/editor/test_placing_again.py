@@ -29,7 +29,9 @@ def analysis(scenes_video):
 
 
 @given(TIMES, TIMES, st.booleans(), st.booleans(), st.floats(1, 6))
-def test_a_moment_beyond_the_horizon_keeps_its_place(analysis, cuts, black, copy, exhausted, seconds):
+def test_a_moment_beyond_the_horizon_keeps_its_place(
+    analysis, cuts, black, copy, exhausted, seconds
+):
     frames = edges_of(analysis.video, copy=copy)
     shots = replace(analysis.evidence.shots, looked_at=SpanSet())
     before = replace(analysis.evidence, shots=shots, exhausted=exhausted)

@@ -40,13 +40,17 @@ def spans(draw):
 @given(spans(), spans(), st.data())
 def test_own_clips_stay_dropped_ones_stay_out_and_nothing_plays_twice(before, new, data):
     fates = [data.draw(st.sampled_from(["chosen", "pinned", "dropped"])) for _ in before]
-    clips = [chosen(*span, pinned=fate == "pinned") for span, fate in zip(before, fates, strict=True)]
+    clips = [
+        chosen(*span, pinned=fate == "pinned") for span, fate in zip(before, fates, strict=True)
+    ]
     dropped = [clip for clip, fate in zip(clips, fates, strict=True) if fate == "dropped"]
     earlier = data.draw(st.permutations([clip for clip in clips if clip not in dropped]))
     result = again(earlier, [chosen(*span) for span in new], dropped)
 
     assert [clip for clip in result if clip.pinned] == [clip for clip in earlier if clip.pinned]
-    assert starts(c for c in result if not c.pinned) == sorted(starts(c for c in result if not c.pinned))
+    assert starts(c for c in result if not c.pinned) == sorted(
+        starts(c for c in result if not c.pinned)
+    )
     for second in range(60):
         is_own, is_dropped, is_new = (
             bool(overlap(Cut(own), second, second + 1))

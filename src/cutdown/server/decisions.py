@@ -55,14 +55,14 @@ class Decisions:
 
     def clips_with(self, chosen: Cut, earlier: Cut) -> list[Clip]:
         """The user's own clips, and all of the chosen ones that they leave room for."""
-        own_replays = _spans(clip for clip in self.own_clips if _is_replay(clip))
+        settled_replays = _spans(filter(_is_replay, [*self.own_clips, *earlier.dropped_clips]))
         taken = _united(_spans(_plays(self.own_clips)), self.skipped)
         spoken = {sentence.source for sentence in chosen.transcript}
         clips = []
         for clip in chosen.clips:
             if not _is_replay(clip):
                 clips += _outside(clip, taken[clip.source], clip.source in spoken)
-            elif not own_replays[clip.source].inside(_middle(clip)):
+            elif not settled_replays[clip.source].inside(_middle(clip)):
                 clips.append(clip)
         ranks = {path: rank for rank, path in enumerate(chosen.source_paths())}
         for clip in earlier.clips:
