@@ -23,7 +23,7 @@ def pinned(start, end, **more):
 
 
 def again(earlier, new, dropped=()):
-    cut = Cut(earlier, dropped_clips=list(dropped))
+    cut = Cut(earlier, candidates=list(dropped), dropped_clips=[c for c in dropped if c.speed == 1])
     return Decisions.of(cut, {}, {}).clips_with(Cut(new), cut)
 
 

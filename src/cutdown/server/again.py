@@ -84,7 +84,7 @@ def _with_events(earlier: Cut, files: tuple[Path, ...], options: SpotOptions) ->
 
 
 def _reel(earlier: Cut, options: SpotOptions, decisions: Decisions) -> Cut:
-    from cutdown.action.spot import reel_again
+    from cutdown.action.spot import reel_again  # slow to load, and a summary has no need of it
 
     undecided = [event for event in earlier.events if not decisions.settles(event)]
     videos = [info for info in earlier.sources if info.footage != PHOTO]

@@ -55,7 +55,8 @@ class Decisions:
 
     def clips_with(self, chosen: Cut, earlier: Cut) -> list[Clip]:
         """The user's own clips, and all of the chosen ones that they leave room for."""
-        settled_replays = _spans(filter(_is_replay, [*self.own_clips, *earlier.dropped_clips]))
+        # A replay is among the candidates only if the user has dropped it.
+        settled_replays = _spans(filter(_is_replay, [*self.own_clips, *earlier.candidates]))
         taken = _united(_spans(_plays(self.own_clips)), self.skipped)
         spoken = {sentence.source for sentence in chosen.transcript}
         clips = []
@@ -73,9 +74,12 @@ class Decisions:
 
     def candidates_with(self, chosen: Cut, earlier: Cut, clips: list[Clip]) -> list[Clip]:
         """What was dropped is still offered, so that it can be put back."""
-        shown, skipped = _spans(clips), self.skipped
-        dropped = [own for own in earlier.candidates if skipped[own.source].inside(_middle(own))]
-        taken = _united(shown, skipped)
+        dropped = [
+            own
+            for own in earlier.candidates
+            if _is_replay(own) or self.skipped[own.source].inside(_middle(own))
+        ]
+        taken = _united(_spans(clips), self.skipped)
         others = [own for own in chosen.candidates if not taken[own.source].inside(_middle(own))]
         return [*others, *dropped]
 

@@ -18,10 +18,9 @@ from starlette.routing import Route
 
 from cutdown.core.cut import Cut
 from cutdown.core.errors import CutdownError, cause
-from cutdown.core.rallies import shows_tennis
 from cutdown.export.playlist import plain
 from cutdown.export.writers import WRITTEN_MEDIA_SUFFIXES
-from cutdown.page.contents import Json, SummaryPart, describe_sources, describe_summary
+from cutdown.page.contents import Json, SummaryPart, describe_sources, describe_summary, has_strokes
 from cutdown.page.markup import assemble
 from cutdown.page.server import previews
 from cutdown.page.server.document import Conflict, Document
@@ -140,7 +139,7 @@ def describe_cut(cut: Cut, document: Document) -> Json:
     return {
         "cut": cut.to_dict(document.folder),
         "sources": describe_sources(cut, document.sources, document.keys),
-        "isTennis": shows_tennis(cut),
+        "isTennis": has_strokes(cut),
         "formats": [entry._asdict() for entry in formats(cut)],
     }
 

@@ -51,7 +51,7 @@ export async function chooseAgain(app, changes) {
   if (choosing.pending !== choices) return false;
   // An edit that was made meanwhile must not be lost. The footage has been seen by now.
   if (last.result && app.session.edit !== edit) return chooseAgain(app, {});
-  if (last.result) take(app, /** @type {DescribedCut} */ (last.result));
+  if (last.result) take(app, last);
   if (last.error) say(inPageWords(last.error));
   report(last);
   return last.state === "done";
@@ -61,11 +61,13 @@ export function cancelChoosing() {
   return ask("DELETE", "choice");
 }
 
-/** @param {App} app @param {DescribedCut} reply */
-function take({ session, player, adopt }, reply) {
-  adopt(reply);
+/** @param {App} app @param {TaskStatus} status */
+function take({ session, player, adopt }, { result, messages }) {
+  adopt(/** @type {DescribedCut} */ (result));
   const { edit, playlist } = session;
   if (playlist.length) player.goToClip(playlist[0]);
   const size = `${counted(edit.clips.length, "clip")}, ${clock(totalLength(edit, edit.clips))}`;
-  say(`${edit.clips.length ? `Chosen again: ${size}` : "Nothing was found"}. Undo takes it back.`);
+  const outcome = edit.clips.length ? `Chosen again: ${size}.` : "Nothing was found.";
+  const warning = messages.findLast(({ isWarning }) => isWarning);
+  say(`${outcome} ${warning ? inPageWords(warning.text) : "Undo takes it back."}`);
 }

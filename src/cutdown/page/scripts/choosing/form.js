@@ -29,11 +29,11 @@ export function mountChoosing(app) {
     byId("choose-work").hidden = status?.state !== "running";
     if (status) drawStages(byId("choose-stages"), status.stages);
     setText(byId("choose-error"), inPageWords(status?.error ?? ""));
-    const messages = status?.messages ?? [];
-    const isNew = (/** @type {TaskMessage} */ { text }) => !messages.some((m) => m.text === text);
+    // A warning is of the footage, and is given only once. Any other message is of one choice.
+    const standing = firstMessages.filter(({ isWarning }) => isWarning || !status);
+    const messages = [...(status?.messages ?? []), ...standing];
     drawMessages(byId("choose-messages"), messages);
-    drawMessages(byId("first-messages"), firstMessages.filter(isNew));
-    byId("first-title").hidden = !byId("first-messages").children.length;
+    byId("notes-title").hidden = !messages.length;
   }
 
   app.session.changed.follow(draw);
@@ -137,7 +137,7 @@ function welcome(app, { cutName, isNew, messages }) {
   byId("welcome-choose").onclick = () => {
     banner.remove();
     openTab("choose");
-    byId(warnings.length ? "first-title" : "choose-kind").focus();
+    byId(warnings.length ? "notes-title" : "choose-kind").focus();
   };
   byId("welcome-close").onclick = () => banner.remove();
   choosing.changed.listen(() => banner.remove());

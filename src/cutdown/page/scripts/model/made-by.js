@@ -8,7 +8,7 @@ export const KINDS = new Map(
     edited: { name: "Edited video", keeps: "Highlights, cut between shots" },
     fixed: { name: "Fixed camera", keeps: "Each time something happens" },
     talk: { name: "Talk", keeps: "The key sentences, with captions" },
-    tennis: { name: "Tennis strokes", keeps: "Every stroke, named and counted" },
+    tennis: { name: "Tennis strokes", keeps: "Each stroke, by name" },
   }),
 );
 

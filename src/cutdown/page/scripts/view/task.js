@@ -63,10 +63,11 @@ export function drawStages(list, stages) {
 
 /** @param {HTMLElement} list @param {TaskMessage[]} messages */
 export function drawMessages(list, messages) {
-  const texts = messages.map(({ text }) => inPageWords(text));
-  if (list.textContent === texts.join("")) return;
-  const rows = texts.map((text) => make("li", text));
-  rows.forEach((row, place) => row.classList.toggle("warning", messages[place].isWarning));
+  const distinct = new Map(messages.map(({ text, isWarning }) => [inPageWords(text), isWarning]));
+  if (list.textContent === [...distinct.keys()].join("")) return;
+  const rows = [...distinct].map(([text, isWarning]) =>
+    Object.assign(make("li", text), { className: isWarning ? "warning" : "" }),
+  );
   list.classList.add("messages");
   list.replaceChildren(...rows);
 }
