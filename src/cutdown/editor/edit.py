@@ -1,8 +1,10 @@
 """Decides between edits: with packets copied or not, and how much junk to put up with."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from cutdown.core.cut import Clip
@@ -17,6 +19,7 @@ from cutdown.editor.shown import Shown
 from cutdown.editor.similarity import Similarities, Similarity
 from cutdown.editor.tidy import tidied
 from cutdown.measure.analysis import Analysis
+from cutdown.measure.evidence import Evidence
 from cutdown.video.edges import can_copy, edges_of
 
 _FEWEST_RUNNERS_UP, _MOST_RUNNERS_UP = 3, 16
@@ -30,6 +33,8 @@ class Selection(NamedTuple):
     """What would have been chosen next."""
     cut_short: Moment | None = None
     """The best moment, if the length holds no whole core and so only a part of this one."""
+    evidence: Mapping[Path, Evidence] = MappingProxyType({})
+    """What looking at the clips has shown."""
 
 
 def edit(editor: Editor) -> Selection:
@@ -40,7 +45,8 @@ def edit(editor: Editor) -> Selection:
     for rules in _standards(editor) if has_length else [editor.rules]:
         attempt = _copied_or_free(replace(editor, rules=rules))
         if attempt.clips or not has_length:
-            return Selection(attempt.clips, attempt.moments, _runners_up(editor, attempt))
+            runners_up = _runners_up(editor, attempt)
+            return Selection(attempt.clips, attempt.moments, runners_up, evidence=attempt.evidence)
     best = max(editor.moments, key=lambda moment: moment.worth)
     frames = edges_of(editor.analyses[best.source].video, copy=False)
     if best.policy.ends == "sought":  # its own mean little, and may be the video's last frames

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -53,11 +53,13 @@ class Editor:
     rules: Rules
     copy: bool = False
     """Whether clips must begin and end where packets can be copied."""
+    seen_before: Mapping[Path, Evidence] = field(default_factory=dict)
+    """What an earlier choice from the same footage came to know."""
 
     def settle(self, attempt: Attempt) -> Attempt:
         """Look at the clips, and edit again with what was seen, until nothing new turns up."""
         for _ in range(self.rules.most_rounds):
-            evidence = {path: self._verify(path, attempt) for path in attempt.evidence}
+            evidence = self._verify_all(attempt)
             if evidence == attempt.evidence:
                 break
             attempt = self.attempt(evidence, earlier=attempt)
@@ -114,7 +116,13 @@ class Editor:
 
     def first_evidence(self) -> dict[Path, Evidence]:
         seen = {m.source for m in self.moments if m.policy.ends == "sought" and not m.required}
-        return {path: each.evidence for path, each in self.analyses.items() if path in seen}
+        return {
+            path: replace(self.seen_before[path], decoded_pixels=0, exhausted=False)
+            if path in self.seen_before
+            else each.evidence
+            for path, each in self.analyses.items()
+            if path in seen
+        }
 
     @cached_property
     def is_small(self) -> bool:
@@ -135,11 +143,26 @@ class Editor:
         }
         return self.budget_seconds * sum(seconds[path] for path in owners) / sum(seconds.values())
 
-    def _verify(self, path: Path, attempt: Attempt) -> Evidence:
+    def _verify_all(self, attempt: Attempt) -> dict[Path, Evidence]:
+        evidence = dict(attempt.evidence)
+        again = [path for path in evidence if path in self.seen_before]
+        spare_pixels = self.rules.later_allowance_pixels
+        spare_pixels -= sum(evidence[path].decoded_pixels for path in again)
+        for path, known in attempt.evidence.items():
+            if path in self.seen_before:
+                evidence[path] = self._verify(path, attempt, known.decoded_pixels + spare_pixels)
+                spare_pixels -= evidence[path].decoded_pixels - known.decoded_pixels
+            else:
+                evidence[path] = self._verify(path, attempt)
+        return evidence
+
+    def _verify(self, path: Path, attempt: Attempt, most_pixels: float = math.inf) -> Evidence:
         analysis, rules = self.analyses[path], self.rules
         own_share = analysis.pixels / analysis.footage_pixels
         pixels = own_share * rules.allowance_pixels + rules.allowance_share * analysis.pixels
-        allowance = Allowance(math.inf if self.is_small else pixels, thorough=self.is_small)
+        allowance = Allowance(
+            math.inf if self.is_small else min(pixels, most_pixels), thorough=self.is_small
+        )
         clips = [clip for clip in attempt.clips if clip.source == path]
         return verify(clips, analysis, attempt.evidence[path], allowance, rules)
 

@@ -74,6 +74,8 @@ class Rules:
     allowance_pixels: float = 1.5e8
     allowance_share: float = 0.06
     """Of all the footage's pixels, beside `allowance_pixels`. It keeps a summary quick."""
+    later_allowance_pixels: float = 2 * CHEAP_PIXELS
+    """For all the videos that an earlier choice has looked at. Someone is waiting for this one."""
     edited_changes: int = 3
     """Fewer changes of shot than this may be flashes in one long take."""
     most_rounds: int = 12

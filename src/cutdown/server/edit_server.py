@@ -17,7 +17,7 @@ from cutdown.export.playlist import plain
 from cutdown.export.templating import fill_template
 from cutdown.page import markup
 from cutdown.page.contents import Json
-from cutdown.page.server.background import Background, messages_so_far
+from cutdown.page.server.background import Background, forgo_downloads, messages_so_far
 from cutdown.page.server.document import Document
 from cutdown.page.server.local_server import LocalServer
 from cutdown.page.server.routes import Routes, describe_cut
@@ -33,6 +33,8 @@ class _Order(BaseModel, extra="forbid"):
     choices: Choices
     cut: dict[str, Any] | None = None
     """The cut as the page has it, if there is one yet."""
+    is_rehearsal: bool = False
+    """The answer is not wanted. The footage is only to be made ready for a choice."""
 
 
 class EditServer:
@@ -108,7 +110,8 @@ class EditServer:
             self._first_choices = order.choices
             self._background.start(self._begin)
         else:
-            self._background.start(partial(self._choose_again, order.cut, order.choices))
+            work = self._rehearse if order.is_rehearsal else self._choose_again
+            self._background.start(partial(work, order.cut, order.choices))
         return await run_in_threadpool(self._status, request)
 
     def _cancel(self, request: Request) -> Response:
@@ -122,6 +125,11 @@ class EditServer:
         name = plain(document.path.name)
         self._arrival = {"cutName": name, "isNew": is_new, "messages": messages_so_far()}
         self._open_editor(document)
+        return {}
+
+    def _rehearse(self, data: object, choices: Choices) -> Json:
+        forgo_downloads()
+        self._choose_again(data, choices)
         return {}
 
     def _choose_again(self, data: object, choices: Choices) -> Json:

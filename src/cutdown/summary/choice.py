@@ -1,11 +1,13 @@
 """Each finder proposes the moments of its recordings, and the editor chooses among them all."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from cutdown.core.recall import recalled
 from cutdown.core.spanset import EPSILON_SECONDS, SpanSet
 from cutdown.core.timespec import Length
 from cutdown.editor.edit import Selection, as_clip, edit
@@ -13,6 +15,7 @@ from cutdown.editor.loop import Editor
 from cutdown.editor.moment import FILLER, Moment
 from cutdown.editor.similarity import Similarities, Similarity
 from cutdown.measure.analysis import Analysis
+from cutdown.measure.evidence import Evidence
 from cutdown.summary.finders.request import Request, seconds_of
 from cutdown.summary.finders.table import Finder
 from cutdown.summary.finders.windows import clip_count
@@ -119,7 +122,7 @@ def _within(assigned: Assignment, budget: float) -> Choice:
         budget,
         request.settings.editor,
     )
-    selection = edit(editor)
+    selection = _edit_from_earlier_looks(editor)
     best = selection.cut_short
     if best and not best.policy.divisible and request.options.length == Length():
         # Nobody asked for this length, so it is not worth breaking anything for.
@@ -127,6 +130,15 @@ def _within(assigned: Assignment, budget: float) -> Choice:
     for finder, _, _ in groups:
         finder.report(editor, selection)
     return Choice(selection, moments, budget)
+
+
+def _edit_from_earlier_looks(editor: Editor) -> Selection:
+    """Where one choice follows another, it begins with what that one saw frame by frame."""
+    looks: MutableMapping[Analysis, Evidence] = recalled("looks", None, WeakKeyDictionary)
+    seen_before = {path: looks[each] for path, each in editor.analyses.items() if each in looks}
+    selection = edit(replace(editor, seen_before=seen_before))
+    looks.update({editor.analyses[path]: seen for path, seen in selection.evidence.items()})
+    return selection
 
 
 def _forbidden(assigned: Assignment, moments: Sequence[Moment]) -> dict[Path, SpanSet]:

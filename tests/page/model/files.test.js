@@ -29,5 +29,8 @@ test("recorded options read as they would be typed", () => {
   assert.deepEqual(recorded.map(length), ["", "7%", "90s", "auto"]);
   assert.equal(length({ length: null, about: ["a dog"] }), "");
   assert.equal(kindsInWords(["talk", "photo"]), "talk");
-  assert.equal(kindsInWords(["talk", "fixed", "fixed"]), "a fixed camera (2 files) and talk (1 file)");
+  assert.equal(
+    kindsInWords(["talk", "fixed", "fixed"]),
+    "a fixed camera (2 files) and talk (1 file)",
+  );
 });

@@ -31,6 +31,7 @@ class Task(logging.Handler):
     ) -> None:
         super().__init__(logging.INFO)
         self.number = number
+        self.may_download = True
         self._prefix = f"{folder}{os.sep}" if folder else ""
         self._state: Literal["running", "done", "failed", "cancelled"] = "running"
         self._stages: dict[str, Progress] = {}
@@ -102,11 +103,19 @@ class Task(logging.Handler):
             logger.removeHandler(self)
 
     def _hear(self, progress: Progress) -> bool:
+        if progress.stage.startswith("Downloading") and not self.may_download:
+            self.cancel()
         if progress.finished:
             self._stages.pop(progress.key, None)
         elif progress.key:
             self._stages[progress.key] = progress
         return not self._cancelled.is_set()
+
+
+def forgo_downloads() -> None:
+    """Have the task that calls this cancelled if it needs a model, as nobody is watching it."""
+    if task := _current.get():
+        task.may_download = False
 
 
 def messages_so_far() -> list[Json]:

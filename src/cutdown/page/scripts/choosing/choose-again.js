@@ -57,6 +57,16 @@ export async function chooseAgain(app, changes) {
   return last.state === "done";
 }
 
+/**
+ * Have the server read what it knows of the footage, while the user is still deciding.
+ * @param {App} app
+ * @param {(status: TaskStatus) => void} onStatus
+ */
+export async function rehearse({ session }, onStatus) {
+  const order = { cut: toCutFile(session.edit), choices: {}, is_rehearsal: true };
+  onStatus(await followTask("choice", await ask("POST", "choice", order), onStatus));
+}
+
 export function cancelChoosing() {
   return ask("DELETE", "choice");
 }

@@ -1,10 +1,16 @@
 // The Choose tab. Its fields show what the cut was chosen by, and a change chooses it again.
-import { cancelChoosing, chooseAgain, choicesOf, choosing } from "#page/choosing/choose-again.js";
+import {
+  cancelChoosing,
+  chooseAgain,
+  choicesOf,
+  choosing,
+  rehearse,
+} from "#page/choosing/choose-again.js";
 import { mountRegion } from "#page/choosing/region.js";
 import { KINDS, kindsIn, kindsInWords } from "#page/model/made-by.js";
 import { ask } from "#page/saving/server.js";
 import { byId, counted, fromTemplate, make, setText } from "#page/view/dom.js";
-import { addTab, openTab } from "#page/view/tabs.js";
+import { addTab, currentTab, openTab, tabChanged } from "#page/view/tabs.js";
 import { drawMessages, drawStages, inPageWords } from "#page/view/task.js";
 
 const USUAL_LENGTHS = ["30s", "1m", "3m", "10m"];
@@ -20,6 +26,7 @@ export function mountChoosing(app) {
   const drawRegion = mountRegion(app);
   /** What was said of the footage when it was first cut. @type {TaskMessage[]} */
   let firstMessages = [];
+  let isReady = false;
 
   function draw() {
     const { status } = choosing;
@@ -38,10 +45,20 @@ export function mountChoosing(app) {
 
   app.session.changed.follow(draw);
   choosing.changed.listen(draw);
+  tabChanged.listen(() => {
+    if (currentTab() !== "choose" || isReady || choosing.status) return;
+    isReady = true;
+    const earlier = firstMessages;
+    rehearse(app, ({ messages }) => {
+      firstMessages = [...earlier, ...messages.filter(({ isWarning }) => isWarning)];
+      draw();
+    }).catch(() => {}); // a real choice will say what is wrong
+  });
   byId("choose-cancel").onclick = () => cancelChoosing().catch(() => {});
   ask("GET", "arrival").then(
     (/** @type {Arrival} */ arrival) => {
       firstMessages = arrival.messages;
+      isReady ||= Boolean(arrival.isNew);
       draw();
       if (arrival.cutName) welcome(app, arrival);
     },
