@@ -1,7 +1,8 @@
 """The photos among some files, each glanced at, and sorted into those that count and the rest."""
 
 import logging
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from cutdown.video.opening import Video
 
 log = logging.getLogger(__name__)
 
+_MOST_PIXELS_AT_ONCE = 400_000_000
+
 
 @dataclass(frozen=True)
 class Album:
@@ -31,6 +34,10 @@ class Album:
     """The videos that belong to a photo, each with its pictures."""
     starts: Mapping[Path, float]
     """When each photo and each video was taken, in that order, in seconds on one clock."""
+
+    @property
+    def most_decoders(self) -> int:
+        return _most_decoders(photo.video for photo in self.photos.values())
 
 
 def read_album(files: Sequence[Video], resources: Resources) -> Album:
@@ -74,6 +81,12 @@ def best_of(burst: Burst) -> Photo | None:
     return None
 
 
+def _most_decoders(files: Iterable[Video]) -> int:
+    """Some photos can only be decoded whole, so many cores must not mean much memory."""
+    largest_pixels = max((math.prod(file.source.size) for file in files), default=1)
+    return max(1, _MOST_PIXELS_AT_ONCE // largest_pixels)
+
+
 def glance_at_all(files: Sequence[Video], resources: Resources) -> dict[Path, Photo]:
     if not files:
         return {}
@@ -84,7 +97,7 @@ def glance_at_all(files: Sequence[Video], resources: Resources) -> dict[Path, Ph
 
     photos = {}
     with progress.stage("Looking at photos", len(files)) as advance:
-        for photo in map_threads(glanced, files):
+        for photo in map_threads(glanced, files, _most_decoders(files)):
             if photo.glance.damage:
                 log.warning("Left out: %s: %s", photo.path, photo.glance.damage)
             else:

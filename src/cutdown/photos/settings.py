@@ -23,6 +23,8 @@ class PhotoSettings:
     """Of its appeal. A video's views keep about as much of theirs, and its actions gain."""
     least_worth: float = 0.002
     """Even the dullest photo can fill a length."""
+    full_side_pixels: int = 640
+    """A smaller picture loses worth in step with its longer side, as a film shows it blurred."""
     least_light: float = 0.25
     """A darker photo is left out of a cut that has no length."""
     shown_per_root: float = 2.5

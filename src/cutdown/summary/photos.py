@@ -115,9 +115,8 @@ def with_best_of_bursts(
     """Each chosen burst's best takes the place of its likeliest. Only these are decoded whole."""
     selection = choice.selection
     chosen = list(dict.fromkeys(c.source for c in selection.clips if c.source in offer.bursts))
-    best = dict(
-        zip(chosen, map_threads(lambda path: best_of(offer.bursts[path]), chosen), strict=True)
-    )
+    bursts = [offer.bursts[path] for path in chosen]
+    best = dict(zip(chosen, map_threads(best_of, bursts, offer.album.most_decoders), strict=True))
     if lost := [photo.path for path in chosen if not best[path] for photo in offer.bursts[path]]:
         raise DamagedBursts(lost)
     better = {
@@ -159,8 +158,8 @@ def with_photos(cut: Cut, offer: Offer) -> Cut:
     _report(offer, cut)
     return replace(
         cut,
-        clips=list(map_threads(moving, cut.clips)),
-        candidates=list(map_threads(moving, filter(is_sound, cut.candidates))),
+        clips=list(map_threads(moving, cut.clips, album.most_decoders)),
+        candidates=[moving(clip) for clip in cut.candidates if is_sound(clip)],
         sources=sorted(sources.values(), key=lambda info: ranks[info.source]),
         importance=[
             replace(curve, seconds=curve.seconds[:1], scores=curve.scores[:1])

@@ -34,7 +34,8 @@ def usual_seconds(photos: Sequence[Analysis]) -> float:
 def _moment(photo: Analysis) -> Moment:
     seconds, appeal = photo.duration_seconds, float(photo.looks.appeal[0])
     core = 0.0, min(seconds, PHOTOS.least_seconds)
-    worth = PHOTOS.least_worth + PHOTOS.worth_share * appeal
+    fineness = min(1, max(photo.video.source.size) / PHOTOS.full_side_pixels)
+    worth = PHOTOS.least_worth + PHOTOS.worth_share * appeal * fineness
     return Moment(photo.path, (0.0, seconds), core, worth, STILL, appeal=appeal)
 
 
