@@ -18,16 +18,19 @@ type Edge = "start_seconds" | "end_seconds";
 /** Left, top, width and height, as shares of the picture. */
 type Box = [number, number, number, number];
 
+/** A time in the source, and the part of its picture that is shown then. */
+type FocusKey = [number, ...Box];
+
 interface Clip extends Span {
   /** Follows an entry through its edits. It is never saved. */
   pageId: number;
-  /** The `pageId` of the event whose label it had when the cut was opened. It is never saved. */
-  pageEvent?: number;
+  /** The cut's clip, if this is only the part of it that plays under a label. */
+  partOf?: Clip;
   label?: string | null;
   speed?: number;
   text?: string | null;
-  /** The part of the picture to show: a time in the source, and then a box. */
-  focus?: [number, ...Box][] | null;
+  /** The part of the picture to show. */
+  focus?: FocusKey[] | null;
   /** Whether it is the user's own choice, which stays when the rest is chosen again. */
   pinned?: boolean;
 }
@@ -53,10 +56,13 @@ interface CutEvent extends Span {
   peak_seconds: number;
   player?: string | null;
   box?: Box | null;
+  /** Whether it was dropped by itself, and so stays dropped when its rally is put back. */
+  dropped_alone?: boolean;
 }
 
 interface Sentence extends Span {
   text: string;
+  word_seconds?: [number, number][] | null;
   doubtful?: boolean;
 }
 
@@ -78,6 +84,7 @@ interface CutFile {
   candidates?: Omit<Clip, "pageId">[];
   events?: Omit<CutEvent, "pageId">[];
   dropped_events?: Omit<CutEvent, "pageId">[];
+  doubtful_events?: Omit<CutEvent, "pageId">[];
   other_events?: Omit<CutEvent, "pageId">[];
   transcript?: Sentence[];
   chapters?: Chapter[];
@@ -102,6 +109,8 @@ interface Source {
   size: [number, number] | null;
   bytes: number | null;
   isPhoto: boolean;
+  /** The least and the most that a browser may give as its length, if that is known. */
+  fileSeconds: [number, number] | null;
   /** Whether every browser can play its format. */
   common: boolean;
   /** Whether its clock starts so late that a browser would show the wrong frames. */
@@ -118,6 +127,8 @@ interface Edit {
   readonly candidates: Clip[];
   readonly events: CutEvent[];
   readonly droppedEvents: CutEvent[];
+  /** Offered, but neither counted nor played until they are accepted. */
+  readonly doubtfulEvents: CutEvent[];
   /** Left out by `--only`. They count towards the rallies, and cannot be edited. */
   readonly otherEvents: CutEvent[];
   readonly sources: Map<string, Source>;
@@ -132,6 +143,8 @@ interface Edit {
   readonly rest: Partial<CutFile>;
   /** Whether its events are strokes. Users' own models find actions that have no rallies. */
   readonly isTennis: boolean;
+  /** Whether it has a clip for each rally, and not for each stroke. */
+  readonly isByRally: boolean;
   readonly formats: ExportFormat[];
 }
 
@@ -180,6 +193,8 @@ interface PageData {
   sources: Omit<Source, "offset">[];
   clipStills: Still[];
   eventStills: Still[];
+  /** In the saved page, the photos that a browser cannot show. */
+  photoCopies?: { source: string; jpeg: string }[];
   summary: { url: string; seconds: number; parts: Omit<Segment, "kind" | "url">[] } | null;
   /** See saving/decryption.js. */
   encrypted: { salt: string; text: string; rounds: number }[];
