@@ -4,7 +4,7 @@ python bench/photos.py PHOTOS [kinds] [bursts] [film] [sharpest] [zones] [heic] 
 
 PHOTOS is what gather_photos.py builds. Only folders marked "graded" are used, and photo_marks.csv
 has the model-labelled kind and scene of each picture in the camera roll. `heic` needs pillow-heif,
-and `scale` writes 0.5 GB to a temporary folder.
+and `scale` needs Linux and writes 0.5 GB to a temporary folder.
 """
 
 import csv
@@ -52,13 +52,13 @@ def album_of(folder: Path) -> Album:
 
 
 def kinds(root: Path) -> None:
-    print("folder, holds, pictures; left out by: Cutdown, its model alone, being a PNG")
+    print("folder, holds, pictures; left out by: Cutdown, the picture alone, being a PNG")
     for row in (row for row in sources() if row["part"] == "graded"):
         groups: dict[str, list[tuple[bool, ...]]] = {}
         for path, photo in album_of(root / row["name"]).photos.items():
-            source, features = photo.video.source, photo.glance.features
+            source, glance = photo.video.source, photo.glance
             nameless = replace(source, path=Path("a"), tags={}, codec="jpeg")
-            verdicts = reading_kind(source, features), reading_kind(nameless, features)
+            verdicts = reading_kind(source, glance), reading_kind(nameless, glance)
             holds = MARKS[path.name]["holds"] if row["name"] == ROLL else row["holds"]
             groups.setdefault(holds, []).append((*map(bool, verdicts), source.codec == "png"))
         for holds, own in groups.items():
@@ -175,13 +175,14 @@ def scale(root: Path) -> None:
         for number in range(LARGE_PICTURES, LARGE_FILES):
             os.link(paths[number % LARGE_PICTURES], paths[number])
         program = f"import cutdown; print(cutdown.summarize({folder!r}, photos=True, cache=False))"
+        program += "; print(*(own for own in open('/proc/self/status') if 'VmHWM' in own))"
         subprocess.run([sys.executable, "-c", program], check=True)
         usage, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.process_time()
         for path in paths[:5]:
             Image.open(path).load()
         decode_seconds = (time.process_time() - started) / 5 * LARGE_FILES
         print(f"{paths[0].stat().st_size / 1e6:.0f} MB each; decoding them: {decode_seconds:.0f} s")
-    print(f"{usage.ru_utime + usage.ru_stime:.0f} s of CPU; {usage.ru_maxrss / 1024:.0f} MB")
+    print(f"{usage.ru_utime + usage.ru_stime:.0f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def read_album(files: Sequence[Video], resources: Resources) -> Album:
     for_reading = {
         path: kind
         for path, photo in photos.items()
-        if (kind := reading_kind(photo.video.source, photo.glance.features))
+        if (kind := reading_kind(photo.video.source, photo.glance))
     }
     clips = {
         clip.source.path: [picture.source.path for picture in own]

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutdown.core.arrays import Array, unit_rows
 from cutdown.models.runtime import SHIPPED
+from cutdown.photos.looks import Glance
 from cutdown.photos.settings import PHOTOS
 from cutdown.video.photo.exif import CAMERA, REMARK
 from cutdown.video.source import Source
@@ -24,13 +25,14 @@ _SCREENSHOT_WORDS = re.compile(
 )
 
 
-def reading_kind(source: Source, features: Array) -> str | None:
+def reading_kind(source: Source, glance: Glance) -> str | None:
     """`SCREENSHOT` or `DOCUMENT`; None for a photo."""
     has_camera = CAMERA in source.tags
     said = f"{source.path.stem} {source.tags.get(REMARK, '')}"
-    if not has_camera and _SCREENSHOT_WORDS.search(said):
+    is_drawn = glance.flat_share >= PHOTOS.drawn_flat_share
+    if not has_camera and (is_drawn or _SCREENSHOT_WORDS.search(said)):
         return SCREENSHOT
-    _, screenshot, document = chances(features)
+    _, screenshot, document = chances(glance.features)
     is_uncredited_png = source.codec == "png" and not has_camera
     least = PHOTOS.uncredited_png_chance if is_uncredited_png else PHOTOS.document_chance
     if screenshot + document < least:

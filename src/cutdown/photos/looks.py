@@ -11,7 +11,7 @@ from cutdown.core.errors import CutdownError
 from cutdown.core.facts import fact
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.appearance import Samples
-from cutdown.measure.quality import thumbnail_and_sharpness
+from cutdown.measure.quality import BLACK_LEVEL, thumbnail_and_sharpness
 from cutdown.models.backbone import MOBILENET, identity, load_backbone
 from cutdown.models.runtime import Device
 from cutdown.video.opening import Video
@@ -19,15 +19,16 @@ from cutdown.video.photo.files import read_picture
 
 # The previews in a phone's photos are this large, or larger.
 _GLANCE_BOX = (320, 320)
-# A quarter of 12 megapixels' sides, which JPEG and HEIC decode without further scaling.
-CLOSE_BOX = (1008, 1008)
-_SHARPNESS_SIDE = 672
+# Just under what 48 megapixels give at an eighth, which is the quickest that a JPEG decodes.
+_CLOSE_BOX = (960, 960)
+_SHARPNESS_SIDE = 640
 
 
 class Glance(NamedTuple):
     features: Array
     thumbnail: Array
     sharpness: float
+    flat_share: float
     damage: str = ""
     """Why it cannot be read, if it cannot."""
 
@@ -45,7 +46,7 @@ class Photo(Analysis):
 
     @property
     def samples(self) -> Samples:
-        features, thumbnail, sharpness, _ = self.glance
+        features, thumbnail, sharpness, *_ = self.glance
         return Samples(
             np.zeros(1), features[None], thumbnail[None], np.array([sharpness]), np.zeros(0)
         )
@@ -55,26 +56,34 @@ class Photo(Analysis):
         return float(self.looks.appeal[0])
 
 
-@fact(version=1, depends_on=lambda *_: identity(MOBILENET), tools=["device"])
+@fact(version=2, depends_on=lambda *_: identity(MOBILENET), tools=["device"])
 def glance_at(photo: Video, *, device: Device, cache: bool) -> Glance:
     backbone = load_backbone(MOBILENET, device)
     try:
         image = read_picture(photo.source.path, _GLANCE_BOX, from_preview=True)
     except CutdownError as error:
-        return Glance(np.zeros(0), np.zeros(0), 0.0, _damage(error, photo))
+        return Glance(np.zeros(0), np.zeros(0), 0.0, 0.0, _damage(error, photo))
     square = np.asarray(image.resize((backbone.side, backbone.side), Image.Resampling.BOX))
-    return Glance(backbone.embed(square).astype(np.float16), *thumbnail_and_sharpness(square))
+    features = backbone.embed(square).astype(np.float16)
+    return Glance(features, *thumbnail_and_sharpness(square), _flat_share(np.asarray(image)))
 
 
 @fact(version=1)
 def look_closely(photo: Video, *, cache: bool) -> CloseLook:
     """It decodes the photo itself, and so finds damage that its preview hid."""
     try:
-        image = read_picture(photo.source.path, CLOSE_BOX)
+        image = read_picture(photo.source.path, _CLOSE_BOX)
     except CutdownError as error:
         return CloseLook(0.0, _damage(error, photo))
     square = image.resize((_SHARPNESS_SIDE, _SHARPNESS_SIDE), Image.Resampling.BOX)
     return CloseLook(thumbnail_and_sharpness(np.asarray(square))[1])
+
+
+def _flat_share(pixels: Array) -> float:
+    """The pixels that equal their neighbours exactly. The black of a night sky does not count."""
+    inner = pixels[1:, 1:]
+    is_flat = ((inner == pixels[:-1, 1:]) & (inner == pixels[1:, :-1])).all(axis=2)
+    return float((is_flat & (inner.max(axis=2) > BLACK_LEVEL)).sum() / max(1, is_flat.size))
 
 
 def _damage(error: CutdownError, photo: Video) -> str:

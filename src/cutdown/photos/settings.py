@@ -43,6 +43,8 @@ class PhotoSettings:
     """From this chance on, by the model, a picture is left out. Photos seldom reach 0.1."""
     uncredited_png_chance: float = 0.15
     """The same for a PNG that names no camera. Few of those are photos."""
+    drawn_flat_share: float = 0.6
+    """A picture that names no camera, and has so much plain colour, is a diagram or a logo."""
 
     # Bursts
     burst_gap_seconds: float = 15.0

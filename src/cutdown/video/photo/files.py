@@ -21,7 +21,15 @@ from cutdown.video.source import MOST_PIXELS
 _MEGAPIXEL = 1_000_000
 # The largest of phones have 200. A PNG cannot be decoded at a smaller size, so its limit is lower.
 _MOST_PIXELS = {"jpeg": 256 * _MEGAPIXEL, "heic": 256 * _MEGAPIXEL, "png": MOST_PIXELS}
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, struct.error, av.FFmpegError)
+_DAMAGE = (
+    Image.DecompressionBombError,
+    OSError,
+    SyntaxError,
+    ValueError,
+    EOFError,
+    struct.error,
+    av.FFmpegError,
+)
 
 
 class Header(NamedTuple):

@@ -19,6 +19,8 @@ from cutdown.video.source import BT601, MOST_PIXELS, RESERVED, RGB, UNSPECIFIED
 
 _ALPHA_NAMES = (b"urn:mpeg:hevc:2015:auxid:1", b"urn:mpeg:mpegB:cicp:systems:auxiliary:alpha")
 _QUARTER_TURNS = (Image.Transpose.ROTATE_90, Image.Transpose.ROTATE_180, Image.Transpose.ROTATE_270)
+# Shrunk this far, a picture shows none of the blocks that deblocking would smooth.
+_ROUGH_SCALE = 1 / 8
 _MIRRORS = (Image.Transpose.FLIP_TOP_BOTTOM, Image.Transpose.FLIP_LEFT_RIGHT)
 
 
@@ -87,7 +89,7 @@ class Heif:
         if tile_width * columns < width or tile_height * (len(tiles) // columns) < height:
             raise ValueError("some of its tiles are missing")
         image = Image.new("RGB", scaled((width, height), scale))
-        decoder, scaler = _TileDecoder(), VideoReformatter()
+        decoder, scaler = _TileDecoder(rough=scale <= _ROUGH_SCALE), VideoReformatter()
         for number, tile in enumerate(tiles):
             stop_if_abandoned()
             row, column = divmod(number, columns)
@@ -112,14 +114,16 @@ class Heif:
 class _TileDecoder:
     """Tiles nearly always share their settings, and so one decoder."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, rough: bool) -> None:
+        self._options = {"max_pixels": str(MOST_PIXELS), "err_detect": "explode"}
+        self._options |= {"skip_loop_filter": "all"} if rough else {}
         self._decoder: av.VideoCodecContext | None = None
 
     def decode(self, settings: bytes, data: bytes) -> av.VideoFrame:
         if self._decoder is None or self._decoder.extradata != settings:
             self._decoder = av.CodecContext.create("hevc", "r")
             self._decoder.extradata, self._decoder.thread_count = settings, 1
-            self._decoder.options = {"max_pixels": str(MOST_PIXELS), "err_detect": "explode"}
+            self._decoder.options = self._options
         frames = self._decoder.decode(av.Packet(data)) + self._decoder.decode(None)
         self._decoder.flush_buffers()
         if not frames or frames[0].is_corrupt:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import threading
 from contextlib import suppress
 from typing import IO
 
@@ -28,11 +29,28 @@ _SIDEWAYS = (5, 6, 7, 8)
 _JPEG_ENDINGS = (b"\xff\xd9", b"SEFT")
 
 
-class Raster:
-    """Pillow's classes are used directly, as `Image.open` refuses a phone's 200 megapixels."""
+_opening = threading.Lock()
 
+
+class _Jpeg(JpegImageFile):
+    def getexif(self) -> Image.Exif:
+        """Pillow would read it for a print's resolution, and warn of any damage."""
+        return Image.Exif()
+
+
+def _opened(file: IO[bytes], *, is_png: bool = False) -> Image.Image:
+    """Only the header is read. Pillow's limit is below a phone's 200 megapixels, so ours counts."""
+    with _opening:
+        usual_limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            return PngImageFile(file) if is_png else _Jpeg(file)
+        finally:
+            Image.MAX_IMAGE_PIXELS = usual_limit
+
+
+class Raster:
     def __init__(self, file: IO[bytes], *, is_png: bool) -> None:
-        self._image = PngImageFile(file) if is_png else JpegImageFile(file)
+        self._image = _opened(file, is_png=is_png)
         self._file = file
         self._notes = Exif(self.exif())
         self.size = self._turned(self._image.size)
@@ -71,7 +89,7 @@ class Raster:
             self._file.seek(-max(map(len, _JPEG_ENDINGS)), io.SEEK_END)
             if not self._file.read().endswith(_JPEG_ENDINGS):
                 return None
-            preview = JpegImageFile(io.BytesIO(self._notes.preview))
+            preview = _opened(io.BytesIO(self._notes.preview))
             if stands_in_for(preview.size, least) and preview.width < self._image.width:
                 preview.load()
                 return preview

@@ -18,9 +18,9 @@ from cutdown.video.source import BT709, PHOTO, Colour, Source
 MOST_SECONDS = 60
 FRAME_RATE = 30
 
-# Enough to move about in for a 4K film, and a 12-megapixel photo needs no scaling for it.
-_FRAME_BOX = (4096, 4096)
-_ROUGH_FRAME_BOX = (1008, 1008)
+# Enough for a 4K film. Each is just under what 48 megapixels give at a half or an eighth.
+_FRAME_BOX = (3840, 3840)
+_ROUGH_FRAME_BOX = (960, 960)
 
 
 def probe_photo(path: Path) -> Source:
