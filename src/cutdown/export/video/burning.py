@@ -13,7 +13,9 @@ from cutdown.export.caption_breaks import Caption
 from cutdown.export.fonts import missing_characters
 from cutdown.export.lettering import draw_text, why_unreadable
 from cutdown.export.shape import Size
+from cutdown.export.video.cropping import planes_of
 from cutdown.export.video.film import Film
+from cutdown.export.video.title import Title
 
 log = logging.getLogger(__name__)
 
@@ -68,15 +70,17 @@ class Overlay:
         return left, top
 
 
-def overlays_for(film: Film, size: Size, *, hdr: bool) -> list[Overlay]:
+def overlays_for(film: Film, size: Size, *, hdr: bool) -> list[Overlay | Title]:
     """Refuses, before any frame is encoded, text that could not be read."""
     labels, speech = film.burnt_labels, film.burnt_speech
-    text = " ".join(caption.text for caption in labels + speech)
+    text = " ".join([film.title or "", *(caption.text for caption in labels + speech)])
     if fault := why_unreadable(text):
         raise CutdownError(f"{film.path}: the text cannot be burnt in: {fault}")
     if symbols := missing_characters(text):
         log.warning("%s: no font on this computer has %r, so boxes stand in", film.path, symbols)
+    titles = [Title(film.title, size, _HDR_WHITE if hdr else _WHITE)] if film.title else []
     return [
+        *titles,
         Overlay(labels, "upper left" if speech else "lower left", size, hdr=hdr),
         Overlay(speech, "lower middle", size, hdr=hdr),
     ]
@@ -85,10 +89,7 @@ def overlays_for(film: Film, size: Size, *, hdr: bool) -> list[Overlay]:
 def _paste(picture: av.VideoFrame, luma: Array, left: int, top: int) -> None:
     picture.make_writable()
     extra_bits = picture.format.components[0].bits - 8
-    kind = np.uint16 if extra_bits else np.uint8
-    brightness, *colours = (
-        np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1) for plane in picture.planes
-    )
+    brightness, *colours = planes_of(picture)
     bottom, right = top + luma.shape[0], left + luma.shape[1]
     brightness[top:bottom, left:right] = luma << extra_bits
     for colour in colours:

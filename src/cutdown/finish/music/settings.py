@@ -24,14 +24,15 @@ class MusicSettings:
     # What the search weighs. A cut that misses the beat costs 1.
     missed_seconds: float = 0.06
     """A cut this far from a beat has missed it. A nearer one costs the square of its share."""
-    on_beat_seconds: float = 0.04
+    on_beat_seconds: float = 0.03
     """Copying packets is given up if fewer cuts would be this near a beat."""
     weak_beat_cost: float = 0.3
     """For the weakest beat. The strongest, which often begins a bar, costs nothing."""
     moved_cost: float = 0.15
     """For each second that an end moves."""
-    drift_cost: float = 0.1
-    """For each second by which the film so far has become longer or shorter."""
+    drift_cost: float = 0.2
+    """For each second by which the film has become longer or shorter. It is more than the last,
+    so that one clip makes up for another."""
     most_paths: int = 120
     """So many ways to cut the film so far are kept."""
     same_path_seconds: float = 0.01
