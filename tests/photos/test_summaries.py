@@ -91,7 +91,7 @@ def test_bad_photos_are_named_and_left_out(roll, caplog):
     assert names(cutdown.summarize(roll, photos=True)) == ["burst1.jpg", "live.heic", "a.png"]
     for name in ("empty.jpg", "text.png", "d.jpg", "hidden.heic"):
         assert caplog.text.count(f"Left out: {roll / name}: ") == 1
-    with pytest.raises(CutdownError, match="none of the 1 photo could be read"):
+    with pytest.raises(CutdownError, match="no photo could be read"):
         cutdown.summarize(roll / "d.jpg", photos=True)
 
 

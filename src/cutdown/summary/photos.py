@@ -66,7 +66,7 @@ def offer_of(
     """A kept photo stands for its burst and its clip. A skipped one takes them with it."""
     videos = [file for file in files if not file.source.is_photo]
     if not (videos or album.photos):
-        raise CutdownError(f"none of the {counted(len(files), 'photo')} could be read")
+        raise CutdownError("no photo could be read")
     if not album.photos:
         return Offer(album, videos, {}, {}, options.keep, options.skip)
     paths = [file.source.path for file in files]
@@ -145,7 +145,7 @@ def with_photos(cut: Cut, offer: Offer) -> Cut:
 
     def moving(clip: Clip) -> Clip:
         if photo := album.photos.get(clip.source):
-            return replace(clip, focus=move_in(photo.video, clip.end_seconds))
+            return replace(clip, focus=move_in(photo.video, clip.end_seconds, cache=photo.cache))
         return clip
 
     def is_sound(clip: Clip) -> bool:

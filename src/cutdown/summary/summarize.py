@@ -164,11 +164,12 @@ def summarize_videos(
 ) -> Cut:
     """Finders propose moments, the editor turns some into clips, and those become the cut."""
     while True:
+        album = recalled("album", files, partial(read_album, files, resources))
         try:
-            album = recalled("album", files, partial(read_album, files, resources))
             return _summarize_with(album, files, options, resources, method)
         except DamagedBursts as damage:
-            files = [file for file in files if file.source.path not in damage.paths]
+            readable = album.starts.keys() - damage.paths
+            files = [file for file in files if file.source.path in readable]
 
 
 def _summarize_with(
