@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from browsing import eventually, serving
 from footage import RATE, SAMPLE_RATE, frames_of, noise, scene, sound_of, write_scenes, write_sound
+from pictures import write_heic
 from PIL import Image, ImageFilter
 from selenium.webdriver import Keys
 
@@ -37,7 +38,7 @@ def film(tmp_path_factory):
 
     video = write_scenes(folder / "a.mp4", [(scene(3), 5), (scene(4), 3)], tone, prepare=tag)
     Image.fromarray(scene(6)(0)).save(folder / "b.png")
-    Image.fromarray(scene(7)(0)).save(folder / "c.heic", "JPEG")
+    write_heic(folder / "c.heic", Image.fromarray(scene(7)(0)))
     clips = [
         Clip(video, 1, 5, focus=[(1.5, 0, 0, 0.375, 1), (4.5, 0.7, 0.2, 0.3, 0.8)]),
         Clip(video, 5, 7),
