@@ -1,6 +1,6 @@
 // Everything that a button or a key can do. A button names its command in `data-command`.
 import { togglePin } from "#page/model/choices.js";
-import { NEW_CLIP_SECONDS, addClipFrom, moveClip, splitClip, trimClip } from "#page/model/clips.js";
+import { NEW_CLIP_SECONDS, addClipFrom, moveClip, roomAround, splitClip, trimClip } from "#page/model/clips.js";
 import { dropClip, dropEvent, restoreClip } from "#page/model/events.js";
 import { eventsPlayedBy, wholeOf } from "#page/model/shown.js";
 import { grainOf, lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
@@ -86,7 +86,12 @@ export function editingCommands(app) {
         clip.start_seconds < position.seconds,
     );
     const selected = player.clipInCut && wholeOf(player.clipInCut);
-    const clip = edge === "end_seconds" ? (begun ?? selected) : selected;
+    // An end that is marked in the very next clip is still meant for the new one.
+    const endsBegun =
+      edge === "end_seconds" &&
+      begun &&
+      (!selected || selected.start_seconds <= roomAround(edit, begun).end_seconds);
+    const clip = endsBegun ? begun : selected;
     const outcome = clip
       ? trimClip(edit, clip, edge, position.seconds)
       : addClipFrom(edit, position, edge);
