@@ -9,6 +9,8 @@ import numpy as np
 from cutdown.core.arrays import Array
 from cutdown.core.entries import LEAST_FOCUS_SHARE, FocusKey
 
+SHAPE_TOLERANCE = 0.015
+"""Rounding a side to an even number of pixels, or 1080 to 1088, makes no new shape."""
 _KEY_DECIMALS = 5
 """A twentieth of a pixel in 8K, and far less than any frame's time."""
 
@@ -31,6 +33,13 @@ class Box(NamedTuple):
         top = min(max(0.0, y - self.height / 2), 1 - self.height)
         return Box(left, top, self.width, self.height)
 
+    def closer(self, share: float, target: tuple[float, float]) -> "Box":
+        """A share of this box, in which the target keeps its place on the screen."""
+        x = min(max(target[0], self.left), self.left + self.width)
+        y = min(max(target[1], self.top), self.top + self.height)
+        left, top = x + (self.left - x) * share, y + (self.top - y) * share
+        return Box(left, top, self.width * share, self.height * share)
+
     def pixels(self, size: tuple[int, int]) -> tuple[int, int]:
         """Its width and height in a picture of this size."""
         return max(1, round(size[0] * self.width)), max(1, round(size[1] * self.height))
@@ -46,6 +55,8 @@ WHOLE = Box(0.0, 0.0, 1.0, 1.0)
 def largest_box(size: tuple[int, int], aspect: Fraction | float) -> Box:
     """The centre crop: as much of a picture of this size as fills a frame of that shape."""
     ratio = float(aspect) * size[1] / size[0]
+    if abs(ratio - 1) < SHAPE_TOLERANCE:
+        return WHOLE
     width, height = (max(LEAST_FOCUS_SHARE, min(1.0, share)) for share in (ratio, 1 / ratio))
     return Box(0, 0, width, height).around(*WHOLE.middle)
 
