@@ -21,7 +21,7 @@ def test_keys_do_what_the_help_says(tab, cut, tmp_path):
     tab.press(Keys.SPACE)  # on the second card
     assert tab.text(".card.selected .number") == "2"
     tab.press(Keys.TAB, Keys.SPACE, Keys.DOWN, "p", Keys.HOME, "p", "p")
-    assert tab.texts(".card:has(.pin[aria-pressed=true]) .number") == ["2", "3"]
+    assert tab.texts("#chosen .card:has(.pin[aria-pressed=true]) .number") == ["2", "3"]
     assert not tab.run("$('#stage.playing')")
 
     # An end that is marked inside the next clip is still the new clip's.
