@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,19 +15,20 @@ from cutdown.editor.choose import choose
 from cutdown.editor.edges import ClipEdges, clip_edges
 from cutdown.editor.fit import fit
 from cutdown.editor.moment import Moment
-from cutdown.editor.place import place
+from cutdown.editor.place import horizon, place
 from cutdown.editor.rules import Rules
 from cutdown.editor.similarity import Similarity
 from cutdown.editor.verify import Allowance, verify
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.evidence import Evidence
-from cutdown.video.edges import edges_of
+from cutdown.video.edges import Edges, edges_of
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
     evidence: Mapping[Path, Evidence]
     """For each video in which ends are sought. The picture does not count in the others."""
+    edges: Mapping[Path, ClipEdges]
     offers: Mapping[int, Moment]
     """Each moment that could be placed, by its number among those proposed."""
     chosen: list[int]
@@ -52,11 +53,13 @@ class Editor:
     rules: Rules
     copy: bool = False
     """Whether clips must begin and end where packets can be copied."""
+    seen_before: Mapping[Path, Evidence] = field(default_factory=dict)
+    """What an earlier choice from the same footage came to know."""
 
     def settle(self, attempt: Attempt) -> Attempt:
         """Look at the clips, and edit again with what was seen, until nothing new turns up."""
         for _ in range(self.rules.most_rounds):
-            evidence = {path: self._verify(path, attempt) for path in attempt.evidence}
+            evidence = self._verify_all(attempt)
             if evidence == attempt.evidence:
                 break
             attempt = self.attempt(evidence, earlier=attempt)
@@ -64,17 +67,38 @@ class Editor:
 
     def attempt(self, evidence: Mapping[Path, Evidence], earlier: Attempt | None = None) -> Attempt:
         """Place, choose and fit. What an `earlier` one chose stays, unless it is now spoiled."""
-        edges = {path: self._edges(path, evidence.get(path)) for path in self.analyses}
-        offers = {
-            number: placed
-            for number, moment in enumerate(self.moments)
-            if (placed := place(moment, edges[moment.source], self.rules))
+        edges = {
+            path: earlier.edges[path]
+            if earlier and earlier.evidence.get(path) is evidence.get(path)
+            else self._edges(path, evidence.get(path))
+            for path in self.analyses
         }
+        offers = self._offers(edges, earlier)
         settled = self._unspoiled(earlier, offers) if earlier else []
         chosen = self._choose(list(offers.values()), settled)
         numbers = {id(moment): number for number, moment in offers.items()}
         clips = fit(chosen, edges, self.budget_seconds, self.rules)
-        return Attempt(evidence, offers, [numbers[id(moment)] for moment in chosen], clips)
+        return Attempt(evidence, edges, offers, [numbers[id(moment)] for moment in chosen], clips)
+
+    def _offers(
+        self, edges: Mapping[Path, ClipEdges], earlier: Attempt | None
+    ) -> dict[int, Moment]:
+        """A look changes little, so only the moments near what it found are placed again."""
+        changes = {
+            path: own.differences(earlier.edges[path], self.rules)
+            for path, own in edges.items()
+            if earlier and own is not earlier.edges[path]
+        }
+        offers = {}
+        for number, moment in enumerate(self.moments):
+            own, changed = edges[moment.source], changes.get(moment.source)
+            if earlier and not (changed and changed.inside(horizon(moment, own, self.rules))):
+                placed = earlier.offers.get(number)
+            else:
+                placed = place(moment, own, self.rules)
+            if placed:
+                offers[number] = placed
+        return offers
 
     def _choose(self, offers: list[Moment], settled: list[Moment]) -> list[Moment]:
         budget, rules = self.budget_seconds, self.rules
@@ -92,7 +116,13 @@ class Editor:
 
     def first_evidence(self) -> dict[Path, Evidence]:
         seen = {m.source for m in self.moments if m.policy.ends == "sought" and not m.required}
-        return {path: each.evidence for path, each in self.analyses.items() if path in seen}
+        return {
+            path: replace(self.seen_before[path], decoded_pixels=0, exhausted=False)
+            if path in self.seen_before
+            else each.evidence
+            for path, each in self.analyses.items()
+            if path in seen
+        }
 
     @cached_property
     def is_small(self) -> bool:
@@ -113,18 +143,37 @@ class Editor:
         }
         return self.budget_seconds * sum(seconds[path] for path in owners) / sum(seconds.values())
 
-    def _verify(self, path: Path, attempt: Attempt) -> Evidence:
+    def _verify_all(self, attempt: Attempt) -> dict[Path, Evidence]:
+        evidence = dict(attempt.evidence)
+        again = [path for path in evidence if path in self.seen_before]
+        spare_pixels = self.rules.later_allowance_pixels
+        spare_pixels -= sum(evidence[path].decoded_pixels for path in again)
+        for path, known in attempt.evidence.items():
+            if path in self.seen_before:
+                evidence[path] = self._verify(path, attempt, known.decoded_pixels + spare_pixels)
+                spare_pixels -= evidence[path].decoded_pixels - known.decoded_pixels
+            else:
+                evidence[path] = self._verify(path, attempt)
+        return evidence
+
+    def _verify(self, path: Path, attempt: Attempt, most_pixels: float = math.inf) -> Evidence:
         analysis, rules = self.analyses[path], self.rules
         own_share = analysis.pixels / analysis.footage_pixels
         pixels = own_share * rules.allowance_pixels + rules.allowance_share * analysis.pixels
-        allowance = Allowance(math.inf if self.is_small else pixels, thorough=self.is_small)
+        allowance = Allowance(
+            math.inf if self.is_small else min(pixels, most_pixels), thorough=self.is_small
+        )
         clips = [clip for clip in attempt.clips if clip.source == path]
         return verify(clips, analysis, attempt.evidence[path], allowance, rules)
+
+    @cached_property
+    def _frames(self) -> dict[Path, Edges]:
+        return {path: edges_of(each.video, copy=self.copy) for path, each in self.analyses.items()}
 
     def _edges(self, path: Path, evidence: Evidence | None) -> ClipEdges:
         analysis = self.analyses[path]
         return clip_edges(
-            edges_of(analysis.video, copy=self.copy),
+            self._frames[path],
             analysis.duration_seconds,
             self.forbidden[path],
             analysis.phrases if evidence else np.zeros((0, 2)),

@@ -23,6 +23,8 @@ class PhotoSettings:
     """Of its appeal. A video's views keep about as much of theirs, and its actions gain."""
     least_worth: float = 0.002
     """Even the dullest photo can fill a length."""
+    full_side_pixels: int = 640
+    """A smaller picture loses worth in step with its longer side, as a film shows it blurred."""
     least_light: float = 0.25
     """A darker photo is left out of a cut that has no length."""
     shown_per_root: float = 2.5
@@ -41,6 +43,8 @@ class PhotoSettings:
     """From this chance on, by the model, a picture is left out. Photos seldom reach 0.1."""
     uncredited_png_chance: float = 0.15
     """The same for a PNG that names no camera. Few of those are photos."""
+    drawn_flat_share: float = 0.6
+    """A picture that names no camera, and has so much plain colour, is a diagram or a logo."""
 
     # Bursts
     burst_gap_seconds: float = 15.0

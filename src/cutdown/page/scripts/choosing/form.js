@@ -1,10 +1,16 @@
 // The Choose tab. Its fields show what the cut was chosen by, and a change chooses it again.
-import { cancelChoosing, chooseAgain, choicesOf, choosing } from "#page/choosing/choose-again.js";
+import {
+  cancelChoosing,
+  chooseAgain,
+  choicesOf,
+  choosing,
+  rehearse,
+} from "#page/choosing/choose-again.js";
 import { mountRegion } from "#page/choosing/region.js";
 import { KINDS, kindsIn, kindsInWords } from "#page/model/made-by.js";
 import { ask } from "#page/saving/server.js";
 import { byId, counted, fromTemplate, make, setText } from "#page/view/dom.js";
-import { addTab, openTab } from "#page/view/tabs.js";
+import { addTab, currentTab, openTab, tabChanged } from "#page/view/tabs.js";
 import { drawMessages, drawStages, inPageWords } from "#page/view/task.js";
 
 const USUAL_LENGTHS = ["30s", "1m", "3m", "10m"];
@@ -20,6 +26,7 @@ export function mountChoosing(app) {
   const drawRegion = mountRegion(app);
   /** What was said of the footage when it was first cut. @type {TaskMessage[]} */
   let firstMessages = [];
+  let isReady = false;
 
   function draw() {
     const { status } = choosing;
@@ -29,19 +36,29 @@ export function mountChoosing(app) {
     byId("choose-work").hidden = status?.state !== "running";
     if (status) drawStages(byId("choose-stages"), status.stages);
     setText(byId("choose-error"), inPageWords(status?.error ?? ""));
-    const messages = status?.messages ?? [];
-    const isNew = (/** @type {TaskMessage} */ { text }) => !messages.some((m) => m.text === text);
+    // A warning is of the footage, and is given only once. Any other message is of one choice.
+    const standing = firstMessages.filter(({ isWarning }) => isWarning || !status);
+    const messages = [...(status?.messages ?? []), ...standing];
     drawMessages(byId("choose-messages"), messages);
-    drawMessages(byId("first-messages"), firstMessages.filter(isNew));
-    byId("first-title").hidden = !byId("first-messages").children.length;
+    byId("notes-title").hidden = !messages.length;
   }
 
   app.session.changed.follow(draw);
   choosing.changed.listen(draw);
+  tabChanged.listen(() => {
+    if (currentTab() !== "choose" || isReady || choosing.status) return;
+    isReady = true;
+    const earlier = firstMessages;
+    rehearse(app, ({ messages }) => {
+      firstMessages = [...earlier, ...messages.filter(({ isWarning }) => isWarning)];
+      draw();
+    }).catch(() => {}); // a real choice will say what is wrong
+  });
   byId("choose-cancel").onclick = () => cancelChoosing().catch(() => {});
   ask("GET", "arrival").then(
     (/** @type {Arrival} */ arrival) => {
       firstMessages = arrival.messages;
+      isReady ||= Boolean(arrival.isNew);
       draw();
       if (arrival.cutName) welcome(app, arrival);
     },
@@ -137,7 +154,7 @@ function welcome(app, { cutName, isNew, messages }) {
   byId("welcome-choose").onclick = () => {
     banner.remove();
     openTab("choose");
-    byId(warnings.length ? "first-title" : "choose-kind").focus();
+    byId(warnings.length ? "notes-title" : "choose-kind").focus();
   };
   byId("welcome-close").onclick = () => banner.remove();
   choosing.changed.listen(() => banner.remove());
