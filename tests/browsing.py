@@ -55,6 +55,7 @@ def launch(name, downloads):
         options.set_preference("browser.download.folderList", 2)
         options.set_preference("browser.download.dir", str(downloads))
         options.set_preference("browser.download.alwaysOpenPanel", False)
+        options.set_preference("media.cubeb.force_mock_context", True)  # or sound needs a device
         options.set_preference("media.volume_scale", "0.0")
         session = webdriver.Firefox(options, webdriver.FirefoxService(driver))
     session.script.add_preload_script(function_declaration=_RECORD_FAULTS)

@@ -37,6 +37,13 @@ def test_export_offers_neither_to_replace_a_source_nor_pictures_of_sound(sound_f
         Exporter(sound_file.parent).start(cut, Order(name="talk", ending=".wav"))
 
 
+def test_a_source_whose_sound_outlasts_its_picture_is_still_the_source(tab, tmp_path):
+    source = write_clock(tmp_path / "a.mp4", 2, sound_seconds=4)
+    tab.open(*Cut([Clip(source, 1, 2)]).render(tmp_path / "p.html"))
+    assert tab.settled_at() == pytest.approx(1, abs=0.01)
+    assert tab.run("$('#trouble').hidden")
+
+
 def test_a_page_that_is_passed_on_plays_the_export_and_no_namesake(tab, cut, source, tmp_path):
     made = tmp_path / "made"
     for name in ("s.mp4", "s.html"):

@@ -1,15 +1,18 @@
 """What the page is told of a cut's sources and its video. scripts/types.d.ts has the shapes."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import av
 
 from cutdown.core.cut import Clip, Cut, Event, Sentence, SourceInfo
 from cutdown.core.errors import CutdownError
 from cutdown.core.rallies import is_tennis
 from cutdown.export.playlist import Sources, plain
 from cutdown.video.opening import Video, describe
-from cutdown.video.source import PHOTO, Source
+from cutdown.video.source import PHOTO, Source, open_container
 
 Json = dict[str, object]
 
@@ -42,8 +45,13 @@ class SummaryPart(NamedTuple):
     speed: float
 
 
-def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[Json]:
-    """The sources in the order of the timeline. `keys` are their names in the page's cut."""
+def describe_sources(
+    cut: Cut, sources: Sources, keys: dict[Path, str], *, with_lengths: bool = False
+) -> list[Json]:
+    """The sources in the order of the timeline. `keys` are their names in the page's cut.
+
+    `with_lengths` is for a page on disk, which knows its sources by their lengths.
+    """
     recorded = {info.source: info for info in cut.sources}
     described = []
     last_mentions = _last_mentions(cut)
@@ -59,7 +67,7 @@ def describe_sources(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[
             extra = {
                 "firstFrame": float(video.index.seconds[0]),
                 "bytes": source.size_bytes,
-                "fileSeconds": _file_seconds(video),
+                "fileSeconds": _file_seconds(video) if with_lengths else None,
                 "common": plays_in_browsers(source),
                 "startsLate": _starts_late(source),
                 "problem": None,
@@ -87,10 +95,14 @@ def has_strokes(cut: Cut) -> bool:
     return cut.made_by.command == "spot" and "model" not in cut.made_by.options
 
 
-def _file_seconds(video: Video) -> tuple[float, float]:
-    """Browsers give the length of the picture or of the file, and some count from time zero."""
+def _file_seconds(video: Video) -> tuple[float, float] | None:
+    """A browser gives the length of the picture or of the longest track, and may count from 0."""
     source, seconds = video.source, video.index.duration_seconds
-    lengths = (seconds, source.stated_seconds or seconds)
+    if source.is_photo or not plays_in_browsers(source):
+        return None
+    lengths = [seconds, source.stated_seconds or seconds]
+    with suppress(CutdownError), open_container(source.path, skip_frame="all") as container:
+        lengths.append((container.duration or 0) / av.time_base or seconds)
     shift = abs(source.origin_seconds)
     return min(lengths) - shift, max(lengths) + shift
 

@@ -12,7 +12,15 @@ from cutdown.page.contents import Json, has_strokes
 _TEMPLATE = Path(__file__).with_name("templates") / "page.html"
 _SCRIPTS = Path(__file__).with_name("scripts")
 # Later rules win. Any other style sheet comes between these.
-_FIRST_STYLES = ("page-base.css", "page-stage.css", "page-panel.css", "page-dialogs.css")
+_FIRST_STYLES = (
+    "page-base.css",
+    "page-stage.css",
+    "page-panel.css",
+    "page-cards.css",
+    "page-talk.css",
+    "page-events.css",
+    "page-dialogs.css",
+)
 _LAST_STYLES = ("page-narrow.css",)
 
 

@@ -4,6 +4,7 @@ They are few, since the page is written with every summary. The browser makes th
 whole filmstrip, as they come into view.
 """
 
+import io
 from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
@@ -17,12 +18,14 @@ from cutdown.export.playlist import Piece, Sources, resolve
 from cutdown.export.stills import event_stills, stills
 from cutdown.page.contents import Json, plays_in_browsers
 from cutdown.video.opening import Video
+from cutdown.video.photo.files import read_picture
+from cutdown.video.source import PHOTO
 
 Item = TypeVar("Item")
 Pictured = TypeVar("Pictured", bound=Clip | Event)
 
 _MOST_STILLS = 300
-_BOX = (256, 256)
+_BOX, _TILE_BOX = (256, 256), (160, 160)
 # How much decoding is spent on stills that the browser could make: about 70 and 10 frames of 1080p.
 _STROKE_PIXELS, _CANDIDATE_PIXELS = 1.5e8, 2e7
 _PHOTO_PIXELS = 1_000_000
@@ -41,6 +44,20 @@ def clip_stills(
         for piece, jpeg in zip(shown, stills(shown, _BOX), strict=True)
         if jpeg
     ]
+
+
+def unused_photo_stills(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[Json]:
+    """For the timeline: the photos that are in no clip, and that no browser could show."""
+    used = {clip.source for clip in (*cut.clips, *cut.candidates)}
+    photos = [info.source for info in cut.sources if info.footage == PHOTO]
+    found = []
+    for path in _some([path for path in photos if path not in used], _MOST_STILLS):
+        with suppress(CutdownError):  # it may have gone
+            if not plays_in_browsers(sources[path].source):
+                jpeg = io.BytesIO()
+                read_picture(Path(path), _TILE_BOX, from_preview=True).save(jpeg, "JPEG")
+                found.append(_still(keys[path], 0, jpeg.getvalue()))
+    return found
 
 
 def stroke_stills(cut: Cut, sources: Sources, keys: dict[Path, str]) -> list[Json]:

@@ -16,7 +16,7 @@ from cutdown.page.encryption import encrypt_secrets
 from cutdown.page.heading import url_beside
 from cutdown.page.markup import assemble
 from cutdown.page.photo_copies import photo_copies
-from cutdown.page.pictures import clip_stills, stroke_stills
+from cutdown.page.pictures import clip_stills, stroke_stills, unused_photo_stills
 from cutdown.video.own_outputs import is_rendered_from
 
 # Each is opened to read its tag, so in a folder of footage only the newest are tried.
@@ -53,14 +53,17 @@ def page(
     places = {source: absolute(source) for source in named}
     keys = _bare_names(places, folder)
     place_by_key = {keys[source]: place for source, place in places.items()}
-    described = describe_sources(cut, sources, keys)
+    described = describe_sources(cut, sources, keys, with_lengths=True)
     data: Json = {
         "identity": f"{cut.checksum()} {path.name}",
         "cut": _without_folders(cut, keys, folder),
         # A reason can name a folder.
         "sources": [source | {"problem": None} for source in described],
         "encrypted": encrypt_secrets(place_by_key, cut.unknown, path),
-        "clipStills": clip_stills(cut, pieces, sources, keys),
+        "clipStills": [
+            *clip_stills(cut, pieces, sources, keys),
+            *unused_photo_stills(cut, sources, keys),
+        ],
         "photoCopies": photo_copies(pieces, keys),
         "eventStills": stroke_stills(cut, sources, keys),
     }

@@ -1,11 +1,12 @@
 // Whether a file that has the right name is the right file. A page on disk may not read a file's
-// bytes or pixels, so it goes by the length and the size.
+// bytes or pixels, so it goes by the length and the shape.
 
 /** A rendered video's sound is padded, and each of its clips is rounded to frames. */
 const SUMMARY_SLACK_SECONDS = 0.5;
 const SOURCE_SLACK_SECONDS = 0.15;
 /** A browser estimates the length of some sound files from their first seconds. */
 const ESTIMATE_SLACK_SHARE = 0.2;
+const SHAPE_SLACK = 0.02;
 
 /** @param {HTMLVideoElement} video @param {Source} source */
 function hasLengthOf({ duration }, source) {
@@ -17,12 +18,17 @@ function hasLengthOf({ duration }, source) {
 }
 
 /**
- * One side is enough, as browsers differ in which they stretch when pixels are not square.
+ * Not its size, as a file may hold its picture in several, nor which way up it is, as a browser may
+ * not turn it.
  * @param {HTMLVideoElement} video
  * @param {Source} source
  */
-function hasSizeOf({ videoWidth, videoHeight }, { size }) {
-  return !size || size.includes(videoWidth) || size.includes(videoHeight);
+function hasShapeOf({ videoWidth, videoHeight }, { size }) {
+  // Browsers differ over pixels that are not square, but leave one side as it is.
+  if (!size || size.includes(videoWidth) || size.includes(videoHeight)) return true;
+  /** @param {number[]} sides */
+  const shape = (sides) => Math.max(...sides) / Math.min(...sides);
+  return Math.abs(shape(size) - shape([videoWidth, videoHeight])) < SHAPE_SLACK;
 }
 
 /**
@@ -37,5 +43,5 @@ export function isTheFile(video, { kind, url, source: key }, footage) {
   // The server goes by fingerprints, and a file that was pointed out is known by its bytes.
   if (footage.served || url.startsWith("blob:")) return true;
   const source = footage.source(key);
-  return hasLengthOf(video, source) && hasSizeOf(video, source);
+  return hasLengthOf(video, source) && hasShapeOf(video, source);
 }
