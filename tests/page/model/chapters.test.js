@@ -1,7 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { addChapter, chapterAt, moveChapter, removeChapter, renameChapter } from "#page/model/chapters.js";
+import {
+  addChapter,
+  chapterAt,
+  moveChapter,
+  removeChapter,
+  renameChapter,
+} from "#page/model/chapters.js";
 import { openCut, toCutFile } from "#page/model/cut-file.js";
 
 const sources = ["a", "b"].map((key) => ({ key, duration: 100, frame: 0.04, firstFrame: 0 }));

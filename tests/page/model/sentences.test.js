@@ -59,7 +59,10 @@ test("a match is marked in the text as it is written", () => {
 });
 
 test("a sentence that runs past the end is ticked and unticked, and one beyond it is refused", () => {
-  const late = [span(98, 110, { text: "Thank you all for coming." }), span(111, 112, { text: "Bye." })];
+  const late = [
+    span(98, 110, { text: "Thank you all for coming." }),
+    span(111, 112, { text: "Bye." }),
+  ];
   const ticked = toggleSentence(open({ transcript: late }), late[0]).edit;
   assert.deepEqual([ends(ticked.clips), shareInCut(ticked, late[0])], [[[98, 100]], 1]);
   assert.deepEqual(toggleSentence(ticked, late[0]).edit.clips, []);
@@ -72,7 +75,9 @@ test("corrected words share the times of those that they replace, and are truste
   const edit = open({ transcript: [heard], clips: [span(1, 3)] });
   const corrected = correctSentence(edit, heard, " Our  own new bodies").edit;
   const word_seconds = [times[0], [2, 2.5], [2.5, 3], times[2]];
-  assert.deepEqual(corrected.transcript, [span(1, 6, { text: "Our own new bodies", word_seconds })]);
+  assert.deepEqual(corrected.transcript, [
+    span(1, 6, { text: "Our own new bodies", word_seconds }),
+  ]);
   assert.deepEqual(words(corrected), ["Our own new"]);
   assert.equal(correctSentence(edit, heard, " ").edit, edit);
 });

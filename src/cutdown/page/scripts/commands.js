@@ -1,6 +1,13 @@
 // Everything that a button or a key can do. A button names its command in `data-command`.
 import { togglePin } from "#page/model/choices.js";
-import { NEW_CLIP_SECONDS, addClipFrom, moveClip, roomAround, splitClip, trimClip } from "#page/model/clips.js";
+import {
+  NEW_CLIP_SECONDS,
+  addClipFrom,
+  moveClip,
+  roomAround,
+  splitClip,
+  trimClip,
+} from "#page/model/clips.js";
 import { dropClip, dropEvent, restoreClip } from "#page/model/events.js";
 import { eventsPlayedBy, wholeOf } from "#page/model/shown.js";
 import { grainOf, lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
