@@ -7,6 +7,7 @@ given as a bare clip, with no kind of footage and no events, so only its picture
 """
 
 import argparse
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,8 +21,8 @@ from cutdown.video.opening import open_video
 
 INNER_SHARE = 0.8
 RATE = 30
-JUMP_FRAMES = 0.2
-"""In lengths of the frame, from one picture to the next."""
+JUMP_SECONDS = 0.0015
+"""Keys that are so near together are a jump, at a cut."""
 RESAMPLINGS, SHEET_ROWS = 2000, 8
 
 
@@ -65,7 +66,9 @@ def speeds_of(clip: MarkedClip, focus: list) -> np.ndarray:
     seconds = clip.start_seconds + np.arange(CLIP_SECONDS * RATE) / RATE
     middles, lengths = along_axis(clip, boxes_at(focus, seconds))
     steps = np.diff(middles) / lengths[1:]
-    return RATE * steps[(lengths[1:] < 1) & (lengths[:-1] < 1) & (np.abs(steps) < JUMP_FRAMES)]
+    jumps = [later[0] for earlier, later in pairwise(focus) if later[0] - earlier[0] < JUMP_SECONDS]
+    is_steady_time = (np.diff(np.searchsorted(jumps, seconds - 1e-4)) == 0) & (lengths[1:] < 1)
+    return RATE * steps[is_steady_time]
 
 
 def interval(sights: list[Sight]) -> str:

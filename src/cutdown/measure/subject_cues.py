@@ -27,6 +27,9 @@ GRID = 32
 PLACES = (np.arange(GRID) + 0.5) / GRID
 _KINDS = ("faces", *FIGURE_KINDS, "movement")
 _LEVELS = 255
+# A picture whose brightest hundredth is under this level is amplified, but not until it is noise.
+_BRIGHT_PERCENTILE, _LIT_LEVEL, _MOST_GAIN = 99, 160, 5
+_SAMPLE_STRIDE = 7
 
 
 class Cues(NamedTuple):
@@ -48,6 +51,8 @@ class Sightings(NamedTuple):
     maps: Array
     """As bytes. `cues` names them."""
     is_print: Array
+    camera: Array
+    """How far the whole picture moved about each time, as a share of its longer side."""
     cuts: Array
     """The time of the first frame of each new shot."""
     transitions: Array
@@ -61,13 +66,11 @@ class Sightings(NamedTuple):
 def sight_picture(pixels: Array) -> Sightings:
     """Of one RGB picture, as if it were a video of one frame."""
     maps = _as_bytes([[*_maps_of(pixels), np.zeros((GRID, GRID))]])
-    no_times = np.zeros((0, 2))
-    return Sightings(
-        np.zeros(1), maps, np.array([is_print(pixels[None])]), no_times[:, 0], no_times
-    )
+    prints, no_times = np.array([is_print(pixels[None])]), np.zeros((0, 2))
+    return Sightings(np.zeros(1), maps, prints, np.full(1, np.inf), no_times[:, 0], no_times)
 
 
-@fact(version=1, depends_on=lambda _: (subjects.identity(), screens.SCREENS))
+@fact(version=2, depends_on=lambda _: (subjects.identity(), screens.SCREENS))
 def sight_photo(photo: Video, *, cache: bool) -> Sightings:
     return sight_picture(np.asarray(read_picture(photo.source.path, (FIGURE_SIDE, FIGURE_SIDE))))
 
@@ -77,7 +80,7 @@ def _settings(*_: object) -> object:
     return subjects.identity(), MOTION.dense_seconds, detectors
 
 
-@fact(version=1, depends_on=lambda reader, *_: (reader.video, _settings()), tools=("reader",))
+@fact(version=2, depends_on=lambda reader, *_: (reader.video, _settings()), tools=("reader",))
 def sight_stretch(reader: Reader, stretch: Stretch, *, cache: bool) -> Sightings:
     """One pass over the frames finds the cuts too. What cannot be decoded is left out."""
     video = reader.video
@@ -100,13 +103,18 @@ def sight_stretch(reader: Reader, stretch: Stretch, *, cache: bool) -> Sightings
             yield frame
 
     findings = findings_in(video, looked_at())
-    maps = [
-        [*own, _movement(*(greys.get(int(numbers[end])) for end in middles[number]))]
-        for number, (own, _) in sorted(seen.items())
-    ]
-    prints = np.array([seen[number][1] for number in sorted(seen)], bool)
-    seconds = video.index.seconds[sorted(seen)]
-    return Sightings(seconds, _as_bytes(maps), prints, findings.cuts, findings.transitions)
+    order = sorted(seen)
+    moved = [_movement(*(greys.get(int(numbers[end])) for end in middles[own])) for own in order]
+    return Sightings(
+        seconds=video.index.seconds[order],
+        maps=_as_bytes(
+            [[*seen[own][0], blocks] for own, (_, blocks) in zip(order, moved, strict=True)]
+        ),
+        is_print=np.array([seen[own][1] for own in order], bool),
+        camera=np.array([camera for camera, _ in moved]),
+        cuts=findings.cuts,
+        transitions=findings.transitions,
+    )
 
 
 def _cell_bounds(numbers: Array, seconds: Array) -> list[int]:
@@ -117,7 +125,7 @@ def _cell_bounds(numbers: Array, seconds: Array) -> list[int]:
 
 
 def _maps_of(pixels: Array) -> list[Array]:
-    picture = Image.fromarray(pixels)
+    picture = Image.fromarray(_brightened(pixels))
     faces = np.zeros((GRID, GRID))
     for face in find_faces(picture):
         faces = np.maximum(faces, _face_map(face))
@@ -133,11 +141,21 @@ def _face_map(face: Face) -> Array:
     return face.confidence * np.outer(covered(face.y, face.height), covered(face.x, face.width))
 
 
-def _movement(earlier: Array | None, later: Array | None) -> Array:
+def _movement(earlier: Array | None, later: Array | None) -> tuple[float, Array]:
+    """The camera's, and a map of the rest."""
     if earlier is None or later is None:
-        return np.zeros((GRID, GRID))
-    _, pixels = moving_blocks(earlier, later)
-    return _on_grid(pixels / alignment.ALIGNMENT.most_block_pixels)
+        return np.inf, np.zeros((GRID, GRID))
+    camera, pixels = moving_blocks(*_brightened(np.stack([earlier, later])))
+    return camera, _on_grid(pixels / alignment.ALIGNMENT.most_block_pixels)
+
+
+def _brightened(pixels: Array) -> Array:
+    """The networks and the noise level are made for pictures that are properly lit."""
+    bright_level = np.percentile(pixels.ravel()[::_SAMPLE_STRIDE], _BRIGHT_PERCENTILE)
+    if bright_level >= _LIT_LEVEL:
+        return pixels
+    gain = min(_MOST_GAIN, _LIT_LEVEL / max(1, bright_level))
+    return np.asarray(np.minimum(pixels * np.float32(gain), _LEVELS), np.uint8)
 
 
 def _on_grid(values: Array) -> Array:

@@ -5,49 +5,65 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutdown.core.arrays import Array
-from cutdown.measure.subject_cues import PLACES, Cues
+from cutdown.measure.subject_cues import GRID, PLACES, Sightings
 
 
 @dataclass(frozen=True)
 class InterestSettings:
     # What each cue counts for, where it is seen clearly.
-    faces: float = 1.0
+    faces: float = 2.0
     heads: float = 0.5
+    heads_first: float = 1.5
     figures: float = 1.0
     vehicles: float = 0.3
     movement: float = 0.5
     watched_movement: float = 2.0
-    """Before a fixed camera, what moves is the visitor."""
-    clear_share: float = 0.002
+    """Before a camera that keeps still, what moves is the visitor, and is no trick of parallax."""
+    still_camera_share: float = 0.002
+    """Of the picture's side. Such a camera moves less than this between two sightings."""
+    clear_share: float = 0.004
+    clear_head_share: float = 0.001
     """A cue that covers this share of the picture counts half."""
     contrast: float = 2.0
     """Cues are raised to this power, so that a faint haze does not outweigh a small sure thing."""
     moving_gain: float = 3.0
     """A figure counts so many times more again where it moves."""
-    centre_spread: float = 0.35
+    centre_spread: float = 0.3
     """Of the picture's side. People keep what they are filming near the middle."""
 
 
 INTEREST = InterestSettings()
 
 
-def interest_of(cues: Cues, *, is_fixed: bool = False) -> Array:
-    """A map for each picture. Its sum is near 0 where nothing is seen, and 1 or more if much is."""
-    faces, people, heads, animals, vehicles, _, movement = (own**INTEREST.contrast for own in cues)
-    centred = 1.0 if is_fixed else _centre_weights()
-    lively = centred * (1 + INTEREST.moving_gain * cues.movement)
-    weighted = (
-        (INTEREST.faces, faces * lively),
-        (INTEREST.heads, heads * lively),
-        (INTEREST.figures, (people + animals + INTEREST.vehicles * vehicles) * lively),
-        (INTEREST.watched_movement if is_fixed else INTEREST.movement, movement * centred),
+def interest_of(seen: Sightings, *, is_fixed: bool = False, heads_first: bool = False) -> Array:
+    """A map for each picture. Its sum is near 0 where nothing is seen, and 1 or more if much is.
+
+    Args:
+        seen: The pictures.
+        is_fixed: Whether they are from a fixed camera, which nobody aims.
+        heads_first: Whether there may be no room for the whole of a person who stands.
+    """
+    cues = seen.cues
+    moving = cues.movement * (1 - cues.writing)  # a clock is no visitor
+    faces, people, heads, animals, vehicles, _, movement = (
+        own**INTEREST.contrast for own in cues._replace(movement=moving)
     )
-    return np.asarray(sum(weight * _as_shares(maps) for weight, maps in weighted))
+    centred = 1.0 if is_fixed else _centre_weights()
+    lively = centred * (1 + INTEREST.moving_gain * moving)
+    figures = people + animals + INTEREST.vehicles * vehicles
+    is_watched = is_fixed | (seen.camera[:, None, None] < INTEREST.still_camera_share)
+    head_worth = INTEREST.heads_first if heads_first else INTEREST.heads
+    movement_worth = np.where(is_watched, INTEREST.watched_movement, INTEREST.movement)
+    return np.asarray(
+        INTEREST.faces * _as_shares(faces * lively, INTEREST.clear_share)
+        + head_worth * _as_shares(heads * lively, INTEREST.clear_head_share)
+        + INTEREST.figures * _as_shares(figures * lively, INTEREST.clear_share)
+        + movement_worth * _as_shares(movement * centred, INTEREST.clear_share)
+    )
 
 
-def _as_shares(maps: Array) -> Array:
-    clear = INTEREST.clear_share * maps[0].size
-    return np.asarray(maps / (maps.sum(axis=(1, 2), keepdims=True) + clear))
+def _as_shares(maps: Array, clear_share: float) -> Array:
+    return np.asarray(maps / (maps.sum(axis=(1, 2), keepdims=True) + clear_share * GRID**2))
 
 
 def _centre_weights() -> Array:

@@ -5,23 +5,27 @@ import numpy as np
 from cutdown.core.arrays import Array
 from cutdown.finish.crop import settings
 from cutdown.finish.crop.frame import SlidingFrame
-from cutdown.measure.subject_cues import Sightings
+from cutdown.measure.subject_cues import PLACES, Sightings
 
 _SURE = 0.5
 
 
-def loses_the_point(seen: Sightings, frame: SlidingFrame) -> Array:
+def loses_the_point(seen: Sightings, frame: SlidingFrame, *, is_talk: bool = False) -> Array:
     """For each picture."""
-    return np.asarray(_loses_writing(seen, frame) | _loses_group(seen, frame))
+    return np.asarray(_loses_writing(seen, frame, is_talk) | _loses_group(seen, frame))
 
 
-def _loses_writing(seen: Sightings, frame: SlidingFrame) -> Array:
+def _loses_writing(seen: Sightings, frame: SlidingFrame, is_talk: bool) -> Array:
     crop, cues = settings.CROP, seen.cues
-    writing = cues.writing > _SURE
-    share = _share(writing)
+    is_inner_row = np.minimum(PLACES, 1 - PLACES) > crop.watermark_share
+    writing = (cues.writing > _SURE) & (is_inner_row[:, None] | seen.is_print[:, None, None])
     least = np.where(seen.is_print, crop.least_print_writing_share, crop.least_writing_share)
-    is_caption = _share(cues.people + cues.animals > _SURE) > crop.people_per_writing * share
-    is_the_point = (share > least) & ~is_caption
+    figures = cues.people + cues.animals > _SURE
+    is_caption = _share(figures) > crop.people_per_writing * _share(writing)
+    # Signs stand round any sport. But what stands behind a speaker is their slide.
+    has_action = _share(figures * cues.movement) > crop.least_action_share
+    is_backdrop = has_action & ~seen.is_print & (not is_talk)
+    is_the_point = (_share(writing) > least) & ~is_caption & ~is_backdrop
     return np.asarray(is_the_point & (frame.most_held(writing) < crop.least_shown_writing))
 
 

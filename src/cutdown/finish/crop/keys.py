@@ -51,7 +51,7 @@ def _following(shots: list[Shot], frame: SlidingFrame) -> list[list[FocusKey]]:
     firsts = np.cumsum([0, *(len(shot.worth) for shot in shots)])
     jump_costs = np.full(firsts[-1], math.inf)
     jump_costs[firsts[1:-1]] = [
-        0 if earlier.clip is later.clip else settings.CROP.jump_cut_cost
+        settings.CROP.shot_jump_cost if earlier.clip is later.clip else settings.CROP.jump_cut_cost
         for earlier, later in pairwise(shots)
     ]
     step_share = (frame.places[1] - frame.places[0]) / frame.length

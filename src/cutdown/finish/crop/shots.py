@@ -65,11 +65,12 @@ def glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimp
         return Glimpses(
             seen.seconds, np.zeros((0, len(PLACES))), seen.is_print, seen.is_print, seen.cuts
         )
-    interest = frame.along(interest_of(seen.cues, is_fixed=kind == "fixed"))
+    interest = interest_of(seen, is_fixed=kind == "fixed", heads_first=not frame.is_sideways)
     # In one take, what looks like a cut or a dissolve is a flash, or a swing of the camera.
     blends = seen.transitions.mean(axis=1) if kind == "edited" else []
+    losses = loses_the_point(seen, frame, is_talk=kind == "talk")
     cuts = np.union1d(seen.cuts, blends)
-    return Glimpses(seen.seconds, interest, loses_the_point(seen, frame), has_near_face(seen), cuts)
+    return Glimpses(seen.seconds, frame.along(interest), losses, has_near_face(seen), cuts)
 
 
 def place_worth(interest: Array, frame: SlidingFrame) -> Array:
