@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from cutdown.core.arrays import Array
 from cutdown.core.facts import fact
@@ -25,11 +25,12 @@ from cutdown.video.reader import Frame, Reader
 GRID = 32
 """A map has so many rows and columns, whatever the picture's shape."""
 PLACES = (np.arange(GRID) + 0.5) / GRID
-_KINDS = ("faces", *FIGURE_KINDS, "movement")
+_KINDS = ("faces", *FIGURE_KINDS, "boldness", "movement")
 _LEVELS = 255
 # A picture whose brightest hundredth is under this level is amplified, but not until it is noise.
 _BRIGHT_PERCENTILE, _LIT_LEVEL, _MOST_GAIN = 99, 160, 5
 _SAMPLE_STRIDE = 7
+_BOLD_CELLS, _BOLD_LEVELS = (1, 4), 128
 
 
 class Cues(NamedTuple):
@@ -41,6 +42,8 @@ class Cues(NamedTuple):
     animals: Array
     vehicles: Array
     writing: Array
+    boldness: Array
+    """How far a place's colour stands out from that around it."""
     movement: Array
 
 
@@ -70,7 +73,7 @@ def sight_picture(pixels: Array) -> Sightings:
     return Sightings(np.zeros(1), maps, prints, np.full(1, np.inf), no_times[:, 0], no_times)
 
 
-@fact(version=2, depends_on=lambda _: (subjects.identity(), screens.SCREENS))
+@fact(version=3, depends_on=lambda _: (subjects.identity(), screens.SCREENS))
 def sight_photo(photo: Video, *, cache: bool) -> Sightings:
     return sight_picture(np.asarray(read_picture(photo.source.path, (FIGURE_SIDE, FIGURE_SIDE))))
 
@@ -80,7 +83,7 @@ def _settings(*_: object) -> object:
     return subjects.identity(), MOTION.dense_seconds, detectors
 
 
-@fact(version=2, depends_on=lambda reader, *_: (reader.video, _settings()), tools=("reader",))
+@fact(version=3, depends_on=lambda reader, *_: (reader.video, _settings()), tools=("reader",))
 def sight_stretch(reader: Reader, stretch: Stretch, *, cache: bool) -> Sightings:
     """One pass over the frames finds the cuts too. What cannot be decoded is left out."""
     video = reader.video
@@ -129,7 +132,15 @@ def _maps_of(pixels: Array) -> list[Array]:
     faces = np.zeros((GRID, GRID))
     for face in find_faces(picture):
         faces = np.maximum(faces, _face_map(face))
-    return [faces, *map(_on_grid, find_figures(picture))]
+    return [faces, *map(_on_grid, find_figures(picture)), _boldness(picture)]
+
+
+def _boldness(picture: Image.Image) -> Array:
+    small = picture.resize((GRID, GRID), Image.Resampling.BOX)
+    near, around = (
+        np.asarray(small.filter(ImageFilter.GaussianBlur(radius)), float) for radius in _BOLD_CELLS
+    )
+    return np.asarray(np.minimum(np.linalg.norm(near - around, axis=2) / _BOLD_LEVELS, 1))
 
 
 def _face_map(face: Face) -> Array:

@@ -16,6 +16,7 @@ class InterestSettings:
     heads_first: float = 1.5
     figures: float = 1.0
     vehicles: float = 0.3
+    boldness: float = 1.0
     movement: float = 0.5
     watched_movement: float = 2.0
     """Before a camera that keeps still, what moves is the visitor, and is no trick of parallax."""
@@ -45,7 +46,7 @@ def interest_of(seen: Sightings, *, is_fixed: bool = False, heads_first: bool = 
     """
     cues = seen.cues
     moving = cues.movement * (1 - cues.writing)  # a clock is no visitor
-    faces, people, heads, animals, vehicles, _, movement = (
+    faces, people, heads, animals, vehicles, _, boldness, movement = (
         own**INTEREST.contrast for own in cues._replace(movement=moving)
     )
     centred = 1.0 if is_fixed else _centre_weights()
@@ -58,6 +59,7 @@ def interest_of(seen: Sightings, *, is_fixed: bool = False, heads_first: bool = 
         INTEREST.faces * _as_shares(faces * lively, INTEREST.clear_share)
         + head_worth * _as_shares(heads * lively, INTEREST.clear_head_share)
         + INTEREST.figures * _as_shares(figures * lively, INTEREST.clear_share)
+        + INTEREST.boldness * _as_shares(boldness * centred, INTEREST.clear_share)
         + movement_worth * _as_shares(movement * centred, INTEREST.clear_share)
     )
 
