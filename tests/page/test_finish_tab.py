@@ -4,22 +4,21 @@ import threading
 
 import pytest
 from browsing import eventually, serving
-from footage import frames_of, sound_of, write_sound
+from footage import frames_of, scene, write_scenes, write_sound
+from PIL import Image
 from selenium.webdriver import Keys
+from tunes import cut_times, misses, write_tune
 
-from cutdown import Cut
+from cutdown import Cut, summarize
 from cutdown.core import progress
 from cutdown.core.cut import Finishing, Music
 from cutdown.page.server.uploads import MOST_MEGABYTES
+from cutdown.video.own_outputs import is_rendered_from
 
 
 def saved(tab, path):
     tab.until("$('#finish-work').hidden && $('#status').textContent === 'Saved'")
     return Cut.load(path)
-
-
-def undo(tab):
-    tab.command("undo")
 
 
 def choose_shape(tab, first_letter):
@@ -54,19 +53,41 @@ def test_a_film_is_finished_step_by_step_and_exported(tab, cut, tmp_path, tmp_pa
         assert (finished.finishing.title, finished.aspect) == ("<b>Day one</b>", "9:16")
         assert finished.finishing.crop and all(clip.focus for clip in finished.clips)
 
-        tab.command("export")
-        tab.fill("#export-name", "film")
-        tab.says("#export-message", "Wrote")
-        tab.press(Keys.ESCAPE)
-        assert frames_of(tmp_path / "film.mp4")[1][0].shape[:2] == (228, 128)
-        assert abs(sound_of(tmp_path / "film.mp4")).max() > 0
+        tab.export()
+        assert frames_of(tmp_path / "c.mp4")[1][0].shape[:2] == (228, 128)
+        assert is_rendered_from(tmp_path / "c.mp4", finished)
 
         for name in ("crop", "aspect", "title", "music"):
             assert name in {*(data := saved(tab, path).to_dict()), *data["finishing"]}
-            undo(tab)
+            tab.command("undo")
             assert name not in {*(data := saved(tab, path).to_dict()), *data.get("finishing", ())}
         assert saved(tab, path).clips == cut.clips
         assert tab.run("[$('#crop').checked, $('#shape').value, $('#title').value]") == [0, "", ""]
+
+
+def test_photos_join_and_cuts_that_an_edit_moved_go_back_on_the_beat(tab, tmp_path):
+    day, beat_seconds = tmp_path / "day", 0.48
+    day.mkdir()
+    for number in range(2):
+        write_scenes(day / f"{number}.mp4", [(scene(20 + number), 12)])
+        Image.fromarray(scene(30 + number)(0)).resize((1280, 720)).save(day / f"p{number}.jpg")
+    path = summarize(day, length="18s").save(tmp_path / "day.summary.json")
+    with serving(day) as server:
+        tab.driver.get(server.url)
+        tab.until("$('body.ready #finish-tab')")
+        tab.open(server.url).click("#finish-tab")
+        tab.click("#photos")
+        assert ".jpg" in {clip.source.suffix for clip in saved(tab, path).clips}
+
+        tab.find("#music-file").send_keys(str(write_tune(tmp_path / "t.wav", beat_seconds)))
+        tab.says("#music-name", "t.wav")
+        assert misses(cut_times(saved(tab, path)), beat_seconds).max() < 0.07
+        tab.run("document.activeElement.blur()")
+        tab.press(Keys.HOME, *"{" * 5)
+        assert misses(cut_times(saved(tab, path)), beat_seconds).min() > 0.1
+        tab.click("#music-fit")
+        # The first clip was trimmed, and so keeps its ends.
+        assert misses(cut_times(saved(tab, path))[1:], beat_seconds).max() < 0.07
 
 
 def test_work_shows_progress_can_be_cancelled_and_loses_no_edit(tab, cut, tmp_path, monkeypatch):

@@ -39,7 +39,7 @@ class _Title(BaseModel):
 class FinishingRoutes:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._background = Background()
+        self._background = Background(document.folder)
         self._converted = ConvertedMusic()
         self._untried_copies: set[Path] = set()
 

@@ -38,7 +38,7 @@ export class Engine {
   constructor(app) {
     this.#app = app;
     this.isThere = app.data.server !== null;
-    if (this.isThere) app.session.changed.follow(() => this.#foreseeSoon());
+    if (this.isThere) app.session.changed.follow(() => this.#followEdit());
   }
 
   /** What the user is waiting for, if anything. */
@@ -146,6 +146,13 @@ export class Engine {
     return /** @type {{cut: CutFile}} */ (last.result).cut;
   }
 
+  #followEdit() {
+    // What was said of the last fit, such as that every cut is on a beat, may no longer hold.
+    if (!this.doing) this.messages = this.messages.filter((message) => message.isWarning);
+    this.changed.emit();
+    this.#foreseeSoon();
+  }
+
   #foreseeSoon() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#foresee(), REST_MILLISECONDS);
@@ -154,12 +161,11 @@ export class Engine {
   /** Clips that are added later get their crop only in the render, and must be shown with it. */
   async #foresee() {
     const { edit } = this.#app.session;
-    const clips = edit.clips.filter((clip) => this.awaitsFocus(clip));
-    if (this.doing || !clips.length) return;
+    if (this.doing || !edit.clips.some((clip) => this.awaitsFocus(clip))) return;
     this.#abandonWork();
     const { signal } = this.#work;
     await this.#attempt(signal, async () => {
-      const finished = await this.#ask({ ...edit, clips }, undefined, signal);
+      const finished = await this.#ask(edit, undefined, signal);
       for (const clip of finished.clips) this.#foreseen.set(keyOf(edit, clip), clip.focus);
     });
     this.changed.emit();
