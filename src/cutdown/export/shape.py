@@ -13,6 +13,7 @@ from cutdown.video.source import MOST_PIXELS, PHOTO, Source
 Size = tuple[int, int]
 
 _PHOTO_FILM_SIZE = (1920, 1080)
+_MOSTLY_PHOTOS = 2 / 3
 
 
 def same_shape(size: Size, other: Size) -> bool:
@@ -55,6 +56,17 @@ def _photo_film_size(size: Size) -> Size:
 
 
 def footage_size(cut: Cut, pieces: list[Piece]) -> Size:
+    """That of the videos, unless the film is mostly photos. Small videos do not blur the photos."""
+    photos = [piece for piece in pieces if piece.video.source.is_photo]
+    if not photos:
+        return _commonest_size(cut, pieces)
+    photo_share = sum(piece.seconds for piece in photos) / sum(piece.seconds for piece in pieces)
+    size = _commonest_size(cut, photos if photo_share > _MOSTLY_PHOTOS else pieces)
+    scale = max(1, min(main_size(photos)) / min(size))
+    return even((round(size[0] * scale), round(size[1] * scale)))
+
+
+def _commonest_size(cut: Cut, pieces: list[Piece]) -> Size:
     """The shape that most of the footage has, chosen or not, at the size that plays longest."""
     footage = _footage(cut, pieces)
     by_shape = [

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from cutdown.core.arrays import spread
-from cutdown.core.cut import Event
+from cutdown.core.cut import OUTPUT_TAG, Event
 from cutdown.core.timespec import clock
 from cutdown.export.lettering import draw_text, why_unreadable
 from cutdown.export.playlist import Piece, Rendering, events_in, plain, videos_of
@@ -71,7 +71,7 @@ def storyboard(pieces: list[Piece], events: Sequence[Event] = ()) -> bytes:
             corner = (left + (width - ink.width) // 2, top + height + line * _LINE_HEIGHT)
             sheet.paste(colour, corner, ink)
     data = io.BytesIO()
-    sheet.save(data, "JPEG", quality=_SHEET_QUALITY)
+    sheet.save(data, "JPEG", quality=_SHEET_QUALITY, comment=f"{OUTPUT_TAG}storyboard")
     return data.getvalue()
 
 

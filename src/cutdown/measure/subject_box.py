@@ -19,7 +19,7 @@ def subject_box(pixels: Array) -> Box | None:
 
     No model is downloaded, and no more than `models.subjects.FIGURE_SIDE` pixels are needed.
     """
-    return box_round(interest_of(sight_picture(pixels))[0])
+    return box_round(interest_of(sight_picture(pixels).cues)[0])
 
 
 def box_round(interest: Array) -> Box | None:

@@ -45,6 +45,8 @@ class Cues(NamedTuple):
     boldness: Array
     """How far a place's colour stands out from that around it."""
     movement: Array
+    camera: Array
+    """No map, but how far the whole picture moved, as a share of its longer side."""
 
 
 class Sightings(NamedTuple):
@@ -55,7 +57,6 @@ class Sightings(NamedTuple):
     """As bytes. `cues` names them."""
     is_print: Array
     camera: Array
-    """How far the whole picture moved about each time, as a share of its longer side."""
     cuts: Array
     """The time of the first frame of each new shot."""
     transitions: Array
@@ -63,7 +64,8 @@ class Sightings(NamedTuple):
 
     @property
     def cues(self) -> Cues:
-        return Cues(*self.maps.swapaxes(0, 1) / np.float32(_LEVELS))
+        maps = self.maps.swapaxes(0, 1) / np.float32(_LEVELS)
+        return Cues._make([*maps, self.camera[:, None, None]])
 
 
 def sight_picture(pixels: Array) -> Sightings:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutdown.core.arrays import Array
-from cutdown.measure.subject_cues import GRID, PLACES, Sightings
+from cutdown.measure.subject_cues import GRID, PLACES, Cues
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,21 @@ class InterestSettings:
 INTEREST = InterestSettings()
 
 
-def interest_of(seen: Sightings, *, is_fixed: bool = False, heads_first: bool = False) -> Array:
+def interest_of(cues: Cues, *, is_fixed: bool = False, heads_first: bool = False) -> Array:
     """A map for each picture. Its sum is near 0 where nothing is seen, and 1 or more if much is.
 
     Args:
-        seen: The pictures.
+        cues: Of some pictures.
         is_fixed: Whether they are from a fixed camera, which nobody aims.
         heads_first: Whether there may be no room for the whole of a person who stands.
     """
-    cues = seen.cues
     moving = cues.movement * (1 - cues.writing)  # a clock is no visitor
-    faces, people, heads, animals, vehicles, _, boldness, movement = (
-        own**INTEREST.contrast for own in cues._replace(movement=moving)
-    )
+    maps = (cues.faces, cues.people, cues.heads, cues.animals, cues.vehicles, cues.boldness, moving)
+    faces, people, heads, animals, vehicles, boldness, movement = np.power(maps, INTEREST.contrast)
     centred = 1.0 if is_fixed else _centre_weights()
     lively = centred * (1 + INTEREST.moving_gain * moving)
     figures = people + animals + INTEREST.vehicles * vehicles
-    is_watched = is_fixed | (seen.camera[:, None, None] < INTEREST.still_camera_share)
+    is_watched = is_fixed | (cues.camera < INTEREST.still_camera_share)
     head_worth = INTEREST.heads_first if heads_first else INTEREST.heads
     movement_worth = np.where(is_watched, INTEREST.watched_movement, INTEREST.movement)
     return np.asarray(

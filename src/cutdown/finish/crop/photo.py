@@ -17,7 +17,7 @@ def photo_focus(clip: Clip, photo: Video, centred: Box) -> list[FocusKey]:
     """From the largest box that shows the subject, it closes in on the subject a little."""
     seen = sight_photo(photo, cache=True)
     frame = SlidingFrame(centred)
-    interest = interest_of(seen, heads_first=not frame.is_sideways)
+    interest = interest_of(seen.cues, heads_first=not frame.is_sideways)
     first = WHOLE
     if centred != WHOLE and not loses_the_point(seen, frame)[0]:
         (worth,) = place_worth(frame.along(interest), frame)

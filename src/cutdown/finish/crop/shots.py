@@ -65,7 +65,7 @@ def glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimp
         return Glimpses(
             seen.seconds, np.zeros((0, len(PLACES))), seen.is_print, seen.is_print, seen.cuts
         )
-    interest = interest_of(seen, is_fixed=kind == "fixed", heads_first=not frame.is_sideways)
+    interest = interest_of(seen.cues, is_fixed=kind == "fixed", heads_first=not frame.is_sideways)
     # In one take, what looks like a cut or a dissolve is a flash, or a swing of the camera.
     blends = seen.transitions.mean(axis=1) if kind == "edited" else []
     losses = loses_the_point(seen, frame, is_talk=kind == "talk")
