@@ -1,4 +1,4 @@
-"""Tells where a crop would lose the point: writing that does not fit, or a wide group. Pure."""
+"""Tells where a crop would lose the point: writing that is there to be read, or a wide group. Pure."""
 
 import numpy as np
 
@@ -12,10 +12,10 @@ _SURE = 0.5
 
 def loses_the_point(seen: Sightings, frame: SlidingFrame, *, is_talk: bool = False) -> Array:
     """For each picture."""
-    return np.asarray(_loses_writing(seen, frame, is_talk) | _loses_group(seen, frame))
+    return np.asarray(_is_about_writing(seen, is_talk) | _loses_group(seen, frame))
 
 
-def _loses_writing(seen: Sightings, frame: SlidingFrame, is_talk: bool) -> Array:
+def _is_about_writing(seen: Sightings, is_talk: bool) -> Array:
     crop, cues = settings.CROP, seen.cues
     is_inner_row = np.minimum(PLACES, 1 - PLACES) > crop.watermark_share
     writing = (cues.writing > _SURE) & (is_inner_row[:, None] | seen.is_print[:, None, None])
@@ -25,8 +25,7 @@ def _loses_writing(seen: Sightings, frame: SlidingFrame, is_talk: bool) -> Array
     # Signs stand round any sport. But what stands behind a speaker is their slide.
     has_action = _share(figures * cues.movement) > crop.least_action_share
     is_backdrop = has_action & ~seen.is_print & (not is_talk)
-    is_the_point = (_share(writing) > least) & ~is_caption & ~is_backdrop
-    return np.asarray(is_the_point & (frame.most_held(writing) < crop.least_shown_writing))
+    return np.asarray((_share(writing) > least) & ~is_caption & ~is_backdrop)
 
 
 def _loses_group(seen: Sightings, frame: SlidingFrame) -> Array:

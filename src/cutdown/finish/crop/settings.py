@@ -31,7 +31,7 @@ class CropSettings:
     """For each second at a speed of one frame a second. It grows as the square of the speed."""
     shot_jump_cost: float = 0.05
     """Of a jump between shots. It is not free, as what looks like a cut may be a flash."""
-    jump_cut_cost: float = 0.5
+    jump_cut_cost: float = 0.25
     """Of a jump where a little has been cut out of one shot."""
     jump_cut_seconds: float = 10.0
     """Clips of one recording that are so near together are taken to be of one scene."""
@@ -52,8 +52,6 @@ class CropSettings:
     """Of the picture. Where so much is people or animals that move, they are the point."""
     people_per_writing: float = 3.0
     """With so many times more of people and animals, the writing is only a caption."""
-    least_shown_writing: float = 0.9
-    """The share of it that a crop must hold."""
     least_group_share: float = 0.004
     """Of the picture, that faces cover. Smaller ones are passers-by."""
     least_shown_faces: float = 0.7

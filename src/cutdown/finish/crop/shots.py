@@ -19,6 +19,7 @@ from cutdown.finish.crop.frame import SlidingFrame
 from cutdown.measure.inspection import Stretch, in_parts
 from cutdown.measure.subject_cues import PLACES, Sightings, sight_stretch
 from cutdown.measure.subject_interest import interest_of
+from cutdown.video.index import HELD_SECONDS
 from cutdown.video.opening import Video
 from cutdown.video.reader import Reader
 
@@ -107,9 +108,13 @@ def shots_of(
 
 
 def _stretch_of(clip: Clip, video: Video) -> Stretch:
-    """Its frames, with the one that is on screen as it begins."""
-    first = min(video.index.frame_from(clip.start_seconds), len(video.index.seconds) - 1)
-    return first, max(first + 1, video.index.frame_from(clip.end_seconds))
+    """Its frames, with one that is being held on screen as it begins."""
+    index = video.index
+    first, stop = index.frame_from(clip.start_seconds), index.frame_from(clip.end_seconds)
+    showing = index.frame_at(clip.start_seconds)
+    if first >= stop or index.edges[showing + 1] - index.edges[showing] > HELD_SECONDS:
+        first = showing
+    return first, max(first + 1, stop)
 
 
 def _joined(parts: list[Glimpses]) -> Glimpses:
