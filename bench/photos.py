@@ -155,7 +155,7 @@ def heic(root: Path) -> None:
         errors.append(np.abs(np.asarray(ours, float) - managed).mean())
         unmanaged.append(np.abs(np.asarray(theirs, float) - managed).mean())
     print(
-        f"{len(errors)} photos; levels from libheif: {np.mean(errors):.2f}, at most {max(errors):.2f}"
+        f"{len(errors)} photos; from libheif: {np.mean(errors):.2f}, at most {max(errors):.2f}"
     )
     print(f"without the profile: {np.mean(unmanaged):.2f}, at most {max(unmanaged):.2f}")
 

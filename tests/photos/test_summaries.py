@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from cutdown.core.focus import Box, box_at
 from footage import frames_of, scene, write_scenes
 from pictures import exif, page_of_text, view, write_heic, write_photo
 
 import cutdown
 from cutdown import CutdownError
+from cutdown.core.focus import Box, box_at
 from cutdown.photos.move import move_towards
 from cutdown.video.boxes import Box as FileBox
 

@@ -17,6 +17,8 @@ class Likeness(NamedTuple):
 class PhotoSettings:
     # In the film
     shown_seconds: float = 3.0
+    longest_seconds: float = 4.5
+    """Slow music lengthens it, but a still picture is soon taken in."""
     least_seconds: float = 2.4
     """A photo may be cut to this, so that one more fits."""
     worth_share: float = 0.8

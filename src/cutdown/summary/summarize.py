@@ -178,7 +178,8 @@ def _summarize_with(
     track = read_track(options.music) if options.music else None
     settings = settings_for(track)
     pace = settings.windows.shortest_seconds / SETTINGS.windows.shortest_seconds
-    offer = offer_of(album, files, options, pace * PHOTOS.shown_seconds)
+    shown_seconds = min(pace * PHOTOS.shown_seconds, PHOTOS.longest_seconds)
+    offer = offer_of(album, files, options, shown_seconds)
     check_sound_track(offer.videos, options.sound_track)
     recordings, analyses = _recalled_recordings(offer.videos, options, resources, method)
     if options.subtitles and len(analyses) > 1:
