@@ -55,14 +55,15 @@ class Decisions:
 
     def clips_with(self, chosen: Cut, earlier: Cut) -> list[Clip]:
         """The user's own clips, and all of the chosen ones that they leave room for."""
-        own_replays = _spans(clip for clip in self.own_clips if _is_replay(clip))
+        # A replay is among the candidates only if the user has dropped it.
+        settled_replays = _spans(filter(_is_replay, [*self.own_clips, *earlier.candidates]))
         taken = _united(_spans(_plays(self.own_clips)), self.skipped)
         spoken = {sentence.source for sentence in chosen.transcript}
         clips = []
         for clip in chosen.clips:
             if not _is_replay(clip):
                 clips += _outside(clip, taken[clip.source], clip.source in spoken)
-            elif not own_replays[clip.source].inside(_middle(clip)):
+            elif not settled_replays[clip.source].inside(_middle(clip)):
                 clips.append(clip)
         ranks = {path: rank for rank, path in enumerate(chosen.source_paths())}
         for clip in earlier.clips:
@@ -73,9 +74,12 @@ class Decisions:
 
     def candidates_with(self, chosen: Cut, earlier: Cut, clips: list[Clip]) -> list[Clip]:
         """What was dropped is still offered, so that it can be put back."""
-        shown, skipped = _spans(clips), self.skipped
-        dropped = [own for own in earlier.candidates if skipped[own.source].inside(_middle(own))]
-        taken = _united(shown, skipped)
+        dropped = [
+            own
+            for own in earlier.candidates
+            if _is_replay(own) or self.skipped[own.source].inside(_middle(own))
+        ]
+        taken = _united(_spans(clips), self.skipped)
         others = [own for own in chosen.candidates if not taken[own.source].inside(_middle(own))]
         return [*others, *dropped]
 
