@@ -1,6 +1,6 @@
 """Grades what `--photos` does with real pictures, beside trivial baselines.
 
-python bench/photos.py PHOTOS [kinds] [bursts] [film] [sharpest] [zones] [heic] [scale]
+python bench/photos.py PHOTOS [kinds] [bursts] [live] [film] [sharpest] [zones] [heic] [scale]
 
 PHOTOS is what gather_photos.py builds. Only folders marked "graded" are used, and photo_marks.csv
 has the model-labelled kind and scene of each picture in the camera roll. `heic` needs pillow-heif,
@@ -81,6 +81,14 @@ def bursts(root: Path) -> None:
         print(f"{name} joins {guess[same].sum()} and {guess[np.invert(same)].sum()}")
 
 
+def live(root: Path) -> None:
+    for name in ("live_photos", ROLL):
+        files = open_in_filmed_order(root / name, photos=True)
+        clips = read_album(files, Resources()).live_clips
+        videos = sum(not file.source.is_photo for file in files)
+        print(f"{name}: {len(clips)} of {videos} videos are taken for Live Photos' clips")
+
+
 def film(root: Path) -> None:
     photos = list(album_of(root / ROLL).photos.values())
     clips = cutdown.summarize(root / ROLL, photos=True).clips
@@ -154,9 +162,7 @@ def heic(root: Path) -> None:
         managed = ImageCms.profileToProfile(theirs, profile, ImageCms.createProfile("sRGB"))
         errors.append(np.abs(np.asarray(ours, float) - managed).mean())
         unmanaged.append(np.abs(np.asarray(theirs, float) - managed).mean())
-    print(
-        f"{len(errors)} photos; from libheif: {np.mean(errors):.2f}, at most {max(errors):.2f}"
-    )
+    print(f"{len(errors)} photos; from libheif: {np.mean(errors):.2f}, at most {max(errors):.2f}")
     print(f"without the profile: {np.mean(unmanaged):.2f}, at most {max(unmanaged):.2f}")
 
 
@@ -186,7 +192,9 @@ def scale(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    measures = {own.__name__: own for own in (kinds, bursts, film, sharpest, zones, heic, scale)}
+    measures = {
+        own.__name__: own for own in (kinds, bursts, live, film, sharpest, zones, heic, scale)
+    }
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= measures.keys():
         sys.exit(__doc__)
     logging.disable(logging.WARNING)

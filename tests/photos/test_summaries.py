@@ -122,8 +122,9 @@ def test_photos_and_video_share_any_length_in_order(album, length):
     assert 0.8 * most_seconds <= cut.duration_seconds <= most_seconds + 1e-6
     ranks = [float(clip.source.stem.replace("a", ".5")) for clip in cut.clips]
     assert ranks == sorted(ranks)
+    if most_seconds >= 7:
+        assert {7.5} < set(ranks)
     if most_seconds >= 20:
-        assert 7.5 in ranks
         assert min(ranks) < 4 and max(ranks) > 11
         assert all(2.4 <= clip.duration_seconds <= 3 for clip in cut.clips if clip.focus)
 

@@ -32,6 +32,10 @@ class PhotoSettings:
     shown_per_root: float = 2.5
     most_shown: int = 60
     """By default all of 6 photos are shown, 25 of 100, and never more than three minutes' worth."""
+    owed_share: float = 0.5
+    owed_weight: float = 2.5
+    """Until photos, or videos, have had that share of their usual part of a film, they count so
+    many times. It is what a full action is worth beside a view, so a dull picture still loses."""
 
     # The move
     move_seconds: float = 6.0

@@ -75,10 +75,10 @@ def offer_of(
     kept = {
         path: shown_seconds if span.is_whole_file else span.end - span.start
         for span, path in keep.items()
-        if path in album.photos
+        if path and path in album.photos
     }
-    if both := kept.keys() & skip.values():
-        raise UsageError(f"`keep` and `skip` both name {min(both)}")
+    if both := [path for path in skip.values() if path in kept]:
+        raise UsageError(f"`keep` and `skip` both name {both[0]}")
     clips = album.live_clips.keys() - keep.values()
     settled = {*kept, *skip.values()}
     settled.update(*(album.live_clips[clip] for clip in album.live_clips.keys() - clips))

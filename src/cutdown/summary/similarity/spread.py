@@ -1,7 +1,7 @@
 """A film of the whole day: a moment is worth less near those chosen, in its file or in time."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from cutdown.core.spanset import EPSILON_SECONDS, seconds_in
 from cutdown.editor.moment import Moment
 from cutdown.editor.similarity import Similarity
 from cutdown.measure.analysis import Analysis
+from cutdown.photos.settings import PHOTOS
 from cutdown.summary.finders import photos as photo_finder
 from cutdown.summary.finders.request import seconds_of
 from cutdown.summary.finders.windows import clip_count, clip_seconds
@@ -30,6 +31,8 @@ class Day:
     """The time between clips, were they spread evenly."""
     turn_takers: Mapping[Path, Path] = field(default_factory=dict)
     """A run of photos takes turns as one recording does, under the name of its first."""
+    owed_seconds: Mapping[bool, float] = field(default_factory=dict)
+    """To photos (True) and to videos (False), where there are both."""
 
     @classmethod
     def of(
@@ -40,12 +43,19 @@ class Day:
         starts: Mapping[Path, float] | None = None,
     ) -> "Day":
         starts = {path: starts[path] for path in analyses} if starts else _starts(analyses)
-        runs = _runs_of_photos(analyses, budget_seconds)
+        photos = [each for each in analyses.values() if each.video.source.is_photo]
+        photo_share = photo_finder.usual_seconds(photos) / usual_seconds(analyses.values())
+        runs = _runs_of_photos(photos, photo_share * budget_seconds)
+        shares = {True: photo_share, False: 1 - photo_share} if 0 < photo_share < 1 else {}
+        owed = {kind: PHOTOS.owed_share * share * budget_seconds for kind, share in shares.items()}
         takers = len(analyses) - len(runs) + len(set(runs.values()))
         end = max(starts[path] + each.duration_seconds for path, each in analyses.items())
         turn_seconds = max(budget_seconds / takers, clip_seconds(budget_seconds, settings))
         period_seconds = (end - min(starts.values())) / clip_count(budget_seconds, settings)
-        return cls(starts, turn_seconds, max(period_seconds, EPSILON_SECONDS), runs)
+        return cls(starts, turn_seconds, max(period_seconds, EPSILON_SECONDS), runs, owed)
+
+    def is_photo(self, moment: Moment) -> bool:
+        return moment.source in self.turn_takers
 
     def taker_of(self, moment: Moment) -> Path:
         return self.turn_takers.get(moment.source, moment.source)
@@ -54,16 +64,14 @@ class Day:
         return self.starts[moment.source] + sum(moment.whole) / 2
 
 
-def _runs_of_photos(analyses: Mapping[Path, Analysis], budget_seconds: float) -> dict[Path, Path]:
+def _runs_of_photos(photos: Sequence[Analysis], photo_seconds: float) -> dict[Path, Path]:
     """Runs of equal numbers, one for each photo that the length should hold.
 
     So the film goes through all of an album, and 2,000 photos do not crowd out ten videos.
     """
-    photos = [each for each in analyses.values() if each.video.source.is_photo]
     if not photos:
         return {}
-    share = photo_finder.usual_seconds(photos) / usual_seconds(analyses.values())
-    count = math.ceil(share * budget_seconds * len(photos) / seconds_of(photos))
+    count = math.ceil(photo_seconds * len(photos) / seconds_of(photos))
     runs = np.array_split(np.arange(len(photos)), min(count, len(photos)))
     return {photos[number].path: photos[run[0]].path for run in runs for number in run}
 
@@ -91,6 +99,8 @@ class Spread:
     """Of those moments. Beside talk or visits, the best of them counts in full, however dull."""
     shown_seconds: Mapping[Path, float] = field(default_factory=dict)
     shown_times: tuple[float, ...] = ()
+    kind_seconds: Mapping[bool, float] = field(default_factory=dict)
+    """How much is shown of photos (True) and of videos (False)."""
 
     def knows(self, moment: Moment) -> bool:
         return self.sights.knows(moment)
@@ -99,7 +109,14 @@ class Spread:
         value = self.sights.value(moment)
         if moment.appeal is None:
             return value
-        return value / self.top_worth * self._for_its_file(moment) * self._for_its_time(moment)
+        value = value / self.top_worth * self._for_its_file(moment) * self._for_its_time(moment)
+        return value * self._for_its_kind(moment)
+
+    def _for_its_kind(self, moment: Moment) -> float:
+        """A few actions would fill a short film, and the best of many photos a long one."""
+        kind = self.day.is_photo(moment)
+        is_owed = self.kind_seconds.get(kind, 0) < self.day.owed_seconds.get(kind, 0)
+        return PHOTOS.owed_weight if is_owed else 1.0
 
     def _for_its_file(self, moment: Moment) -> float:
         # Its own seconds count too, or a long stretch of chatter would take several turns at once.
@@ -121,8 +138,11 @@ class Spread:
         if moment.appeal is None:
             return later
         seconds = self._seconds_had(moment) + seconds_in(moment.whole)
+        kind = self.day.is_photo(moment)
+        kind_seconds = self.kind_seconds.get(kind, 0) + seconds_in(moment.whole)
         return replace(
             later,
+            kind_seconds={**self.kind_seconds, kind: kind_seconds},
             shown_seconds={**self.shown_seconds, self.day.taker_of(moment): seconds},
             shown_times=(*self.shown_times, self.day.time_of(moment)),
         )
