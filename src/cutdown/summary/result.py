@@ -19,10 +19,11 @@ from cutdown.speech.written_language import written_language
 from cutdown.summary.finders.talk.chapters import chapters_of
 from cutdown.summary.finders.talk.slides import slides_of
 from cutdown.summary.options import SummaryOptions
-from cutdown.summary.segments import seams_of, sentence_in_files
+from cutdown.summary.segments import sentence_in_files
 from cutdown.summary.similarity.speech import Spoken
 from cutdown.video.edges import as_stored, within_budget
 from cutdown.video.opening import Video, describe
+from cutdown.video.seam_entries import seams_of
 
 _MOST_CURVE_POINTS = 2000
 _CURVE_STEP_SECONDS = 0.5

@@ -9,7 +9,6 @@ import numpy as np
 from cutdown.core.cut import Sentence
 from cutdown.speech.sentence_words import words_of
 from cutdown.video.opening import Video
-from cutdown.video.seam_entries import seams_of as seams_of
 
 
 def sentence_in_files(sentence: Sentence, video: Video) -> Iterator[Sentence]:
