@@ -5,13 +5,13 @@ import threading
 import pytest
 from browsing import eventually, serving
 from footage import frames_of, scene, write_scenes, write_sound
-from PIL import Image
+from pictures import view, write_photo
 from selenium.webdriver import Keys
 from tunes import cut_times, misses, write_tune
 
 from cutdown import Cut, summarize
 from cutdown.core import progress
-from cutdown.core.cut import Finishing, Music
+from cutdown.core.cut import Finishing, MadeBy, Music
 from cutdown.page.server.uploads import MOST_MEGABYTES
 from cutdown.video.own_outputs import is_rendered_from
 
@@ -65,18 +65,22 @@ def test_a_film_is_finished_step_by_step_and_exported(tab, cut, tmp_path, tmp_pa
         assert tab.run("[$('#crop').checked, $('#shape').value, $('#title').value]") == [0, "", ""]
 
 
-def test_photos_join_and_cuts_that_an_edit_moved_go_back_on_the_beat(tab, tmp_path):
+def test_photos_join_and_cuts_that_an_edit_moved_go_back_on_the_beat(tab, tmp_path, caplog):
+    caplog.set_level("INFO", "cutdown")
     day, beat_seconds = tmp_path / "day", 0.48
     day.mkdir()
     for number in range(2):
         write_scenes(day / f"{number}.mp4", [(scene(20 + number), 12)])
-        Image.fromarray(scene(30 + number)(0)).resize((1280, 720)).save(day / f"p{number}.jpg")
-    path = summarize(day, length="18s").save(tmp_path / "day.summary.json")
+        write_photo(day / f"p{number}.jpg", view(30 + number))
+    cut = summarize(day, length="18s")
+    cut.made_by = MadeBy("summarize", {"length": {"seconds": 18}})
+    path = cut.save(tmp_path / "day.summary.json")
     with serving(day) as server:
         tab.driver.get(server.url)
         tab.until("$('body.ready #finish-tab')")
         tab.open(server.url).click("#finish-tab")
         tab.click("#photos")
+        tab.says("#finish-messages", "of 2 photos")
         assert ".jpg" in {clip.source.suffix for clip in saved(tab, path).clips}
 
         tab.find("#music-file").send_keys(str(write_tune(tmp_path / "t.wav", beat_seconds)))

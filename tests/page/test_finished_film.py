@@ -142,6 +142,7 @@ def test_a_page_that_is_passed_on_leaks_no_folder_and_applies_nothing_twice(tab,
     assert "music" not in tab.text("#trouble-text")
 
     shutil.copy(film / "my #1 song.wav", tmp_path)
+    Image.new("RGB", (300, 200)).save(tmp_path / "b.png")  # not the photo of that name
     assert_shows(tab.reload(), frames, 7, 2, 0)
     tab.until("$('#music').readyState")
     tab.command("play")

@@ -68,8 +68,7 @@ export class Engine {
     if (!this.doing) this.#abandonWork(); // which is only foresight
     const { signal } = this.#work;
     this.#waiting.push(doing);
-    this.messages = [];
-    this.changed.emit();
+    this.tell([]);
     this.#queue = this.#queue.then(async () => {
       await this.#attempt(signal, () => this.#take(step, music, signal));
       if (!signal.aborted) this.#waiting.shift();
@@ -86,7 +85,12 @@ export class Engine {
 
   /** @param {string | undefined} text */
   warn(text) {
-    this.messages = text ? [{ text, isWarning: true }] : [];
+    this.tell(text ? [{ text, isWarning: true }] : []);
+  }
+
+  /** @param {TaskMessage[]} messages */
+  tell(messages) {
+    this.messages = messages;
     this.changed.emit();
   }
 

@@ -1,13 +1,17 @@
 // The switch in the Finish tab that lets the folder's photos join the choice.
-import { choicesOf, chooseAgain } from "#page/choosing/choose-again.js";
+import { choicesOf, chooseAgain, choosing } from "#page/choosing/choose-again.js";
 import { byId, counted, setText } from "#page/view/dom.js";
 
-/** @param {App} app */
-export function mountPhotos(app) {
+/** @param {App} app @param {import("#page/finishing/engine.js").Engine} engine */
+export function mountPhotos(app, engine) {
   const box = byId("photos", HTMLInputElement);
   const count = app.data.server?.photoCount ?? 0;
   box.disabled = !count;
-  box.onchange = () => chooseAgain(app, { photos: box.checked }).finally(draw);
+  box.onchange = async () => {
+    const isDone = await chooseAgain(app, { photos: box.checked });
+    draw();
+    if (isDone) engine.tell(choosing.status?.messages ?? []);
+  };
 
   function draw() {
     box.checked = Boolean(choicesOf(app).photos);

@@ -25,7 +25,7 @@ export function mountFinishing(app) {
   session.changed.follow(() => panel.classList.toggle("sound-only", !filmOf(session.edit).shape));
   mountProgress(engine);
   mountMusic(app, engine);
-  mountPhotos(app);
+  mountPhotos(app, engine);
   mountTitle(app, engine);
   mountShape(app, engine);
   mountClipCrop(app, engine, view);

@@ -116,9 +116,20 @@ export class Deck {
     if (!this.#isPhoto(segment))
       return (await this.#load(segment)) && this.#seek(segment, position);
     this.#photoClock.run(0, position.seconds);
-    if (this.image.getAttribute("src") === segment.url) return this.image.naturalWidth > 0;
-    this.image.src = segment.url;
-    return reaches(this.image, "load");
+    return this.#loadPhoto(segment);
+  }
+
+  /** @param {Segment} segment */
+  async #loadPhoto({ url, source }) {
+    const { image, footage } = this;
+    if (image.getAttribute("src") !== url) {
+      image.src = url;
+      await reaches(image, "load");
+    }
+    // Cutdown's own copies are smaller. On disk, another photo may have taken the name.
+    const isCopy = footage.served || url.startsWith("data:");
+    const width = image.naturalWidth;
+    return width > 0 && (isCopy || width === footage.source(source).size?.[0]);
   }
 
   /** @param {Segment} segment */
