@@ -55,6 +55,7 @@ def launch(name, downloads):
         options.set_preference("browser.download.folderList", 2)
         options.set_preference("browser.download.dir", str(downloads))
         options.set_preference("browser.download.alwaysOpenPanel", False)
+        options.set_preference("media.cubeb.force_mock_context", True)  # or sound needs a device
         options.set_preference("media.volume_scale", "0.0")
         session = webdriver.Firefox(options, webdriver.FirefoxService(driver))
     session.script.add_preload_script(function_declaration=_RECORD_FAULTS)
@@ -191,6 +192,16 @@ class Tab:
         return (
             0 <= box["left"] < box["right"] <= width and 0 <= box["top"] < box["bottom"] <= height
         )
+
+    def export(self, *, replace=False):
+        """Export the first format under the name that is offered, and close the form."""
+        self.command("export")
+        self.click("#export-start")
+        if replace:
+            self.says("#export-message", "already exists")
+            self.click("#export-replace")
+        self.says("#export-message", "Wrote")
+        self.press(Keys.ESCAPE)
 
     def download(self):
         """Save, and return the file that the browser made."""

@@ -17,17 +17,25 @@ class Likeness(NamedTuple):
 class PhotoSettings:
     # In the film
     shown_seconds: float = 3.0
+    longest_seconds: float = 4.5
+    """Slow music lengthens it, but a still picture is soon taken in."""
     least_seconds: float = 2.4
     """A photo may be cut to this, so that one more fits."""
     worth_share: float = 0.8
     """Of its appeal. A video's views keep about as much of theirs, and its actions gain."""
     least_worth: float = 0.002
     """Even the dullest photo can fill a length."""
+    full_side_pixels: int = 640
+    """A smaller picture loses worth in step with its longer side, as a film shows it blurred."""
     least_light: float = 0.25
     """A darker photo is left out of a cut that has no length."""
     shown_per_root: float = 2.5
     most_shown: int = 60
     """By default all of 6 photos are shown, 25 of 100, and never more than three minutes' worth."""
+    owed_share: float = 0.5
+    owed_weight: float = 2.5
+    """Until photos, or videos, have had that share of their usual part of a film, they count so
+    many times. It is what a full action is worth beside a view, so a dull picture still loses."""
 
     # The move
     move_seconds: float = 6.0
@@ -41,6 +49,8 @@ class PhotoSettings:
     """From this chance on, by the model, a picture is left out. Photos seldom reach 0.1."""
     uncredited_png_chance: float = 0.15
     """The same for a PNG that names no camera. Few of those are photos."""
+    drawn_flat_share: float = 0.6
+    """A picture that names no camera, and has so much plain colour, is a diagram or a logo."""
 
     # Bursts
     burst_gap_seconds: float = 15.0

@@ -27,9 +27,8 @@ def leeway_of_choice(cut: Cut, assigned: Assignment, choice: Choice) -> Leeway:
     """While the moments are at hand."""
     analyses, options = assigned.analyses, assigned.request.options
     used = {clip.source for clip in choice.selection.clips}
-    # Where all the footage fits the length, nothing was chosen, so every moment counts.
     cores = {path: list(assigned.kept[path]) for path in used}
-    for moment in filter(_has_core, choice.selection.moments or choice.moments):
+    for moment in filter(_has_core, choice.moments):
         cores.get(moment.source, []).append(moment.core)
     forbidden = {
         path: [_EVERYTHING] if options.is_tight else assigned.skipped[path] for path in used
@@ -51,7 +50,7 @@ def leeway_of_choice(cut: Cut, assigned: Assignment, choice: Choice) -> Leeway:
 
 
 def leeway_of_cut(cut: Cut) -> Leeway:
-    """For a cut that was stored, and so names no moments. Where none can be found, clips only grow."""
+    """For a stored cut, which names no moments. Where they cannot be found, clips only grow."""
     asked = set(cut.made_by.options if cut.made_by else ())
     used = {clip.source for clip in cut.clips}
     kinds = {info.source: info.footage for info in cut.sources if info.source in used}

@@ -164,11 +164,12 @@ def summarize_videos(
 ) -> Cut:
     """Finders propose moments, the editor turns some into clips, and those become the cut."""
     while True:
+        album = recalled("album", files, partial(read_album, files, resources))
         try:
-            album = recalled("album", files, partial(read_album, files, resources))
             return _summarize_with(album, files, options, resources, method)
         except DamagedBursts as damage:
-            files = [file for file in files if file.source.path not in damage.paths]
+            readable = album.starts.keys() - damage.paths
+            files = [file for file in files if file.source.path in readable]
 
 
 def _summarize_with(
@@ -177,7 +178,8 @@ def _summarize_with(
     track = read_track(options.music) if options.music else None
     settings = settings_for(track)
     pace = settings.windows.shortest_seconds / SETTINGS.windows.shortest_seconds
-    offer = offer_of(album, files, options, pace * PHOTOS.shown_seconds)
+    shown_seconds = min(pace * PHOTOS.shown_seconds, PHOTOS.longest_seconds)
+    offer = offer_of(album, files, options, shown_seconds)
     check_sound_track(offer.videos, options.sound_track)
     recordings, analyses = _recalled_recordings(offer.videos, options, resources, method)
     if options.subtitles and len(analyses) > 1:
