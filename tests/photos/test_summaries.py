@@ -153,3 +153,9 @@ def test_every_output_takes_a_cut_with_photos(roll, tmp_path):
     film, *clips = cut.render(tmp_path / "out.mp4", clips=tmp_path / "clips", height=120)
     assert len([clip for clip in clips if clip.suffix == ".mp4"]) == 2
     assert frames_of(film)[0][-1] == pytest.approx(cut.duration_seconds, abs=0.1)
+
+
+def test_the_command_joins_a_folder_and_knows_when_it_is_done(roll, run):
+    arguments = "summarize", roll, "--photos", "--no-video"
+    assert "4 clips, 0:12.0 of 8 photos" in run(*arguments).stderr
+    assert "already exists; use --force" in run(*arguments).stderr

@@ -125,7 +125,8 @@ def _named(name: str, places: Mapping[Path, Place], option: str) -> Place:
         if path.as_posix().casefold().endswith(ending) or path.stem.casefold() == name.casefold()
     }
     if not matches:
-        raise UsageError(f"{option} names {name}, which is not among the videos")
+        kind = "photos that were read" if has_photo_suffix(Path(name)) else "videos"
+        raise UsageError(f"{option} names {name}, which is not among the {kind}")
     if len(matches) > 1:
         first, second, *_ = short_names(matches.values()).values()
         raise UsageError(

@@ -21,7 +21,7 @@ from cutdown.core.threads import map_threads
 from cutdown.video.names import short_names
 from cutdown.video.opening import Video, open_photo, open_video
 from cutdown.video.own_outputs import is_clip, is_own_output, is_own_picture
-from cutdown.video.refusals import has_photo_suffix, kind_by_opening, photo_format
+from cutdown.video.refusals import has_photo_suffix, is_readable_photo, kind_by_opening
 from cutdown.video.source import PHOTO, open_container
 from cutdown.video.tracks import main_picture, try_decoding
 
@@ -300,7 +300,7 @@ def _without_bare_sound(videos: list[Video]) -> list[Video]:
 def _open(path: Path, cache: bool, photos: bool) -> Video:
     if has_photo_suffix(path) and photos:
         return open_photo(path)
-    if has_photo_suffix(path) and photo_format(path):
+    if is_readable_photo(path):
         raise CutdownError(f"{path}: is a photo, not a video file{_PHOTO_HINT}")
     return open_video(path, cache=cache)
 

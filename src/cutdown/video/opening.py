@@ -17,8 +17,8 @@ from cutdown.core.timespec import Span, listed_spans
 from cutdown.video.frame_order import TOLERANCE_SECONDS
 from cutdown.video.index import SHORTFALL_SECONDS, Index, read_index
 from cutdown.video.layout import is_shorter_than_stated
-from cutdown.video.probing import probe, with_later_sounds
-from cutdown.video.refusals import has_photo_suffix, photo_format
+from cutdown.video.probing import probe_recorded, with_later_sounds
+from cutdown.video.refusals import is_readable_photo
 from cutdown.video.source import JUMPING_CONTAINERS, PHOTO, Source
 
 log = logging.getLogger(__name__)
@@ -156,7 +156,7 @@ def open_video(path: PathLike, *, cache: bool = True, photos: bool = True) -> Vi
     `cache` says whether the order of frames that an earlier run had to decode is read. A photo
     opens as silent footage of one picture; without `photos`, it is refused.
     """
-    if photos and has_photo_suffix(Path(path)) and photo_format(Path(path)):
+    if photos and is_readable_photo(Path(path)):
         return open_photo(path)
     status = check_input(Path(path))
     key = (absolute(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -173,7 +173,7 @@ def open_photo(path: PathLike) -> Video:
 
 
 def _open(path: Path, cache: bool) -> Video:
-    source = probe(path)
+    source = probe_recorded(path)
     index = read_index(source, cache=cache)
     if source.container in JUMPING_CONTAINERS:
         probed_parts = spread(len(index.part_bytes), _MOST_PROBED_PARTS)

@@ -16,7 +16,7 @@ from cutdown.core.errors import CutdownError
 from cutdown.core.files import check_input
 from cutdown.video import tracks
 from cutdown.video.nal import SYNTAX, NalReader
-from cutdown.video.refusals import kind_by_opening, refusal
+from cutdown.video.refusals import is_readable_photo, kind_by_opening, refusal
 from cutdown.video.source import (
     CAPTIONS,
     DOLBY_VISION,
@@ -50,6 +50,16 @@ _RECORDS_BY_SIDE_DATA = {
 
 
 def probe(path: Path) -> Source:
+    """Of a video, a sound file or a photo."""
+    if not is_readable_photo(path):
+        return probe_recorded(path)
+    from cutdown.video.photo.showing import probe_photo  # Pillow is slow to import
+
+    return probe_photo(path)
+
+
+def probe_recorded(path: Path) -> Source:
+    """Of a video or a sound file."""
     status = check_input(path)
     with _open_or_explain(path) as container:
         picture = tracks.main_picture(container, path)

@@ -52,6 +52,11 @@ def has_photo_suffix(path: Path) -> bool:
     return path.suffix.lower() in PHOTO_SUFFIXES
 
 
+def is_readable_photo(path: Path) -> bool:
+    """By its suffix and by its first bytes."""
+    return has_photo_suffix(path) and photo_format(path) is not None
+
+
 def refusal(path: Path) -> str | None:
     """Why a file is not read, in words that follow its name; None if that cannot be told."""
     if kind := kind_by_opening(path):
