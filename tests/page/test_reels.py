@@ -44,7 +44,7 @@ def test_an_added_and_an_accepted_stroke_are_in_the_exported_reel(tab, source, s
     assert [(event.player, event.box) for event in saved.events] == [("near", BOX)] * 3
     assert saved.doubtful_events == []
     assert [clip.speed for clip in saved.clips] == [1, 0.5] * 3
-    shown = [range(40, 60), range(232, 268), range(390, 410)]
+    shown = [range(40, 60), range(240, 260), range(390, 410)]
     wanted = [number for frames in shown for number in [*frames, *frames]]
     assert numbers_of(tmp_path / "c.mp4") == wanted
 

@@ -141,9 +141,9 @@ test("a missed stroke joins its rally, with a replay, the other player and their
   const { label, player, box } = edit.events[2];
   assert.deepEqual({ label, player, box }, { label: "backhand", ...near });
   assert.deepEqual(ends(edit.clips), [
-    [1, 5.7],
+    [1, 5.5],
     [1.5, 2.5],
-    [4.3, 5.7],
+    [4.5, 5.5],
   ]);
   assert.match(addEvent(edit, at(5.1), "smash").note, /already/);
 });

@@ -4,7 +4,7 @@ import { withNewId } from "#page/model/ids.js";
 import { playEvent } from "#page/model/reel.js";
 import { inOrder, peakOf, sourceOf } from "#page/model/sources.js";
 
-/** How far an event that is added by hand reaches on each side of its peak. */
+/** How far an event that is added by hand reaches on each side of its peak, if it is the first. */
 const NEW_EVENT_REACH_SECONDS = 0.7;
 /** Peaks that are nearer together are the same stroke. */
 const SAME_STROKE_SECONDS = 0.2;
@@ -57,6 +57,16 @@ function likelyBox(edit, position, player) {
   return [left, top, right - left, bottom - top];
 }
 
+/**
+ * How far the cut's events usually reach from their peaks to one end.
+ * @param {Edit} edit
+ * @param {Edge} edge
+ */
+function usualReach({ events }, edge) {
+  const reaches = events.map((event) => Math.abs(event[edge] - event.peak_seconds));
+  return reaches.sort((a, b) => a - b)[Math.floor(events.length / 2)] || NEW_EVENT_REACH_SECONDS;
+}
+
 /** @param {Edit} edit @param {CutEvent} event @returns {Outcome} */
 function admit(edit, event) {
   return playEvent({ ...edit, events: inOrder(edit, [...edit.events, event]) }, event);
@@ -92,8 +102,8 @@ export function addEvent(edit, position, label) {
     confidence: 1,
     // Just inside its frame, so that no rounding puts it in the clip before.
     peak_seconds: seconds + frame / 100,
-    start_seconds: Math.max(0, seconds - NEW_EVENT_REACH_SECONDS),
-    end_seconds: Math.min(duration, seconds + NEW_EVENT_REACH_SECONDS),
+    start_seconds: Math.max(0, seconds - usualReach(edit, "start_seconds")),
+    end_seconds: Math.min(duration, seconds + usualReach(edit, "end_seconds")),
     ...(player && { player }),
     ...(box && { box }),
   });
