@@ -17,6 +17,8 @@ class Likeness(NamedTuple):
 class PhotoSettings:
     # In the film
     shown_seconds: float = 3.0
+    longest_seconds: float = 4.5
+    """Slow music lengthens it, but a still picture is soon taken in."""
     least_seconds: float = 2.4
     """A photo may be cut to this, so that one more fits."""
     worth_share: float = 0.8
@@ -30,6 +32,10 @@ class PhotoSettings:
     shown_per_root: float = 2.5
     most_shown: int = 60
     """By default all of 6 photos are shown, 25 of 100, and never more than three minutes' worth."""
+    owed_share: float = 0.5
+    owed_weight: float = 2.5
+    """Until photos, or videos, have had that share of their usual part of a film, they count so
+    many times. It is what a full action is worth beside a view, so a dull picture still loses."""
 
     # The move
     move_seconds: float = 6.0
