@@ -175,7 +175,7 @@ def test_exports_go_only_beside_the_cut_and_never_over_an_input(client, path, tm
     assert client.export(ending="/../../out.csv") == client.export(ending=".json") == 400
     assert client.export(name="linked", ending="-clips", replace=True) == 400
     assert client.export(output="../out.csv") == 400
-    assert client.export(name="a", ending=".mp4", replace=True) == "failed"
+    assert client.export(name="a", ending=".mp4", replace=True) == 400
     assert files_under(tmp_path) == before
     assert (client.export(), client.export(), client.export(replace=True)) == ("done", 409, "done")
     assert client.export(ending="-clips", handles="1s") == "done"
