@@ -3,7 +3,7 @@
 python bench/music.py MUSIC_FOLDER FOOTAGE... [--length 30s] [--librosa PYTHON]
 
 Each track is paired with a recording or folder, in turn. `--librosa` names a Python that has
-librosa, which Cutdown itself does not use.
+librosa, which Cutdown itself does not use. It is told to keep the beats of a soft opening.
 """
 
 import argparse
@@ -28,7 +28,8 @@ beats = {}
 for path in sys.argv[1:]:
     command = ["ffmpeg", "-v", "error", "-i", path, "-ac", "1", "-ar", "22050", "-f", "f32le", "-"]
     samples = numpy.frombuffer(subprocess.check_output(command), "f4")
-    beats[path] = librosa.beat.beat_track(y=samples, sr=22050, units="time")[1].tolist()
+    _, times = librosa.beat.beat_track(y=samples, sr=22050, units="time", trim=False)
+    beats[path] = times.tolist()
 print(json.dumps(beats))
 """
 

@@ -13,6 +13,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
+import pictures
 import pytest
 import uvicorn
 from devices import record, yard
@@ -92,6 +93,8 @@ def footage(scenes_video, tmp_path_factory):
     write(folder / "drive.mp4", steady(2, 2), lambda *_: view, rate=2)
     for name in ("lecture.mp4", "meeting.mp4", "talk.mp4", "podcast.mp3"):
         write_talk(folder / name)
+    for number in (1, 2, 3):
+        pictures.write_photo(folder / "album" / f"{number}.jpg", pictures.view(number), number)
     write_sound(folder / "song.mp3", 6, "libmp3lame")
     for name in ("words.vtt", "zoom.vtt"):
         write_subtitles(folder / name)

@@ -90,8 +90,7 @@ def _periods(onsets: Array) -> tuple[Array, float]:
     lags = np.arange(shortest, longest)
     octaves_off = np.log2(lags * STEP_SECONDS / BEATS.usual_period_seconds)
     liking = np.exp(-0.5 * np.square(octaves_off / BEATS.usual_octaves))
-    # A true beat repeats at twice its length too, and a syncopation does not.
-    repeats = (likeness[:, lags] + likeness[:, 2 * lags]) / 2
+    repeats = likeness[:, lags]
     best = np.argmax(repeats * liking, axis=1)
     clarity = float(np.median(repeats[np.arange(len(best)), best]))
     nearest_window = np.clip((np.arange(len(onsets)) - length // 2) // hop, 0, len(best) - 1)

@@ -82,7 +82,7 @@ def read_track(path: Path, *, cache: bool = True) -> Track:
     return Track(video, measures)
 
 
-@fact(version=1, depends_on=lambda *_: (beats.BEATS, REPEAT))
+@fact(version=2, depends_on=lambda *_: (beats.BEATS, REPEAT))
 def _measure(video: Video, *, cache: bool) -> Measures:
     track = next(own for own in video.source.sounds if own.default)
     powers = band_powers(video, track)
