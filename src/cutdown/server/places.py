@@ -11,7 +11,8 @@ from cutdown.batch.naming import joined_name
 from cutdown.core.cut import Cut, SourceInfo
 from cutdown.core.errors import CutdownError, UsageError
 from cutdown.core.files import absolute, check_input, is_folder, read_start
-from cutdown.video.probing import probe
+from cutdown.video.opening import open_video
+from cutdown.video.refusals import has_photo_suffix
 
 _HEAD_CHARACTERS = 200
 
@@ -39,7 +40,8 @@ def name_of(given: list[Path]) -> str:
 
 def existing_cut(given: list[Path], files: list[Path]) -> Path | None:
     """Of the cuts of these files, the one that was saved last."""
-    usual = joined_name("summarize", files, given, None)
+    videos = [path for path in files if not has_photo_suffix(path)] or files
+    usual = joined_name("summarize", videos, given, None)
     prefix = f"{Path(usual.stem).stem}."
     folders = [absolute(path) for path in given if is_folder(path)]
     candidates = [
@@ -80,7 +82,8 @@ def _is_of(cut: Cut, files: Sequence[Path], folders: list[Path], *, has_their_na
     own, footage = set(cut.source_paths()), set(files)
     others = [path for path in own - footage if not any(map(path.is_relative_to, folders))]
     may_be_partial = has_their_name and (len(own) > 1 or bool(folders))
-    if others or not (footage <= own or may_be_partial):
+    holds_all = all(map(has_photo_suffix, footage - own))  # photos are taken only on request
+    if others or not (holds_all or may_be_partial):
         return False
     # A camera that begins its numbers again gives new footage the old names.
     described = {info.source: info for info in cut.sources}
@@ -89,7 +92,7 @@ def _is_of(cut: Cut, files: Sequence[Path], folders: list[Path], *, has_their_na
 
 def _is_unchanged(info: SourceInfo) -> bool:
     with suppress(CutdownError):
-        return info.fingerprint in (None, probe(info.source).fingerprint)
+        return info.fingerprint in (None, open_video(info.source).source.fingerprint)
     return False
 
 

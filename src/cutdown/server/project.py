@@ -50,7 +50,7 @@ class Project:
         if len(given) == 1 and places.is_cut_file(given[0]):
             self.document = Document(given[0], sources_folder)
         self._given = [] if self.document else places.footage_among(given)
-        self.found: list[Path] = []
+        self._found: list[Path] = []
         """The videos and the photos of what was given."""
         self._memory: Memory = {}
         self._remembered_inputs = ""
@@ -73,19 +73,20 @@ class Project:
     def begin(self, choices: Choices) -> Arrival:
         """Open the cut that the footage has; or else choose one, and save it."""
         with stage("Looking through the files"):
-            self.found = _find_footage(self._given)
-            videos = self._files(with_photos=False)
-            path = places.existing_cut(self._given, videos or self.found)
-        is_new = path is None
-        if is_new and not videos and choices.kind != "tennis":
-            choices = choices.model_copy(update={"photos": True})
-        document = Document(path or self._first_cut(options_for(choices)), self._sources_folder)
-        self._open_sources(document)
-        if not is_new:
+            self._found = _find_footage(self._given)
+            path = places.existing_cut(self._given, self._found)
+        if path:
+            document = Document(path, self._sources_folder)
+            _open_sources(document)
             log.info("%s is a cut of this footage already, so it is opened.", path)
             self._name_newcomers(document)
+        else:
+            if self.photo_count == len(self._found) and choices.kind != "tennis":
+                choices = choices.model_copy(update={"photos": True})
+            document = Document(self._first_cut(options_for(choices)))
+            self._share_open_files(document)
         self.document = document
-        return Arrival(document, is_new)
+        return Arrival(document, is_new=path is None)
 
     def choose_again(self, document: Document, data: object, choices: Choices) -> Cut:
         """From the cut as the page has it. The page may then read any source that is new."""
@@ -130,22 +131,9 @@ class Project:
             {file.source.path: file for file in opened.answer} if opened else {}
         )
 
-    def _open_sources(self, document: Document) -> None:
-        """The editor's page needs them all, and could show no progress while it waited."""
-
-        def open_one(path: Path) -> None:
-            with suppress(CutdownError):  # the editor says what is wrong
-                document.sources[path]
-
-        self._share_open_files(document)
-        paths = document.cut.source_paths()
-        with stage("Opening the cut", len(paths)) as advance:
-            for _ in map_threads(open_one, paths):
-                advance(1)
-
     def _known_files(self) -> list[Path]:
         """A source that a choice has left out can be chosen again."""
-        return list(dict.fromkeys([*self.found, *(self.document.keys if self.document else ())]))
+        return list(dict.fromkeys([*self._found, *(self.document.keys if self.document else ())]))
 
     def _files(self, *, with_photos: bool) -> list[Path]:
         return [path for path in self._known_files() if with_photos or not has_photo_suffix(path)]
@@ -182,3 +170,16 @@ def _find_footage(given: list[Path]) -> list[Path]:
             found = find(with_photos=False)
             log.info("There is no video, so the sound is cut after all.")
     return [absolute(path) for path in found]
+
+
+def _open_sources(document: Document) -> None:
+    """The editor's page needs them all, and could show no progress while it waited."""
+
+    def open_one(path: Path) -> None:
+        with suppress(CutdownError):  # the editor says what is wrong
+            document.sources[path]
+
+    paths = document.cut.source_paths()
+    with stage("Opening the cut", len(paths)) as advance:
+        for _ in map_threads(open_one, paths):
+            advance(1)

@@ -46,7 +46,8 @@ export function mountChoosing(app) {
   app.session.changed.follow(draw);
   choosing.changed.listen(draw);
   tabChanged.listen(() => {
-    if (currentTab() !== "choose" || isReady || choosing.status) return;
+    const wasChosen = app.session.edit.rest.made_by;
+    if (currentTab() !== "choose" || !wasChosen || isReady || choosing.status) return;
     isReady = true;
     const earlier = firstMessages;
     rehearse(app, ({ messages }) => {
