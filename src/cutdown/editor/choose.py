@@ -35,7 +35,8 @@ def choose(
         moment = moments[offer]
         if not plan.can_take(moment):
             return 0
-        return similarity.value(moment) * moment.polish * plan.fit_beside_others(moment)
+        added = similarity.value(moment)
+        return added * moment.polish * plan.fit_beside_others(moment) if added else 0
 
     def value_within_share(offer: int) -> float:
         moment = moments[offer]

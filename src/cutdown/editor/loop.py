@@ -144,14 +144,19 @@ class Editor:
         return self.budget_seconds * sum(seconds[path] for path in owners) / sum(seconds.values())
 
     def _verify_all(self, attempt: Attempt) -> dict[Path, Evidence]:
-        evidence = dict(attempt.evidence)
-        again = [path for path in evidence if path in self.seen_before]
-        spare_pixels = self.rules.later_allowance_pixels
-        spare_pixels -= sum(evidence[path].decoded_pixels for path in again)
+        """The videos that were seen before share one small allowance."""
+        rules, evidence = self.rules, dict(attempt.evidence)
+        weights = {
+            path: max(1, rules.least_frame_pixels / self.analyses[path].video.pixels_per_frame)
+            for path in evidence
+            if path in self.seen_before
+        }
+        spent = sum(weight * evidence[path].decoded_pixels for path, weight in weights.items())
         for path, known in attempt.evidence.items():
-            if path in self.seen_before:
+            if path in weights:
+                spare_pixels = (rules.later_allowance_pixels - spent) / weights[path]
                 evidence[path] = self._verify(path, attempt, known.decoded_pixels + spare_pixels)
-                spare_pixels -= evidence[path].decoded_pixels - known.decoded_pixels
+                spent += weights[path] * (evidence[path].decoded_pixels - known.decoded_pixels)
             else:
                 evidence[path] = self._verify(path, attempt)
         return evidence
@@ -160,9 +165,8 @@ class Editor:
         analysis, rules = self.analyses[path], self.rules
         own_share = analysis.pixels / analysis.footage_pixels
         pixels = own_share * rules.allowance_pixels + rules.allowance_share * analysis.pixels
-        allowance = Allowance(
-            math.inf if self.is_small else min(pixels, most_pixels), thorough=self.is_small
-        )
+        is_thorough = self.is_small and path not in self.seen_before
+        allowance = Allowance(math.inf if is_thorough else min(pixels, most_pixels), is_thorough)
         clips = [clip for clip in attempt.clips if clip.source == path]
         return verify(clips, analysis, attempt.evidence[path], allowance, rules)
 

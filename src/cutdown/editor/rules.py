@@ -76,6 +76,10 @@ class Rules:
     """Of all the footage's pixels, beside `allowance_pixels`. It keeps a summary quick."""
     later_allowance_pixels: float = 2 * CHEAP_PIXELS
     """For all the videos that an earlier choice has looked at. Someone is waiting for this one."""
+    later_from_seconds: float = 300
+    """Less footage than this is looked at afresh, and so gives just what the command would."""
+    least_frame_pixels: float = 7e5
+    """Of that allowance, a frame takes at least this much, as to judge it costs the same at any size."""
     edited_changes: int = 3
     """Fewer changes of shot than this may be flashes in one long take."""
     most_rounds: int = 12

@@ -134,6 +134,8 @@ def _within(assigned: Assignment, budget: float) -> Choice:
 
 def _edit_from_earlier_looks(editor: Editor) -> Selection:
     """Where one choice follows another, it begins with what that one saw frame by frame."""
+    if seconds_of(editor.analyses.values()) < editor.rules.later_from_seconds:
+        return edit(editor)
     looks: MutableMapping[Analysis, Evidence] = recalled("looks", None, WeakKeyDictionary)
     seen_before = {path: looks[each] for path, each in editor.analyses.items() if each in looks}
     selection = edit(replace(editor, seen_before=seen_before))

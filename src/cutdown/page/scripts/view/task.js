@@ -1,4 +1,5 @@
 // What a task on the server is doing, and what it has to say.
+import { KINDS } from "#page/model/made-by.js";
 import { find, make, setText } from "#page/view/dom.js";
 
 const BYTES_IN_MEGABYTE = 1e6;
@@ -13,11 +14,10 @@ const OPTION_NAMES = new Map(
     photos: "“Photos”",
     region: "a region",
     skip: "what you dropped",
-    'footage="fixed"': "the kind “Fixed camera”",
-    'footage="talk"': "the kind “Talk”",
     'length="auto"': "the length “auto”",
   }),
 );
+for (const [kind, { name }] of KINDS) OPTION_NAMES.set(`footage="${kind}"`, `the kind “${name}”`);
 
 /**
  * A message of the command's, in the page's words.
