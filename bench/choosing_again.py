@@ -12,6 +12,7 @@ import csv
 import gzip
 import json
 import math
+import random
 import statistics
 import threading
 import time
@@ -37,7 +38,8 @@ HOURS = {
 LARGE = "720p-1h"
 """Films and fixed views, with sound, in which to look at a clip's ends costs most."""
 MEETINGS = "talk/ami.csv.gz"
-LENGTHS = ("1m", "5m", "30s", "2m", "10m", "3m")
+LENGTHS = [f"{seconds + random.uniform(0, 9):.1f}s" for seconds in (60, 300, 30, 120, 600, 180)]
+"""They differ from run to run, or the cache would hold all that each needs to look at."""
 
 
 def make_hour(kind: str, data: Path, folder: Path) -> Path:

@@ -9,17 +9,18 @@ import cutdown
 from cutdown.core.recall import recalling
 from cutdown.editor.rules import Rules
 from cutdown.measure import analysis
+from cutdown.measure.inspection import frames_to_decode
 from cutdown.summary import music
 from cutdown.summary.settings import SETTINGS
 
 
 @pytest.fixture
 def looked_at(monkeypatch):
-    """The frames that are looked at closely, in footage that counts as long."""
+    """How many frames each close look decodes, in footage that counts as long."""
     frames, inspect = [], analysis.inspect
 
     def counting(video, stretches, **more):
-        frames.extend(frame for stretch in stretches for frame in range(*stretch))
+        frames.extend(frames_to_decode(video.index, stretch) for stretch in stretches)
         return inspect(video, stretches, **more)
 
     rules = Rules(later_from_seconds=0, later_allowance_pixels=40 * Rules().least_frame_pixels)
@@ -32,9 +33,9 @@ def looked_at(monkeypatch):
 def test_a_second_choice_looks_only_at_a_little_that_is_new(tmp_path, looked_at):
     video = write_scenes(tmp_path / "v.mp4", [(scene(n), 2.6) for n in range(12)])
     cutdown.summarize(video, length="20s")
-    assert len(looked_at) > 120
+    assert sum(looked_at) > 120
     with recalling({}):
         cutdown.summarize(video, length="5s")
         looked_at.clear()
         assert cutdown.summarize(video, length="20s").duration_seconds > 16
-    assert 0 < len(looked_at) <= 40
+    assert 0 < sum(looked_at) <= 40
