@@ -93,6 +93,10 @@ def time_lengths(footage: Path) -> None:
         finished(server.url)
         document = server.project.document
         cut, data = document.cut, document.cut.to_dict(document.folder)
+        # As the page does when it opens a cut that was there already.
+        rehearsal = time.process_time()
+        finished(server.url, {"cut": data, "choices": {}, "is_rehearsal": True})
+        rehearsal = time.process_time() - rehearsal
         walls, cpus = [], []
         for length in LENGTHS:
             wall, cpu = time.perf_counter(), time.process_time()
@@ -105,6 +109,7 @@ def time_lengths(footage: Path) -> None:
     minutes = sum(info.duration_seconds for info in cut.sources) / 60
     kinds = ", ".join(sorted({info.footage for info in cut.sources}))
     print(f"{footage.name}: {minutes:.0f} minutes in {len(cut.sources)} files ({kinds})")
+    print(f"  getting ready took {rehearsal:.2f} s of CPU")
     for name, seconds in (("wall", walls), ("CPU", cpus)):
         each = " ".join(f"{own:.2f}" for own in seconds)
         print(f"  {name:4} median {statistics.median(seconds):.2f} s; {each}", flush=True)

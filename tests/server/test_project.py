@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import pytest
 from footage import overlap, scene, write_scenes, write_sound
-from PIL import Image
+from pictures import view, write_photo
 
 import cutdown
 from cutdown import Clip, Cut, CutdownError, Event
 from cutdown.core.cut import MadeBy
 from cutdown.server.choices import Choices, options_for
 from cutdown.server.project import Project
-from cutdown.video.opening import describe, open_video
 
 SAID = ["Ice melts in spring.", "Rivers then rise fast.", "Towns build high walls.", "Most hold."]
 
@@ -155,7 +154,6 @@ def test_a_reel_is_chosen_again_from_its_corrected_strokes(trip, tmp_path):
     own = Clip(trip, 4.4, 5.6, 0.1, "forehand", pinned=True)
     reel = Cut(
         [own],
-        [describe(open_video(trip))],
         events=strokes,
         dropped_clips=[Clip(trip, 29, 31)],
         made_by=MadeBy("spot", {"model": {"name": "gone.onnx", "sha256": "0"}}),
@@ -167,23 +165,37 @@ def test_a_reel_is_chosen_again_from_its_corrected_strokes(trip, tmp_path):
         (24, "forehand"),
         (34, "lob"),
     ]
-    assert new.events == strokes
+    assert (new.events, "model" in new.made_by.options) == (strokes, True)
     assert len(again(project, length="").clips) == 6
 
 
 def test_photos_come_and_go_but_a_pinned_one_stays(folder):
     for number in range(3):
-        Image.fromarray(scene(30 + number)(0)).resize((1280, 720)).save(folder / f"{number}.jpg")
+        write_photo(folder / f"{number}.jpg", view(number), 10 * number)
     project, (document, _) = begun(folder)
     assert (project.photo_count, len(document.cut.sources)) == (3, 2)
     cut = again(project, photos=True, length="20s")
     photo = next(clip for clip in cut.clips if clip.source.suffix == ".jpg")
-    photo.pinned = True
+    photo.pinned, photo.end_seconds = True, 2
+    cut.dropped_clips = [Clip(photo.source, 2, 3)]
     assert photo in again(project, cut, length="8s").clips
     without = again(project, cut, photos=False, length="8s")
     assert [clip for clip in without.clips if clip.source.suffix == ".jpg"] == [photo]
     assert (len(without.sources), without.duration_seconds <= 8) == (3, True)
     document.save(without.to_dict(document.folder), document.read()[1], overwrite=False)
+
+
+def test_a_folder_of_photos_alone_is_chosen_from_with_what_it_was_told_to_keep(tmp_path):
+    (tmp_path / "day").mkdir()
+    photos = [tmp_path / "day" / f"{number}.jpg" for number in range(5)]
+    for number, path in enumerate(photos):
+        write_photo(path, view(number), 10 * number)
+    assert begun(tmp_path / "day")[1].document.cut.clips
+    options = {"keep": str(photos[4]), "skip": "0.jpg", "length": "4s", "force": True}
+    cutdown.process("summarize", tmp_path / "day", join=True, photos=True, video=False, **options)
+    new = again(begun(tmp_path / "day")[0], length="9s")
+    shown = [clip.source for clip in new.clips]
+    assert (len(shown), photos[4] in shown, photos[0] in shown) == (3, True, False)
 
 
 def test_choosing_again_reads_no_file_that_the_server_was_not_given(folder, tmp_path):

@@ -1,23 +1,26 @@
 """Chooses a cut again, and keeps all that the user has done to it."""
 
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from cutdown.action.options import SpotOptions
 from cutdown.batch.finishing import FinishOptions, finished
 from cutdown.batch.instructions import Instructions
-from cutdown.core.cut import Cut, MadeBy, SourceInfo
+from cutdown.core.cut import Cut, Event, MadeBy, SourceInfo
 from cutdown.core.spanset import EPSILON_SECONDS
 from cutdown.core.timespec import Length, clock
 from cutdown.measure.analysis import DEFAULT_RESOURCES
+from cutdown.photos.settings import PHOTOS
 from cutdown.server.choices import NOT_CHOICES, Options, is_a_reel, recorded_spans
 from cutdown.server.decisions import Decisions, Spans
 from cutdown.server.words import chapters_with, transcript_with, with_words
 from cutdown.summary.options import SummaryOptions
-from cutdown.summary.spans import FileSpan
+from cutdown.summary.spans import FileSpan, KeptTooMuch
 from cutdown.video.opening import describe, open_video
+from cutdown.video.refusals import has_photo_suffix
 from cutdown.video.source import PHOTO
 
 log = logging.getLogger(__name__)
@@ -25,12 +28,9 @@ log = logging.getLogger(__name__)
 
 def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options, record: MadeBy) -> Cut:
     """A new choice from `files`. It counts as an edit, so a command will keep a copy of it."""
-    if earlier.made_by:
-        carried = {
-            name: own for name, own in earlier.made_by.options.items() if name in NOT_CHOICES
-        }
-        record = replace(record, options=record.options | carried)
-    decisions = Decisions.of(earlier, *recorded_spans(earlier))
+    record = replace(record, options=record.options | _carried_options(earlier, record))
+    told = recorded_spans(earlier, "keep"), recorded_spans(earlier, "skip")
+    decisions = Decisions.of(earlier, *told)
     if isinstance(options, SummaryOptions):
         chosen = _summary(earlier, files, options, decisions)
     else:
@@ -47,39 +47,63 @@ def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options, record
     return cut
 
 
+def _carried_options(earlier: Cut, record: MadeBy) -> dict[str, object]:
+    """A reel's model stays on record, though it is not read again."""
+    if not earlier.made_by:
+        return {}
+    is_still_a_reel = earlier.made_by.command == record.command == "spot"
+    names = (*NOT_CHOICES, "model") if is_still_a_reel else NOT_CHOICES
+    return {name: value for name, value in earlier.made_by.options.items() if name in names}
+
+
 def _summary(
     earlier: Cut, files: tuple[Path, ...], options: SummaryOptions, decisions: Decisions
 ) -> Cut:
     """The editor is told of the user's clips, so that it repeats none and counts their length."""
-    keep, skip = (tuple(_typed(spans, files)) for spans in (decisions.kept, decisions.skipped))
-    options = replace(options, keep=keep, skip=skip, music=_music_of(earlier))
-    has_room = True
-    if options.length:
-        budget_seconds = options.length.of(_footage_seconds(earlier, files))
-        # Replays, and clips of files that are not chosen from, take their time unknown to it.
-        untold_seconds = decisions.untold_seconds(files)
-        has_room = sum(end - start for _, start, end in keep) + untold_seconds < budget_seconds
-        if not has_room:
-            options = replace(options, keep=())
-        elif untold_seconds > EPSILON_SECONDS:
-            options = replace(options, length=Length(seconds=budget_seconds - untold_seconds))
-    chosen = Instructions(options, DEFAULT_RESOURCES).make_cut(files)
-    return chosen if has_room or options.length == Length() else _all_left_out(chosen, decisions)
+
+    def chosen(**changes: Any) -> Cut:
+        return Instructions(replace(options, **changes), DEFAULT_RESOURCES).make_cut(files)
+
+    # To skip any of a photo is to skip it all, but one that was only shortened stays.
+    skippable = [path for path in files if not (has_photo_suffix(path) and decisions.kept[path])]
+    keep, skip = _typed(decisions.kept, files), _typed(decisions.skipped, skippable)
+    options = replace(options, skip=skip, music=_music_of(earlier))
+    length = options.length
+    # Replays, and clips of files that are not chosen from, take their time unknown to it.
+    untold_seconds = decisions.untold_seconds(files)
+    if length and length != Length() and untold_seconds > EPSILON_SECONDS:
+        seconds = _seconds_of(length, earlier, files) - untold_seconds
+        if seconds <= 0:
+            return _all_left_out(chosen(), decisions)
+        length = Length(seconds=seconds)
+    try:
+        return chosen(keep=keep, length=length)
+    except KeptTooMuch:
+        # The usual length is nobody's wish, so the user's clips may go beyond it.
+        return chosen() if length == Length() else _all_left_out(chosen(), decisions)
 
 
 def _with_events(earlier: Cut, files: tuple[Path, ...], options: SpotOptions) -> Cut:
-    """Strokes are spotted once. After that they are the user's to correct."""
-    if is_a_reel(earlier) or earlier.events or earlier.dropped_events:
+    """A file's strokes are spotted once. After that they are the user's to correct."""
+    has_events = is_a_reel(earlier) or earlier.events or earlier.dropped_events
+    known = set(earlier.source_paths()) if has_events else set()
+    has_own_model = is_a_reel(earlier) and earlier.made_by and "model" in earlier.made_by.options
+    if known.issuperset(files) or has_own_model:
         return earlier
     spotted = Instructions(replace(options, length=None), DEFAULT_RESOURCES).make_cut(files)
+
+    def joined(part: str) -> list[Event]:
+        new = (event for event in getattr(spotted, part) if event.source not in known)
+        return [*getattr(earlier, part), *new]
+
     return replace(
         earlier,
         sources=_sources(spotted, earlier, earlier.source_paths()),
         importance=spotted.importance,
         seams=spotted.seams,
-        events=spotted.events,
-        other_events=spotted.other_events,
-        doubtful_events=spotted.doubtful_events,
+        events=joined("events"),
+        other_events=joined("other_events"),
+        doubtful_events=joined("doubtful_events"),
     )
 
 
@@ -87,12 +111,12 @@ def _reel(earlier: Cut, options: SpotOptions, decisions: Decisions) -> Cut:
     from cutdown.action.spot import reel_again  # slow to load, and a summary has no need of it
 
     undecided = [event for event in earlier.events if not decisions.settles(event)]
-    videos = [info for info in earlier.sources if info.footage != PHOTO]
+    videos = [info for info in _described(earlier, earlier.source_paths()) if info.footage != PHOTO]
     offered = replace(earlier, events=undecided, sources=videos)
     if not options.length:
         return reel_again(offered, options)
-    whole_seconds = _footage_seconds(earlier, earlier.source_paths())
-    seconds = (options.length.seconds or options.length.of(whole_seconds)) - decisions.own_seconds
+    paths = [info.source for info in videos]
+    seconds = _seconds_of(options.length, earlier, paths) - decisions.own_seconds
     if seconds <= 0:
         return _all_left_out(reel_again(offered, replace(options, length=None)), decisions)
     return reel_again(offered, replace(options, length=Length(seconds=seconds)))
@@ -140,20 +164,26 @@ def _sources(chosen: Cut, earlier: Cut, needed: Collection[Path]) -> list[Source
     return [*sources.values(), *(info for path, info in before.items() if path in others)]
 
 
-def _typed(spans: Spans, files: Collection[Path]) -> Iterator[FileSpan]:
-    for path in files:
-        for start, end in spans.get(path, ()):
-            yield FileSpan(str(path), start, end)
+def _typed(spans: Spans, files: Iterable[Path]) -> tuple[FileSpan, ...]:
+    return tuple(FileSpan(str(path), *span) for path in files for span in spans.get(path, ()))
 
 
-def _footage_seconds(cut: Cut, files: Collection[Path]) -> float:
-    """Of those of the cut's videos that are among the files. What they repeat counts once."""
-    described = {info.source: info for info in cut.sources if info.duration_seconds}
-    seams = {seam.source: seam.seconds for seam in cut.seams}
-    paths = set(files).intersection(cut.source_paths())
-    sources = (described.get(path) or describe(open_video(path)) for path in paths)
-    videos = (info for info in sources if info.footage != PHOTO)
-    return sum(seams.get(info.source, info.duration_seconds or 0) for info in videos)
+def _seconds_of(length: Length, cut: Cut, files: Iterable[Path]) -> float:
+    """A share is of those of the cut's sources that are among the files."""
+    if length.seconds:
+        return length.seconds
+    seconds = {
+        info.source: PHOTOS.shown_seconds if info.footage == PHOTO else info.duration_seconds or 0
+        for info in _described(cut, set(files).intersection(cut.source_paths()))
+    }
+    seconds |= {seam.source: seam.seconds for seam in cut.seams if seam.source in seconds}
+    return length.of(sum(seconds.values()))
+
+
+def _described(cut: Cut, paths: Iterable[Path]) -> list[SourceInfo]:
+    """A cut that a person wrote may not describe its sources."""
+    known = {info.source: info for info in cut.sources if info.duration_seconds}
+    return [known.get(path) or describe(open_video(path)) for path in paths]
 
 
 def _music_of(cut: Cut) -> Path | None:

@@ -2,8 +2,9 @@
 
 import json
 import logging
-import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from inspect import signature
 from pathlib import Path
 from typing import Any, Literal
@@ -15,8 +16,9 @@ from cutdown.core.cut import Cut
 from cutdown.core.errors import CutdownError, UsageError
 from cutdown.core.files import checksum, short_hash
 from cutdown.core.spanset import SpanSet
+from cutdown.photos.settings import PHOTOS
 from cutdown.summary.options import Footage, SummaryOptions
-from cutdown.summary.spans import kept_and_skipped, parse_file_spans
+from cutdown.summary.spans import parse_file_spans, parts_of
 from cutdown.video.recordings import Place
 
 log = logging.getLogger(__name__)
@@ -104,32 +106,27 @@ def _recorded_file(option: str, record: Mapping[str, Any], cut: Cut) -> Path:
     raise CutdownError(f"{name}: this cut was made with it; put it beside the cut to choose again")
 
 
-def recorded_spans(cut: Cut) -> tuple[dict[Path, SpanSet], dict[Path, SpanSet]]:
-    """What the command was told to keep and to skip, on each file's own clock."""
-    recorded = cut.made_by.options if cut.made_by else {}
-    if not (recorded.get("keep") or recorded.get("skip")):
-        return {}, {}
+def recorded_spans(cut: Cut, option: Literal["keep", "skip"]) -> dict[Path, SpanSet]:
+    """What the command was told to keep, or to skip, on each file's own clock."""
     durations = {info.source: info.duration_seconds or 0 for info in cut.sources}
     durations |= {seam.source: seam.seconds for seam in cut.seams}
     places = {path: Place(path, 0.0, seconds) for path, seconds in durations.items()}
-    keep, skip = (
-        parse_file_spans(_typed_spans(recorded.get(name, ()), durations), f"`{name}`")
-        for name in ("keep", "skip")
-    )
-    return kept_and_skipped(keep, skip, durations, places, math.inf)
+    found: dict[Path, SpanSet] = defaultdict(SpanSet)
+    for entry in cut.made_by.options.get(option, ()) if cut.made_by else ():
+        with suppress(UsageError):  # its file is no longer among the sources
+            (typed,) = parse_file_spans(_as_typed(entry, durations), option)
+            for path, (start, end) in parts_of(typed, durations, places, option):
+                is_kept_photo = option == "keep" and typed.is_whole_file
+                found[path].add((start, PHOTOS.shown_seconds if is_kept_photo else end))
+    return found
 
 
-def _typed_spans(recorded: Iterable[str], files: Iterable[Path]) -> list[str]:
-    """A file that was typed with its folder is recorded by its name, and a digest of the rest."""
-    spans = []
-    for entry in recorded:
-        name, at, rest = entry.rpartition("@")
-        span, _, typed_digest = rest.partition(" in ")
-        for path in (path for path in files if typed_digest and path.name == name):
-            endings = (Path(*path.parts[first:]) for first in range(len(path.parts)))
-            if any(
-                short_hash(json.dumps(str(ending)).encode()) == typed_digest for ending in endings
-            ):
-                name = str(path)
-        spans.append(f"{name}{at}{span}")
-    return spans
+def _as_typed(recorded: str, files: Iterable[Path]) -> str:
+    """A file that was typed with its folder is recorded by its name, and a digest of the whole."""
+    name, at, rest = recorded.rpartition("@")
+    span, _, typed_digest = rest.partition(" in ")
+    for path in [path for path in files if typed_digest and path.name == name]:
+        endings = (str(Path(*path.parts[first:])) for first in range(len(path.parts)))
+        if typed_digest in (short_hash(json.dumps(ending).encode()) for ending in endings):
+            name = str(path)
+    return name if span.endswith("inf") else f"{name}{at}{span}"

@@ -59,7 +59,7 @@ class Decisions:
         settled_replays = _spans(filter(_is_replay, [*self.own_clips, *earlier.candidates]))
         taken = _united(_spans(_plays(self.own_clips)), self.skipped)
         spoken = {sentence.source for sentence in chosen.transcript}
-        clips = []
+        clips: list[Clip] = []
         for clip in chosen.clips:
             if not _is_replay(clip):
                 clips += _outside(clip, taken[clip.source], clip.source in spoken)

@@ -17,6 +17,10 @@ from cutdown.video.refusals import has_photo_suffix
 TypedSpans = str | Span | Iterable[str | Span]
 
 
+class KeptTooMuch(UsageError):
+    """The spans to keep are longer than the whole cut may be."""
+
+
 class FileSpan(NamedTuple):
     file: str | None
     """None for the one clock that runs through all the footage."""
@@ -61,11 +65,11 @@ def kept_and_skipped(
     kept = {path: SpanSet() for path in durations}
     skipped = {path: SpanSet() for path in durations}
     for typed in skip:
-        for path, span in _parts(typed, durations, places, "`skip`"):
+        for path, span in parts_of(typed, durations, places, "`skip`"):
             skipped[path].add(span)
     for typed in keep:
         named = f"`keep` {clock(typed.start)}-{clock(typed.end)}"
-        parts = _parts(typed, durations, places, "`keep`")
+        parts = parts_of(typed, durations, places, "`keep`")
         if not parts:
             raise UsageError(f"{named} starts after the video ends")
         for path, span in parts:
@@ -74,7 +78,7 @@ def kept_and_skipped(
             kept[path].add(span)
     kept_seconds = sum(spans.total_seconds for spans in kept.values())
     if kept_seconds > budget_seconds + EPSILON_SECONDS:
-        raise UsageError(
+        raise KeptTooMuch(
             f"`keep` asks for {kept_seconds:g} s, more than the budget of {budget_seconds:.1f} s; "
             "raise `length`"
         )
@@ -83,7 +87,7 @@ def kept_and_skipped(
     return kept, skipped
 
 
-def _parts(
+def parts_of(
     typed: FileSpan, durations: Mapping[Path, float], places: Mapping[Path, Place], option: str
 ) -> list[tuple[Path, Span]]:
     """The part of a span that falls in each recording."""

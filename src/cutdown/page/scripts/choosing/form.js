@@ -43,25 +43,28 @@ export function mountChoosing(app) {
     byId("notes-title").hidden = !messages.length;
   }
 
-  app.session.changed.follow(draw);
-  choosing.changed.listen(draw);
-  tabChanged.listen(() => {
-    const wasChosen = app.session.edit.rest.made_by;
-    if (currentTab() !== "choose" || !wasChosen || isReady || choosing.status) return;
+  function getReady() {
+    if (isReady || choosing.status || !app.session.edit.rest.made_by) return;
     isReady = true;
     const earlier = firstMessages;
     rehearse(app, ({ messages }) => {
       firstMessages = [...earlier, ...messages.filter(({ isWarning }) => isWarning)];
       draw();
     }).catch(() => {}); // a real choice will say what is wrong
-  });
+  }
+
+  app.session.changed.follow(draw);
+  choosing.changed.listen(draw);
+  tabChanged.listen(() => currentTab() === "choose" && getReady());
   byId("choose-cancel").onclick = () => cancelChoosing().catch(() => {});
   ask("GET", "arrival").then(
     (/** @type {Arrival} */ arrival) => {
       firstMessages = arrival.messages;
       isReady ||= Boolean(arrival.isNew);
       draw();
-      if (arrival.cutName) welcome(app, arrival);
+      if (!arrival.cutName) return;
+      welcome(app, arrival);
+      getReady();
     },
     () => {}, // the header says when the server is not answering
   );

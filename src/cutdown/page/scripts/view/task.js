@@ -8,7 +8,6 @@ const OPTION_NAMES = new Map(
   Object.entries({
     about: "a subject",
     footage: "the kind of footage",
-    keep: "what you pinned",
     length: "length",
     max_pause: "the longest pause",
     photos: "“Photos”",
@@ -24,7 +23,9 @@ for (const [kind, { name }] of KINDS) OPTION_NAMES.set(`footage="${kind}"`, `the
  * @param {string} message
  */
 export function inPageWords(message) {
-  const listed = message.replace("`cutdown render CUT.json --list-unused`", "the Files tab");
+  const listed = message
+    .replace("`cutdown render CUT.json --list-unused`", "the Files tab")
+    .replace("`keep` takes one by name", "the Files tab can add one");
   return listed.replace(/`([a-z_]+(?:=[^`]+)?)`/g, (_, option, place) => {
     const name = OPTION_NAMES.get(option) ?? `--${option.replaceAll("_", "-").replace("=", " ")}`;
     return place ? name : name[0].toUpperCase() + name.slice(1);
