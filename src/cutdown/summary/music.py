@@ -10,18 +10,18 @@ from cutdown.summary.leeway import leeway_of_choice
 from cutdown.summary.settings import SETTINGS, SummarySettings
 
 
-def settings_for(track: Track | None) -> SummarySettings:
+def settings_for(track: Track | None, settings: SummarySettings = SETTINGS) -> SummarySettings:
     """Slower music gets longer clips, wherever the footage leaves their length open."""
     if track is None:
-        return SETTINGS
-    pace, usual = pace_of(track), SETTINGS.windows
+        return settings
+    pace, usual = pace_of(track), settings.windows
     windows = replace(
         usual,
         shortest_seconds=max(usual.shortest_seconds, pace * usual.shortest_seconds),
         longest_seconds=pace * usual.longest_seconds,
         clips_per_root_second=usual.clips_per_root_second / pace,
     )
-    return replace(SETTINGS, windows=windows)
+    return replace(settings, windows=windows)
 
 
 def set_to_music(cut: Cut, track: Track | None, assigned: Assignment, choice: Choice) -> Cut:
