@@ -1,4 +1,5 @@
 // What a task on the server is doing, and what it has to say.
+import { KINDS } from "#page/model/made-by.js";
 import { find, make, setText } from "#page/view/dom.js";
 
 const BYTES_IN_MEGABYTE = 1e6;
@@ -7,24 +8,24 @@ const OPTION_NAMES = new Map(
   Object.entries({
     about: "a subject",
     footage: "the kind of footage",
-    keep: "what you pinned",
     length: "length",
     max_pause: "the longest pause",
     photos: "“Photos”",
     region: "a region",
     skip: "what you dropped",
-    'footage="fixed"': "the kind “Fixed camera”",
-    'footage="talk"': "the kind “Talk”",
     'length="auto"': "the length “auto”",
   }),
 );
+for (const [kind, { name }] of KINDS) OPTION_NAMES.set(`footage="${kind}"`, `the kind “${name}”`);
 
 /**
  * A message of the command's, in the page's words.
  * @param {string} message
  */
 export function inPageWords(message) {
-  const listed = message.replace("`cutdown render CUT.json --list-unused`", "the Files tab");
+  const listed = message
+    .replace("`cutdown render CUT.json --list-unused`", "the Files tab")
+    .replace("`keep` takes one by name", "the Files tab can add one");
   return listed.replace(/`([a-z_]+(?:=[^`]+)?)`/g, (_, option, place) => {
     const name = OPTION_NAMES.get(option) ?? `--${option.replaceAll("_", "-").replace("=", " ")}`;
     return place ? name : name[0].toUpperCase() + name.slice(1);
