@@ -116,7 +116,8 @@ def test_work_shows_progress_can_be_cancelled_and_loses_no_edit(tab, cut, tmp_pa
 
         tab.click("#crop")
         tab.says("#finish-stages", "50%")
-        tab.command("drop")
+        tab.run("document.activeElement.blur()")
+        tab.press("x")
         choose_shape(tab, "S")
         may_end.set()
         after = saved(tab, path)
