@@ -76,7 +76,9 @@ def glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimp
 
 def place_worth(interest: Array, frame: SlidingFrame) -> Array:
     """For each picture's interest along the axis, what each place of the frame is worth."""
-    shares = interest / np.maximum(interest.sum(axis=1, keepdims=True), 1)
+    # What every place has, as from a horizon or from ripples, would only dilute the subject.
+    standing_out = interest - interest.min(axis=1, keepdims=True)
+    shares = standing_out / np.maximum(standing_out.sum(axis=1, keepdims=True), 1)
     near_middle = 1 - np.abs(frame.places - 0.5) * 2
     return np.asarray(shares @ frame.worth_of(PLACES) + settings.CROP.middle_worth * near_middle)
 
