@@ -191,7 +191,7 @@ def _with_focus_of_both(earlier: Piece, later: Piece) -> Clip:
 def _follows_on(earlier: Piece, later: Piece) -> bool:
     return (
         earlier.video is later.video
-        and (earlier.stop, earlier.end) == (later.first, later.start)
+        and earlier.end == later.start  # they may meet within a held frame, which both then have
         and earlier.clip.speed == later.clip.speed
     )
 

@@ -151,7 +151,8 @@ def _face_map(face: Face) -> Array:
     def covered(middle: float, side: float) -> Array:
         return np.asarray(np.clip((side / 2 - np.abs(PLACES - middle)) * GRID + 0.5, 0, 1))
 
-    return face.confidence * np.outer(covered(face.y, face.height), covered(face.x, face.width))
+    rows, columns = covered(face.y, face.height), covered(face.x, face.width)
+    return np.asarray(face.confidence * np.outer(rows, columns))
 
 
 def _movement(earlier: Array | None, later: Array | None) -> tuple[float, Array]:
@@ -177,5 +178,5 @@ def _on_grid(values: Array) -> Array:
 
 
 def _as_bytes(maps: list[list[Array]]) -> Array:
-    shares = np.reshape(maps, (-1, len(_KINDS), GRID, GRID))
+    shares = np.array(maps).reshape(-1, len(_KINDS), GRID, GRID)
     return np.asarray(np.round(shares * _LEVELS), np.uint8)

@@ -14,17 +14,19 @@ class InterestSettings:
     faces: float = 2.0
     heads: float = 0.5
     heads_first: float = 1.5
+    """In place of `heads`, where the frame is lower than a person who stands."""
     figures: float = 1.0
     vehicles: float = 0.3
     boldness: float = 1.0
+    """So that a boat, a flower or a flame is framed too, though no network knows it."""
     movement: float = 0.5
     watched_movement: float = 2.0
     """Before a camera that keeps still, what moves is the visitor, and is no trick of parallax."""
     still_camera_share: float = 0.002
     """Of the picture's side. Such a camera moves less than this between two sightings."""
     clear_share: float = 0.004
-    clear_head_share: float = 0.001
     """A cue that covers this share of the picture counts half."""
+    clear_head_share: float = 0.001
     contrast: float = 2.0
     """Cues are raised to this power, so that a faint haze does not outweigh a small sure thing."""
     moving_gain: float = 3.0

@@ -51,7 +51,7 @@ def find_faces(picture: Image.Image) -> list[Face]:
     found /= np.tile(pixels.shape[2:0:-1], 2)
     faces: list[Face] = []
     for row in np.argsort(-confidences[rows, columns]):
-        face = Face(*found[row].tolist(), float(confidences[rows[row], columns[row]]))
+        face = Face._make([*found[row].tolist(), float(confidences[rows[row], columns[row]])])
         if not any(_lies_on(face, surer) for surer in faces):
             faces.append(face)
     return faces

@@ -1,4 +1,4 @@
-"""Tells where a crop would lose the point: writing that is there to be read, or a wide group. Pure."""
+"""Tells where a crop would lose the point: writing, or a wide group. Pure."""
 
 import numpy as np
 

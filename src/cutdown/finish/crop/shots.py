@@ -1,7 +1,7 @@
 """Each clip as shots, with what every place of the frame is worth at each step of time."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -140,7 +140,7 @@ def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: Footage
     if not len(seen.seconds):  # it cannot be decoded, and rendering will say so
         return Shot(clip, start, end, np.zeros((count, len(footage.frame.places))), True)
     seconds = start + (np.arange(count) + 0.5) * (end - start) / count
-    first, stop = seen.seconds.searchsorted(start), seen.seconds.searchsorted(end, "right")
+    first, stop = bisect_left(seen.seconds, start), bisect_right(seen.seconds, end)
     if first == stop:  # too short to have been seen
         first, stop = 0, len(seen.seconds)
     rows = first + nearest(seen.seconds[first:stop], seconds)

@@ -43,7 +43,7 @@ class Examples:
         return np.asarray(self._spoiled(picture)), wanted, known
 
     def _paste(self, picture: Image.Image, scale: float, wanted: Array, known: Array) -> None:
-        lesson = self._lessons[self._random.integers(len(self._lessons))]
+        lesson = self._lessons[int(self._random.integers(len(self._lessons)))]
         size = np.maximum(np.multiply(lesson.picture.size, scale).round(), 1).astype(int)
         corner = ((SIDE - size) * self._random.random(2)).astype(int)
         scaled, boxes = lesson.picture.resize(tuple(size), Image.Resampling.BILINEAR), lesson.boxes
@@ -64,7 +64,7 @@ class Examples:
     def _write(self, picture: Image.Image, wanted: Array, known: Array) -> None:
         random, pen = self._random, ImageDraw.Draw(picture)
         pixels = round(np.exp(random.uniform(*np.log(_LETTER_PIXELS))))
-        font = ImageFont.truetype(self._fonts[random.integers(len(self._fonts))], pixels)
+        font = ImageFont.truetype(self._fonts[int(random.integers(len(self._fonts)))], pixels)
         left, top = random.uniform(-0.1, 0.7, 2) * SIDE
         ground = np.asarray(picture.convert("L"))[max(0, int(top)) :, max(0, int(left)) :]
         ink = self._colour(0, 70) if ground[:pixels].mean() > 128 else self._colour(170, 256)

@@ -70,7 +70,10 @@ def fit_figures(examples: Examples, steps: int = STEPS) -> Figures:
     network = Figures().eval()  # the backbone keeps its own statistics
     network.head.train()
     backbone = [*network.middle.parameters(), *network.coarse.parameters()]
-    groups = [{"params": network.head.parameters()}, {"params": backbone, "lr": _BACKBONE_RATE}]
+    groups: list[dict[str, Any]] = [
+        {"params": network.head.parameters()},
+        {"params": backbone, "lr": _BACKBONE_RATE},
+    ]
     optimizer = torch.optim.AdamW(groups, _HEAD_RATE, fused=True)
     schedule = warm_cosine_schedule(optimizer, steps)
     for _ in range(steps):
