@@ -178,5 +178,5 @@ def _on_grid(values: Array) -> Array:
 
 
 def _as_bytes(maps: list[list[Array]]) -> Array:
-    shares = np.array(maps).reshape(-1, len(_KINDS), GRID, GRID)
+    shares: Array = np.array(maps).reshape(-1, len(_KINDS), GRID, GRID)
     return np.asarray(np.round(shares * _LEVELS), np.uint8)
