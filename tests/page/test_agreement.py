@@ -18,7 +18,7 @@ from footage import write_clock
 from cutdown import Clip, Cut, Event, Sentence
 from cutdown.core.cut import MadeBy
 from cutdown.core.rallies import rallies_of, seconds_in_play
-from cutdown.export.captions import SpokenWords, label_captions
+from cutdown.export.captions import SpokenWords, label_captions, spoken_captions
 from cutdown.export.playlist import Sources, resolve, unbroken
 from cutdown.page.contents import describe_sources
 
@@ -93,3 +93,11 @@ def test_the_words_that_are_ticked_are_those_that_are_captioned(sound_file, tmp_
                 assert captioned == Counter(row["heard"].split()), shown["seed"]
             elif row["share"] in (0, 1):
                 assert set(captioned) == set(row["heard"].split()), shown["seed"]
+
+
+def test_a_split_within_a_held_frame_loses_no_word_of_the_captions(tmp_path):
+    source = write_clock(tmp_path / "a.mp4", 2, rate=2)
+    clips = [Clip(source, 0, 0.4), Clip(source, 0.4, 0.8), Clip(source, 0.8, 2)]
+    cut = Cut(clips, transcript=[Sentence(source, 0.1, 1.5, "One two three.")])
+    cues = spoken_captions(cut, resolve(clips, Sources(cut)))
+    assert [cue.text for cue in cues] == ["One two three."]
