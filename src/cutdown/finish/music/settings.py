@@ -21,13 +21,13 @@ class MusicSettings:
     comma_seconds: float = 0.35
     """A shorter pause lies within a phrase, and is no place for a cut."""
 
-    # What the search weighs. A cut that misses the beat costs 1.
+    # What the search weighs. A cut that misses the beat costs 1 more than any that does not.
     missed_seconds: float = 0.06
     """A cut this far from a beat has missed it. A nearer one costs the square of its share."""
     on_beat_seconds: float = 0.03
     """Copying packets is given up if fewer cuts would be this near a beat."""
-    weak_beat_cost: float = 0.3
-    """For the weakest beat. The strongest, which often begins a bar, costs nothing."""
+    weak_beat_cost: float = 0.8
+    """For the least sure beat. The surest, which often begins a bar, costs nothing."""
     moved_cost: float = 0.15
     """For each second that an end moves."""
     drift_cost: float = 0.2

@@ -29,7 +29,7 @@ class Measures(NamedTuple):
     beats: Array
     """Their times, or none if the track has no beat."""
     accents: Array
-    """For each beat, how strongly it is played, from 0 to 1."""
+    """For each beat, how surely a listener feels it, from 0 to 1."""
     repeat_seconds: Array
     """From the second time, it can go back to the first unnoticed."""
     decibels: float
@@ -82,7 +82,7 @@ def read_track(path: Path, *, cache: bool = True) -> Track:
     return Track(video, measures)
 
 
-@fact(version=2, depends_on=lambda *_: (beats.BEATS, REPEAT))
+@fact(version=3, depends_on=lambda *_: (beats.BEATS, REPEAT))
 def _measure(video: Video, *, cache: bool) -> Measures:
     track = next(own for own in video.source.sounds if own.default)
     powers = band_powers(video, track)
