@@ -6,6 +6,7 @@ import threading
 import pytest
 from browsing import eventually, serving
 from footage import overlap, scene, steady, write
+from pictures import view, write_photo
 from selenium.webdriver import Keys
 
 import cutdown
@@ -18,11 +19,11 @@ from cutdown.core.cut import Importance
 @pytest.fixture(scope="module")
 def yard(media):
     """A fixed camera. Something crosses the top at 8 s, and the bottom at 28 s."""
-    view = scene(5)(0)
+    empty = scene(5)(0)
 
     def paint(number, seconds):
-        picture = view.copy()
-        for start, top in ((8, 5), (28, len(view) - 35)):
+        picture = empty.copy()
+        for start, top in ((8, 5), (28, len(empty) - 35)):
             if start <= seconds < start + 4:
                 picture[top : top + 30, round((seconds - start) * 44) :][:, :16] = 255
         return picture
@@ -114,6 +115,27 @@ def test_a_region_is_dragged_or_moved_by_keys(tab, yard, tmp_path):
         saved_when(path, lambda cut: visits(cut) == [False, True])
         tab.click("#region-clear")
         saved_when(path, lambda cut: visits(cut) == [True, True])
+
+
+def test_photos_are_switched_on_and_one_that_was_left_out_is_added(tab, trip):
+    for number in range(3):
+        write_photo(trip.with_name(f"{number}.jpg"), view(number), 10 * number)
+    path = trip.parent.with_name(f"{trip.parent.name}.summary.json")
+    with serving(trip.parent) as server:
+        tab.open(server.url, (1366, 800))
+        tab.until("$('#welcome')")
+        tab.click("#welcome-choose")
+        tab.fill("#choose-length", "6s")
+        tab.says("#toast", "Chosen again")
+        tab.click("#choose-photos")
+        before = saved_when(path, lambda cut: len(cut.sources) == 4)
+        tab.click("#files-tab")
+        tab.until("$$('.file canvas').filter((canvas) => canvas.width).length === 4")
+        tab.run("$$('.left-out .take').find((button) => button.textContent === 'Add').click()")
+        after = saved_when(path, lambda cut: len(cut.clips) > len(before.clips))
+    (added,) = (clip for clip in after.clips if clip.pinned)
+    assert added.source in before.unused_sources()
+    assert (added.source.suffix, added.duration_seconds) == (".jpg", 3)
 
 
 def test_the_saved_page_lists_every_file_and_takes_in_its_best_moment(tab, trip, tmp_path):

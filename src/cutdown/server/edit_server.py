@@ -109,9 +109,10 @@ class EditServer:
         if order.cut is None:
             self._first_choices = order.choices
             self._background.start(self._begin)
-        else:
-            work = self._rehearse if order.is_rehearsal else self._choose_again
-            self._background.start(partial(work, order.cut, order.choices))
+        elif not order.is_rehearsal:
+            self._background.start(partial(self._choose_again, order.cut, order.choices))
+        elif not self._background.is_busy:
+            self._background.start(partial(self._rehearse, order.cut, order.choices))
         return await run_in_threadpool(self._status, request)
 
     def _cancel(self, request: Request) -> Response:

@@ -52,6 +52,10 @@ class Task(logging.Handler):
         status: Json = {"number": self.number, "state": state, "stages": stages}
         return status | {"messages": self.messages()} | self._outcome
 
+    @property
+    def is_running(self) -> bool:
+        return self._state == "running"
+
     def messages(self) -> list[Json]:
         return [
             {"text": text, "isWarning": is_warning}
@@ -135,6 +139,10 @@ class Background:
         self._folder = folder
         self.task: Task | None = None
         self._starting = threading.Lock()
+
+    @property
+    def is_busy(self) -> bool:
+        return self.task is not None and self.task.is_running
 
     def start(self, work: Callable[[], Json]) -> Task:
         with self._starting:
