@@ -176,7 +176,7 @@ def _summarize_with(
     album: Album, files: list[Video], options: SummaryOptions, resources: Resources, method: Method
 ) -> Cut:
     track = read_track(options.music) if options.music else None
-    settings = settings_for(track)
+    settings = settings_for(track, SETTINGS)
     pace = settings.windows.shortest_seconds / SETTINGS.windows.shortest_seconds
     shown_seconds = min(pace * PHOTOS.shown_seconds, PHOTOS.longest_seconds)
     offer = offer_of(album, files, options, shown_seconds)
