@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from browsing import eventually, serving
 from footage import RATE, SAMPLE_RATE, frames_of, noise, scene, sound_of, write_scenes, write_sound
+from pictures import write_heic
 from PIL import Image, ImageFilter
 from selenium.webdriver import Keys
 
@@ -37,7 +38,7 @@ def film(tmp_path_factory):
 
     video = write_scenes(folder / "a.mp4", [(scene(3), 5), (scene(4), 3)], tone, prepare=tag)
     Image.fromarray(scene(6)(0)).save(folder / "b.png")
-    Image.fromarray(scene(7)(0)).save(folder / "c.heic", "JPEG")
+    write_heic(folder / "c.heic", Image.fromarray(scene(7)(0)))
     clips = [
         Clip(video, 1, 5, focus=[(1.5, 0, 0, 0.375, 1), (4.5, 0.7, 0.2, 0.3, 0.8)]),
         Clip(video, 5, 7),
@@ -141,6 +142,7 @@ def test_a_page_that_is_passed_on_leaks_no_folder_and_applies_nothing_twice(tab,
     assert "music" not in tab.text("#trouble-text")
 
     shutil.copy(film / "my #1 song.wav", tmp_path)
+    Image.new("RGB", (300, 200)).save(tmp_path / "b.png")  # not the photo of that name
     assert_shows(tab.reload(), frames, 7, 2, 0)
     tab.until("$('#music').readyState")
     tab.command("play")
