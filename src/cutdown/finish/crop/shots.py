@@ -1,7 +1,7 @@
 """Each clip as shots, with what every place of the frame is worth at each step of time."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -76,7 +76,9 @@ def glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimp
 
 def place_worth(interest: Array, frame: SlidingFrame) -> Array:
     """For each picture's interest along the axis, what each place of the frame is worth."""
-    shares = interest / np.maximum(interest.sum(axis=1, keepdims=True), 1)
+    # What every place has, as from a horizon or from ripples, would only dilute the subject.
+    standing_out = interest - interest.min(axis=1, keepdims=True)
+    shares = standing_out / np.maximum(standing_out.sum(axis=1, keepdims=True), 1)
     near_middle = 1 - np.abs(frame.places - 0.5) * 2
     return np.asarray(shares @ frame.worth_of(PLACES) + settings.CROP.middle_worth * near_middle)
 
@@ -138,7 +140,7 @@ def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: Footage
     if not len(seen.seconds):  # it cannot be decoded, and rendering will say so
         return Shot(clip, start, end, np.zeros((count, len(footage.frame.places))), True)
     seconds = start + (np.arange(count) + 0.5) * (end - start) / count
-    first, stop = seen.seconds.searchsorted(start), seen.seconds.searchsorted(end, "right")
+    first, stop = bisect_left(seen.seconds, start), bisect_right(seen.seconds, end)
     if first == stop:  # too short to have been seen
         first, stop = 0, len(seen.seconds)
     rows = first + nearest(seen.seconds[first:stop], seconds)
