@@ -79,7 +79,7 @@ class Rules:
     later_from_seconds: float = 300
     """Less footage than this is looked at afresh, and so gives just what the command would."""
     least_frame_pixels: float = 7e5
-    """Of that allowance, a frame takes at least this much, as to judge it costs the same at any size."""
+    """A frame takes at least so much of that allowance: judging it costs the same at any size."""
     edited_changes: int = 3
     """Fewer changes of shot than this may be flashes in one long take."""
     most_rounds: int = 12
