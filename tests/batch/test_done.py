@@ -86,7 +86,8 @@ def test_a_video_that_does_not_match_its_cut_is_never_done(batch, cut_file, capl
     edit(cut_file)
     assert "does not match trip.summary.json" in batch().error
     Cut.load(cut_file).render(video, force=True)
-    assert [path.suffix for path in batch().written] == [".html"]
+    assert batch().status == "skipped"  # the page was renewed with its video
+    assert Cut.load(cut_file).signature() in video.with_suffix(".html").read_text()
     batch(video=False, force=True)
     assert "trip.summary.mp4 is kept, though it does not match" in caplog.text
     assert batch().status == "failed"

@@ -19,7 +19,7 @@ SQUARE = HEIGHT / WIDTH
 def cut(clock_video, tmp_path_factory):
     """A pan from the left edge to the right, then a photo. The music plays two and a half times."""
     folder = tmp_path_factory.mktemp("finished")
-    Image.new("RGB", (4 * HEIGHT, 2 * HEIGHT), "teal").save(folder / "photo.jpg")
+    Image.new("RGB", (4 * HEIGHT, HEIGHT), "teal").save(folder / "photo.jpg")
     pan = [(2, 0, 0, SQUARE, 1), (4, 1 - SQUARE, 0, SQUARE, 1)]
     clips = [Clip(clock_video, 2, 6, focus=pan), Clip(folder / "photo.jpg", 0, 3)]
     cut = Cut(clips, aspect="1:1", voices=[Voice(clock_video, 3, 4)])

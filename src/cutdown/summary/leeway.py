@@ -89,7 +89,7 @@ def _by_file(
     spans: Mapping[Path, Iterable[Span]], analyses: Mapping[Path, Analysis]
 ) -> dict[Path, SpanSet]:
     """From each recording's clock to those of its files."""
-    by_file = {}
+    by_file: dict[Path, SpanSet] = {}
     for path, own in spans.items():
         video = analyses[path].video
         by_file |= {part.video.source.path: SpanSet() for part in video.parts}

@@ -26,7 +26,7 @@ def write_otio(rendering: Rendering, draft: Path) -> None:
         ),
     }
     draft.write_bytes(json.dumps(document, indent=2).encode())
-    warn_of_losses(rendering, carried=("music",))
+    warn_of_losses(rendering, carried=["music"])
 
 
 def _markers(timeline: Timeline) -> list[Node]:

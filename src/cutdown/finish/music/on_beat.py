@@ -62,7 +62,7 @@ def _span(clip: Clip) -> Span:
 
 def _on_frames(clip: Clip, frames: Edges) -> Clip:
     """As it will be played: it has the frames that begin within it."""
-    later = frames.starts.searchsorted(clip.start_seconds - TOLERANCE_SECONDS)
+    later = int(frames.starts.searchsorted(clip.start_seconds - TOLERANCE_SECONDS))
     start = float(frames.starts[min(later, len(frames.starts) - 1)])
     end = frames.end_after(max(clip.end_seconds - TOLERANCE_SECONDS, start + TOLERANCE_SECONDS))
     return replace(clip, start_seconds=start, end_seconds=end)

@@ -48,7 +48,7 @@ def best_repeat(levels: Array, powers: Array, beats: Array) -> tuple[float, floa
     if (in_bars := lengths % REPEAT.bar_beats == 0).any():
         costs[~in_bars] = np.inf
     first, second = np.unravel_index(costs.argmin(), costs.shape)
-    return beats[early[first]], beats[late[second]], ends
+    return float(beats[early[first]]), float(beats[late[second]]), ends
 
 
 def _around(levels: Array, times: Array) -> Array:
@@ -56,4 +56,4 @@ def _around(levels: Array, times: Array) -> Array:
     radius = round(REPEAT.compared_seconds / STEP_SECONDS)
     offsets = np.arange(-radius, radius, REPEAT.compared_steps)
     steps = np.round(times / STEP_SECONDS).astype(int)[:, None] + offsets
-    return levels[steps.clip(0, len(levels) - 1)].reshape(len(times), -1).astype(float)
+    return np.asarray(levels[steps.clip(0, len(levels) - 1)].reshape(len(times), -1), float)

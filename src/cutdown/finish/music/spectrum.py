@@ -50,4 +50,4 @@ def _mel_weights() -> Array:
     mels = np.log1p(np.fft.rfftfreq(_WINDOW_SAMPLES, 1 / _RATE) / _MEL_CORNER_HERTZ)
     lowest = np.log1p(_LOWEST_HERTZ / _MEL_CORNER_HERTZ)
     centres, spacing = np.linspace(lowest, mels[-1], _BANDS, retstep=True)
-    return np.maximum(0, 1 - np.abs(mels[:, None] - centres) / spacing).astype(np.float32)
+    return np.asarray(np.maximum(0, 1 - np.abs(mels[:, None] - centres) / spacing), np.float32)

@@ -80,7 +80,7 @@ def _hear(video: Video, tracks: Sequence[SoundTrack], stretches: Array, *, cache
 
 
 def _level(frame_decibels: Array) -> float:
-    return float(decibels(np.mean(10 ** (frame_decibels / 10))))
+    return float(10 * np.log10(np.mean(10 ** (frame_decibels / 10))))
 
 
 def _outbursts(samples: Array, first_frame: int) -> list[Span]:
