@@ -66,8 +66,6 @@ def encode_picture(
     # Closed captions travel on the frames, so none of those may go.
     has_closed_captions = any(CAPTIONS in piece.video.source.records for piece in film.pieces)
 
-    title_stamp = round(FADE_SECONDS[1] / tick) if film.title else 0
-
     def lettered(pictures: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
         for picture in pictures:
             picture.time_base = tick
@@ -77,7 +75,9 @@ def encode_picture(
 
     def packets() -> Generator["av.Packet[Any]", None, None]:
         with closing(ahead(_pictures(film.pieces, stamps, canvas), _FRAMES_AHEAD)) as decoded:
-            pictures = lettered(_repeated_until(title_stamp, decoded, int(stamps[-1]), tick))
+            pictures = lettered(
+                _repeated_under_title(decoded, int(stamps[-1]), tick) if film.title else decoded
+            )
             if is_still and is_costly and film.speech and not has_closed_captions:
                 pictures = still_footage.without_repeats(pictures)
             yield from _encoded(stream, pictures, int(stamps[-1]))
@@ -85,11 +85,11 @@ def encode_picture(
     return packets()
 
 
-def _repeated_until(
-    last_stamp: int, pictures: Iterator[av.VideoFrame], end_stamp: int, tick: Fraction
+def _repeated_under_title(
+    pictures: Iterator[av.VideoFrame], end_stamp: int, tick: Fraction
 ) -> Iterator[av.VideoFrame]:
     """A frame that is held is repeated, so that a title can fade on it."""
-    step = round(1 / (_FADE_RATE * tick))
+    step, last_stamp = round(1 / (_FADE_RATE * tick)), round(FADE_SECONDS[1] / tick)
     for picture, following in pairwise(chain(pictures, [None])):
         assert picture is not None
         stop = min((following.pts or 0) if following else end_stamp, last_stamp + 2 * step)
