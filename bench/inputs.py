@@ -39,6 +39,22 @@ RALLIES = {
     "play-4k-hevc": ("4k-hevc", 20, None),
     "play-360p-1h": ("360p-1h", 3600, None),
 }
+FOLDER = Path("folder")
+# (footage, start, seconds, whether the phone is upright): three minutes in all
+FOLDER_CLIPS = (
+    ("handheld/playing_ball", 0, 12, False),
+    ("handheld/playing_ball", 25, 20, True),
+    ("handheld/playing_ball", 55, 8, False),
+    ("handheld/playing_ball", 75, 22, False),
+    ("handheld/paluma_jump", 0, 14, True),
+    ("handheld/paluma_jump", 25, 18, False),
+    ("handheld/paluma_jump", 60, 16, True),
+    ("real/canoe", 0, 10, False),
+    ("real/canoe", 18, 20, False),
+    ("real/windy_street", 0, 15, False),
+    ("real/windy_street", 30, 9, True),
+    ("real/trembling_hall", 10, 16, False),
+)
 
 
 def ffmpeg(*arguments: object) -> None:
@@ -51,6 +67,8 @@ def make_those_named(paths: list[Path], data: Path) -> None:
             make(path.stem, data)
         elif path.stem in RALLIES:
             make_rally(path.stem, data)
+        elif path == FOLDER:
+            make_folder(data)
 
 
 def make(name: str, data: Path) -> Path:
@@ -89,6 +107,27 @@ def make_rally(name: str, data: Path) -> Path:
         ffmpeg("-i", rally, "-t", min(60, seconds), "-vf", graph, *encoder.split(), once)
         _loop([once], seconds, path)
     return path
+
+
+def make_folder(data: Path) -> None:
+    """A phone stores an upright clip on its side, and notes how to turn it."""
+    FOLDER.mkdir(exist_ok=True)
+    size, *_, encoder = RECIPES["home-h264"]
+    once, whole = Path("part-once.mp4"), Path("part-whole.mp4")
+    sound = next((data / "videos").glob("*.webm"))
+    for number, (name, start, seconds, is_upright) in enumerate(FOLDER_CLIPS):
+        if (path := FOLDER / f"clip-{number:02}.mp4").exists():
+            continue
+        on_its_side = "crop=ih*9/16:ih,transpose," * is_upright
+        graph = f"{on_its_side}scale={size},setsar=1,noise=alls=3:allf=t"
+        ffmpeg(
+            *("-ss", start, "-i", data / f"{name}.mp4", "-ss", 4 * number, "-i", sound),
+            *("-map", "0:v", "-map", "1:a", "-t", seconds, "-ar", 48000, "-ac", 2),
+            *("-vf", graph, *encoder.split(), once),
+        )
+        ffmpeg("-i", once, "-c", "copy", "-metadata:s:v", f"rotate={90 * is_upright}", whole)
+        whole.rename(path)
+        once.unlink()
 
 
 def seconds_of(path: Path) -> float:

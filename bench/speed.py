@@ -27,6 +27,7 @@ QUICK = (
     "summarize phone-30s",
     "summarize 360p-6m",
     "summarize home-h264 phone-30s --join",
+    "summarize folder --join --length 30s",
     "summarize phone-30s --method rs-sum",
     "summarize phone-30s --about a ball",
     "summarize feeder.mp4",
@@ -42,6 +43,8 @@ QUICK = (
 
 def decode(*paths: Path) -> Peer:
     def seconds(path: Path) -> float:
+        if path.is_dir():
+            return sum(map(seconds, path.iterdir()))
         length = inputs.seconds_of(path)
         part = min(length, LONGEST_DECODE_SECONDS)
         return timed(*FFMPEG, "-t", part, "-i", path, *NOWHERE) * length / part
@@ -74,6 +77,8 @@ def summaries(data: Path, peers: str | None) -> Iterator[Case]:
     yield cutting("phone-30s", "summarize", [phone], method="rs-sum")
     yield cutting("phone-30s", "summarize", [phone], about="a ball")
     yield cutting("home-h264 phone-30s", "summarize", [Path("home-h264.mp4"), phone], join=True)
+    yield cutting("folder", "summarize", [inputs.FOLDER], join=True, length="30s")
+    yield cutting("folder", "summarize", [inputs.FOLDER], join=True, length="30s", video=False)
     for path in (data / "fixed" / "feeder.mp4", data / "talk" / "lecture.mp4"):
         yield cutting(path.name, "summarize", [path])
     others = [

@@ -20,7 +20,7 @@ from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame, read_in_parallel
 from cutdown.video.source import Source
 
-# About a quarter of a second of decoding. Beyond it, keyframes stand in for middle frames.
+# About a quarter of a second of decoding, in all. Beyond it, keyframes stand in for middle frames.
 _CHEAP_PIXELS = 1.5e8
 _QUALITY = 72
 
@@ -54,7 +54,8 @@ def stills(
         elif video.source.has_picture:
             others[video].append(number)
     for video, numbers in others.items():
-        frames = _telling_frames(video, [pieces[number] for number in numbers])
+        own = [pieces[number] for number in numbers]
+        frames = _telling_frames(video, own, _CHEAP_PIXELS / len(others))
         for number, frame in zip(numbers, frames, strict=True):
             wanted[number] = _in_focus(pieces[number], frame)
     return _make(wanted, box, quality)
@@ -90,13 +91,13 @@ def _at_contact(event: Event, video: Video) -> _Still | None:
     return _Still(video, frame, crop if is_in_picture else _WHOLE)
 
 
-def _telling_frames(video: Video, pieces: list[Piece]) -> list[int]:
+def _telling_frames(video: Video, pieces: list[Piece], most_pixels: float) -> list[int]:
     """Each piece's middle frame; or, where that would be slow to reach, a keyframe within it."""
     index = video.index
     firsts, stops = np.array([(piece.first, piece.stop) for piece in pieces]).T
     frames = (firsts + stops - 1) // 2
     packets_to_decode = (index.packet_of[frames] - index.entry_of[frames]).sum()
-    if packets_to_decode * video.pixels_per_frame > _CHEAP_PIXELS and len(index.keyframes):
+    if packets_to_decode * video.pixels_per_frame > most_pixels and len(index.keyframes):
         keys = index.keyframes[nearest(index.keyframes, frames)]
         frames = np.where((keys >= firsts) & (keys < stops), keys, firsts)
     return [int(frame) for frame in frames]

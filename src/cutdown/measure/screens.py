@@ -3,7 +3,7 @@
 No one sign is enough: a screen is flat, or frozen, or is redrawn without ever being seen to move.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -104,13 +104,17 @@ def is_frozen(thumbnails: Array) -> bool:
 
 
 def is_redrawn(
-    seen: Mapping[int, Array], look_again: Callable[[list[int]], Mapping[int, Array]]
+    seen: Mapping[int, Array],
+    look_again: Callable[[list[int]], Iterable[tuple[int, Array]]],
+    most_looks: int,
 ) -> bool:
     """Whether the picture keeps changing, yet is never seen to move.
 
     Args:
         seen: RGB pictures by the numbers of their frames, in order.
-        look_again: For some of those numbers, gives the picture and the one a moment later.
+        look_again: For some of those numbers, gives each with its picture and the one a moment
+            later. It is read only as far as the answer is in doubt.
+        most_looks: How many of the numbers it gives, at most.
     """
     pictures = np.array(list(seen.values()))
     shares = dict(zip(list(seen)[1:], redrawn_shares(pictures).tolist(), strict=True))
@@ -124,11 +128,12 @@ def is_redrawn(
     ]
     if len(changed) < SCREENS.least_slides:
         return False
-    sudden = [
-        redrawn_shares(pair)[0] < SCREENS.most_continued_share * shares[number]
-        for number, pair in look_again(changed).items()
-    ]
-    return bool(sum(sudden) >= max(SCREENS.least_slides, SCREENS.least_sudden_share * len(sudden)))
+    sudden: list[bool] = []
+    for number, pair in look_again(changed):
+        sudden.append(bool(redrawn_shares(pair)[0] < SCREENS.most_continued_share * shares[number]))
+        if most_looks - sudden.count(False) < SCREENS.least_sudden_share * most_looks:
+            return False
+    return sum(sudden) >= max(SCREENS.least_slides, SCREENS.least_sudden_share * len(sudden))
 
 
 def is_new_slide(changed_shares: Array) -> Array:

@@ -37,6 +37,7 @@ from cutdown.summary.spans import TypedSpans, kept_and_skipped
 from cutdown.summary.tight.edit import tight_choice, with_tight_words
 from cutdown.summary.tight.tightening import tightening_of
 from cutdown.video.collection import as_paths, open_in_filmed_order, still_readable
+from cutdown.video.kept_frames import keeping_frames
 from cutdown.video.names import short_names
 from cutdown.video.opening import Video
 from cutdown.video.recordings import Place, Recordings, find_recordings
@@ -166,7 +167,8 @@ def summarize_videos(
     while True:
         album = recalled("album", files, partial(read_album, files, resources))
         try:
-            return _summarize_with(album, files, options, resources, method)
+            with keeping_frames():
+                return _summarize_with(album, files, options, resources, method)
         except DamagedBursts as damage:
             readable = album.starts.keys() - damage.paths
             files = [file for file in files if file.source.path in readable]

@@ -13,6 +13,7 @@ from av.container import InputContainer
 from cutdown.core.arrays import Array
 from cutdown.core.threads import cores, map_with_tool, stop_if_abandoned
 from cutdown.video.index import Index
+from cutdown.video.kept_frames import Pictures, kept_or_decoded
 from cutdown.video.opening import Video
 from cutdown.video.packets import NO_STAMP
 from cutdown.video.source import JUMPING_CONTAINERS, MOST_PIXELS, demux, reopen
@@ -77,7 +78,7 @@ class Reader:
     Args:
         video: What to read. It must have a picture.
         rough: Skip deblocking in large video, which no small copy of the picture shows. A
-            photo is decoded at about a megapixel.
+            photo is decoded at about a megapixel. Such frames may be shared: draw on none.
         threads: For the decoder; by default, enough to fill this thread's cores.
     """
 
@@ -85,6 +86,7 @@ class Reader:
         video.source.require_picture()
         self.video = video
         self._rough = rough and min(video.source.stored_size) >= _ROUGH_SIDE_PIXELS
+        self._shares_frames = rough and not video.source.is_photo
         self._threads = threads or _decoder_threads()
         self._first_frames = np.array([part.first_frame for part in video.parts])
         self._file: _FileReader | _PhotoReader
@@ -109,13 +111,20 @@ class Reader:
     def frames(self, numbers: Iterable[int] | Array) -> Generator[Frame, None, None]:
         """The frames with these ascending numbers, less any that cannot be decoded."""
         wanted = np.fromiter(numbers, int)
+        if self._shares_frames:
+            pictures = kept_or_decoded(self.video, wanted, self._decoded)
+        else:
+            pictures = self._decoded(wanted)
+        for number, picture in pictures:
+            yield Frame(number, float(self.video.index.seconds[number]), picture)
+
+    def _decoded(self, wanted: Array) -> Pictures:
         owners = self._first_frames.searchsorted(wanted, side="right") - 1
         for owner in np.unique(owners).tolist():
             part = self.video.parts[owner]
             self._move_to(part.video)
             for number, picture in self._file.pictures(wanted[owners == owner] - part.first_frame):
-                number += part.first_frame
-                yield Frame(number, float(self.video.index.seconds[number]), picture)
+                yield part.first_frame + number, picture
 
     def _move_to(self, file: Video) -> None:
         if file is not self._file.video:

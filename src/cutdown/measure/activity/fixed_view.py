@@ -94,7 +94,8 @@ def read_viewpoint(analysis: Analysis) -> Viewpoint:
     camera = "held" if shifts is None else _camera(video, seen, shifts)
     if camera == "held":
         return Viewpoint(camera)
-    return Viewpoint(camera, screens.is_redrawn(seen, partial(_second_look, video, seen)))
+    look_again = partial(_second_look, video, seen)
+    return Viewpoint(camera, screens.is_redrawn(seen, look_again, _SECOND_LOOK))
 
 
 def _read(video: Video, frames: Array) -> dict[int, Array]:
@@ -109,13 +110,24 @@ def _read(video: Video, frames: Array) -> dict[int, Array]:
     return {number: picture for batch in batches for number, picture in batch.items()}
 
 
-def _second_look(video: Video, seen: dict[int, Array], numbers: list[int]) -> dict[int, Array]:
-    """For a few of these frames, its picture and the one a moment later."""
+def _second_look(
+    video: Video, seen: dict[int, Array], numbers: list[int]
+) -> Iterator[tuple[int, Array]]:
+    """A few of these frames, each with its picture and the one a moment later.
+
+    Those are dear, as they lie between keyframes, so they are decoded two at a time as needed.
+    """
     index = video.index
     chosen = [numbers[row] for row in spread(len(numbers), _SECOND_LOOK)]
-    soon = {number: index.frame_from(index.seconds[number] + _SOON_SECONDS) for number in chosen}
-    later = _read(video, np.unique(np.minimum(list(soon.values()), len(index.seconds) - 1)))
-    return {n: np.stack([seen[n], later[soon[n]]]) for n in chosen if soon[n] in later}
+    for first in range(0, len(chosen), 2):
+        soon = {
+            number: index.frame_from(index.seconds[number] + _SOON_SECONDS)
+            for number in chosen[first : first + 2]
+        }
+        later = _read(video, np.unique(np.minimum(list(soon.values()), len(index.seconds) - 1)))
+        for number in soon:
+            if soon[number] in later:
+                yield number, np.stack([seen[number], later[soon[number]]])
 
 
 def _are_unrelated(pictures: Array) -> bool:
@@ -165,7 +177,7 @@ def _camera(video: Video, seen: dict[int, Array], shifts: Array) -> Camera:
         return "still" if reach < VIEWPOINT.creeping_reach else "held"
     if reach > VIEWPOINT.trembling_reach or step < reach:
         return "held"
-    pairs = map(fine_details, _second_look(video, seen, list(seen)).values())
+    pairs = (fine_details(pair) for _, pair in _second_look(video, seen, list(seen)))
     quick = [np.linalg.norm(align(pair[1:], pair[0])[1]) for pair in pairs if not is_blank(pair[0])]
     is_quick = quick and strictness * np.median(quick) > VIEWPOINT.trembling_quick_share * step
     return "trembling" if is_quick else "held"
