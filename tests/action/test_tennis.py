@@ -123,6 +123,14 @@ def test_a_player_who_is_not_there_gets_a_message_and_no_strokes(rallies, caplog
     assert cutdown.spot(video, player="both").counts() == {"forehand": 8}
 
 
+def test_in_a_group_drill_whoever_hits_is_followed(rallies):
+    """Three players take turns, behind a coach who is nearer. This was not trained on."""
+    marks = [Mark("near", seconds, "forehand", False) for seconds in (0.1, 1.95, 3.93, 5.8, 7.72)]
+    events = cutdown.spot(rallies / "am_group_drill.mp4").events
+    assert sum(verdict.is_named for verdict in judge(events, marks)) >= 4
+    assert len(events) <= len(marks)
+
+
 def test_corrected_labels_come_back_as_training_clips(rallies, tmp_path):
     video = rallies / "am_wall_practice.mp4"
     cut = cutdown.spot(video, player="both")

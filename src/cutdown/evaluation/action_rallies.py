@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 _CLIPS, _MARKS = "tennis/clips", "tennis/rallies/strokes.csv"
 _PICKLEBALL_MARKS, _PICKLEBALL_VIDEOS = "real/pickleball_strokes.csv", "real/racket"
 # scripts/train_tennis.sh has the same background, and learns the same pickleball clips.
-_GRADED_PICKLEBALL = [f"pickleball_{number}" for number in (5, 10, 20, 22)]
+_GRADED_PICKLEBALL = [f"pickleball_{number}.mp4" for number in (5, 10, 20, 22)]
 # TVSum is numbered five videos to a category.
 _BACKGROUND = [*(f"tvsum/videos/video_{n}.mp4" for n in range(1, 26)), "videos/people_indoors.mp4"]
 _UNSEEN = [f"tvsum/videos/video_{n}.mp4" for n in range(26, 51)]
@@ -73,7 +73,7 @@ def benchmark_rallies(
     resources, features = Resources(device), FeatureSet(pose=True, backbone=None)
     training, clips = dataset.gather(read_labelled(data / _CLIPS), features, resources)
     rallies, pickleball = read_marks(data / _MARKS), _read_pickleball(data)
-    graded = [file for file in pickleball if file.match in _GRADED_PICKLEBALL]
+    graded = [file for file in pickleball if file.path.name in _GRADED_PICKLEBALL]
     learned = [file for file in pickleball if file not in graded]
     background = [data / name for name in _BACKGROUND]
     training = dataset.with_footage(training, rallies + learned, background, resources)
@@ -111,7 +111,7 @@ def _read_pickleball(data: Path) -> list[MarkedFile]:
     for row in read_rows(data / _PICKLEBALL_MARKS, ("video", "contact_seconds", "label")):
         path, label = folder / row.video.name, row.cells["label"]
         mark = Mark("near", float(row.cells["contact_seconds"]), tennis.as_side(label), False)
-        files.setdefault(path, MarkedFile(path, path.stem, [])).marks.append(mark)
+        files.setdefault(path, MarkedFile(path, f"video {path.stem}", [])).marks.append(mark)
     return list(files.values())
 
 

@@ -1,9 +1,11 @@
 """A cut's events, with the labels that a person has put right, as training clips."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from cutdown.action.candidates import box_at
 from cutdown.action.features import FeatureSet, analyse
 from cutdown.action.hands import LEFT, infer_hands
 from cutdown.action.parts import read_tracks
@@ -32,10 +34,12 @@ def event_tracks(
     found: list[list[Track]] = [[] for _ in events]
     for (source, player), rows in rows_of.items():
         role = _FOLLOWED.get(player, "near")
+        analysis = analyse(source, resources)
+        width, height = analysis.video.source.size
         # The same reading as `spot` made, so that it comes from the cache.
-        tracks = read_tracks(analyse(source, resources), features, "far" if has_both else role)
+        tracks = read_tracks(analysis, features, "far" if has_both else role)
         tracks = [track for track in tracks if track.player in (role, None)]
-        clips = {row: clip for row in rows if (clip := _around(events[row], tracks))}
+        clips = {row: clip for row in rows if (clip := _around(events[row], tracks, width / height))}
         is_left = [False] * len(clips)
         if left_handed and not (has_both and role == "far"):
             is_left = [True] * len(clips)
@@ -46,7 +50,7 @@ def event_tracks(
     return found
 
 
-def _around(event: Event, tracks: Sequence[Track]) -> Track | None:
+def _around(event: Event, tracks: Sequence[Track], aspect: float) -> Track | None:
     """As long as the event, with its peak in the middle."""
     reach_seconds = (event.end_seconds - event.start_seconds) / 2
     pieces = [
@@ -54,8 +58,14 @@ def _around(event: Event, tracks: Sequence[Track]) -> Track | None:
         for track in tracks
         if track.seconds[0] <= event.peak_seconds <= track.seconds[-1]
     ]
-    longest = max(pieces, key=lambda piece: len(piece.seconds), default=None)
-    return longest if longest and len(longest.seconds) >= _LEAST_ROWS else None
+
+    def distance_from_box(piece: Track) -> float:
+        """Several people may play at one end, and the event's box says which it was."""
+        box = box_at(piece, event.peak_seconds, aspect)
+        return math.dist(box, event.box) if box and event.box else 0.0
+
+    usable = [piece for piece in pieces if len(piece.seconds) >= _LEAST_ROWS]
+    return min(usable, key=lambda own: (distance_from_box(own), -len(own.seconds)), default=None)
 
 
 def _left_handed(base: Recognizer, events: list[Event], clips: list[Track]) -> list[bool]:

@@ -13,8 +13,8 @@ from cutdown.training.action.training_set import MarkedVideo
 
 _SEEN_WINDOWS = 0.1
 """An action is an example only if the player was found this near to its peak."""
-_CLEAR_WINDOWS = 0.27
-"""A moment this far from every mark is no action's peak."""
+_CLEAR_WINDOWS = 0.33
+"""A moment this far from every mark is no action's peak, even if a key was pressed late."""
 
 
 class Example(NamedTuple):
