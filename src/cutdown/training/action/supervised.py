@@ -68,7 +68,8 @@ _FOR_APPEARANCE = FeatureSettings(
 )
 # Joints are varied so much as they are drawn that more dropout or blending leaves them unlearned.
 _FOR_POSE = FeatureSettings(
-    shape={"outline": True, "members": 4, "dropout": 0.1},
+    # On untrimmed video a historical state finds no more strokes, and names no more rightly.
+    shape={"outline": True, "members": 4, "dropout": 0.1, "history": "none"},
     batch_size=32,
     least_steps=100,
     most_steps=1200,
