@@ -39,7 +39,9 @@ def event_tracks(
         # The same reading as `spot` made, so that it comes from the cache.
         tracks = read_tracks(analysis, features, "far" if has_both else role)
         tracks = [track for track in tracks if track.player in (role, None)]
-        clips = {row: clip for row in rows if (clip := _around(events[row], tracks, width / height))}
+        clips = {
+            row: clip for row in rows if (clip := _around(events[row], tracks, width / height))
+        }
         is_left = [False] * len(clips)
         if left_handed and not (has_both and role == "far"):
             is_left = [True] * len(clips)
