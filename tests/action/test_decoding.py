@@ -14,6 +14,7 @@ from cutdown.action.candidates import Candidate, box_at, one_at_a_time
 from cutdown.action.events import decode, rallies_outside
 from cutdown.action.features import FeatureSet
 from cutdown.action.recognizer import Recognizer
+from cutdown.action.stance import stances_of
 from cutdown.action.tennis import knows_both_sides
 from cutdown.action.tracks import Track, Windows
 from cutdown.core.rallies import find_rallies, is_tennis, seconds_in_play, strokes_by_player
@@ -40,10 +41,29 @@ def peaks(events):
     return [event.peak_seconds for event in events]
 
 
-def test_a_doubtful_swing_is_offered_and_not_counted_whatever_surrounds_it():
+def test_a_doubtful_swing_is_offered_and_not_counted():
     candidates = [stroke(10), stroke(11.3, "far", 0.3), stroke(12.6), stroke(30, presence=0.6)]
     events, doubtful = decode(MODEL, candidates, VIDEO)
     assert (peaks(events), peaks(doubtful)) == ([10, 12.6, 30], [11.3])
+
+
+def test_a_lone_players_pace_bears_out_a_doubtful_swing_but_not_across_a_cut():
+    assert len(labels(stroke(10), stroke(12.7, presence=0.35), stroke(15.4))) == 3
+    assert len(labels(stroke(10), stroke(20, presence=0.35), stroke(30))) == 2
+    elsewhere = stroke(12.7, presence=0.35)._replace(track_seconds=12)
+    assert len(labels(stroke(10), elsewhere, stroke(15.4))) == 2
+
+
+def test_no_volley_from_the_baseline():
+    swing = stroke(1, backhand_volley=5, backhand_slice=4)
+    assert labels(swing) == ["backhand_volley"]
+    assert labels(swing._replace(at_baseline=True)) == ["backhand_slice"]
+
+
+def test_a_partners_swing_must_be_sure():
+    swings = [stroke(1, presence=0.6), stroke(5, presence=0.8)]
+    decoded = decode(MODEL, [each._replace(is_partner=True) for each in swings], VIDEO)
+    assert [peaks(own) for own in decoded] == [[5], [1]]
 
 
 def test_a_swing_with_no_likely_name_is_doubtful():
@@ -73,6 +93,13 @@ def test_a_change_of_ends_can_change_the_hand():
     right = [stroke(3 * n, forehand=4, left={"backhand": 0}) for n in range(12)]
     left = [stroke(100 + 3 * n, forehand=0, left={"backhand": 4}) for n in range(12)]
     assert labels(*right, *left) == ["forehand"] * 12 + ["backhand"] * 12
+
+
+def test_a_clear_left_hander_in_another_shot_keeps_their_own_hand():
+    right = [stroke(3 * n, forehand=4, left={"backhand": 0}) for n in range(8)]
+    odd = stroke(24, forehand=0, left={"backhand": 5})
+    assert labels(*right, odd)[-1] == "forehand"
+    assert labels(*right, odd._replace(track_seconds=23))[-1] == "backhand"
 
 
 def test_left_handed_means_it():
@@ -125,11 +152,23 @@ def test_a_rally_without_the_far_player_is_named_and_a_lone_serve_is_not():
     assert peaks(missed.events) == [20, 23, 26]
 
 
-def test_a_box_has_room_for_the_racket():
-    joints = np.zeros((9, 15, 6), np.float32)
-    joints[..., 3], joints[..., 4] = 1, np.linspace(0.7, 0.85, 15)
-    track = Track(np.arange(9.0), joints)
-    assert box_at(track, 2, aspect=2) == pytest.approx((0.47, 0.64, 0.06, 0.27))
+def runner(feet):
+    """A figure 0.15 of the picture tall, seen from behind, with its feet at these heights."""
+    joints = np.zeros((len(feet), 15, 6), np.float32)
+    joints[:, [1, 9], 0] = -0.3
+    joints[..., 3] = 1
+    joints[..., 4] = np.array(feet)[:, None] - np.linspace(0.15, 0, 15)
+    return Track(np.arange(len(feet), dtype=float), joints, player="near")
+
+
+def test_where_a_player_stands():
+    approach = runner([0.85] * 6 + [0.66] * 3)
+    (stance,) = stances_of([approach])
+    assert [stance.is_at_baseline(seconds) for seconds in (2, 7)] == [True, False]
+    (at_net,) = stances_of([runner([0.55] * 9)])
+    assert not at_net.is_at_baseline(4)
+    assert box_at(approach, 2, aspect=2) == pytest.approx((0.47, 0.64, 0.06, 0.27))
+    assert stances_of([runner([0.85] * 3)]) == [None]
 
 
 @given(st.integers(0, 10**6), st.floats(0, 6.3))

@@ -10,6 +10,7 @@ from cutdown.action import settings
 from cutdown.action.body import hand_speed, looks_slowed
 from cutdown.action.pose.blazepose import PLACE
 from cutdown.action.recognizer import Recognizer, Scan
+from cutdown.action.stance import Stance, stances_of
 from cutdown.action.tracks import Track
 from cutdown.core.arrays import Array, neighbourhoods, sigmoid
 
@@ -31,6 +32,10 @@ class Candidate(NamedTuple):
     box: Box | None = None
     is_clearly_slowed: bool = False
     """Whether the hands move too slowly for any real swing."""
+    track_seconds: float = 0.0
+    """When its track began. Candidates that share this are surely one person's."""
+    is_partner: bool = False
+    at_baseline: bool = False
 
 
 def find_candidates(
@@ -40,8 +45,8 @@ def find_candidates(
     window = recognizer.window_seconds
     assert window
     found = [
-        _placed(peak, track, window * peak.slowdown, aspect)
-        for track in tracks
+        _placed(peak, track, stance, window * peak.slowdown, aspect)
+        for track, stance in zip(tracks, stances_of(tracks), strict=True)
         if is_long_enough(track, window)
         for peak in _peaks_at_every_speed(recognizer, track)
         if track.seconds[-1] - peak.seconds >= settings.EVENTS.least_follow_windows * window
@@ -132,12 +137,17 @@ def _peaks(scan: Scan, slowdown: int) -> Iterator[Candidate]:
         yield Candidate(float(weights @ scan.centres[near]), slowdown, float(presence[top]), logits)
 
 
-def _placed(peak: Candidate, track: Track, span_seconds: float, aspect: float) -> Candidate:
+def _placed(
+    peak: Candidate, track: Track, stance: Stance | None, span_seconds: float, aspect: float
+) -> Candidate:
     start_seconds = peak.seconds - settings.EVENTS.lead_spans * span_seconds
     end_seconds = peak.seconds + settings.EVENTS.follow_spans * span_seconds
     return peak._replace(
         start_seconds=max(start_seconds, float(track.seconds[0])),
         end_seconds=min(end_seconds, float(track.seconds[-1])),
         player=track.player,
+        at_baseline=stance is not None and stance.is_at_baseline(peak.seconds),
+        is_partner=track.is_partner,
+        track_seconds=track.span[0],
         box=box_at(track, peak.seconds, aspect),
     )

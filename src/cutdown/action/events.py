@@ -1,6 +1,7 @@
 """From a video's candidates to its events: which are real, whose they are, and their names."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from cutdown.action.hands import for_one_player
 from cutdown.action.options import Players
 from cutdown.action.parts import map_parts
 from cutdown.action.recognizer import Recognizer
-from cutdown.action.tennis import knows_both_sides
+from cutdown.action.tennis import at_net, knows_both_sides
 from cutdown.action.tracks import Track
 from cutdown.core.arrays import Array
 from cutdown.core.cut import Event
@@ -108,27 +109,56 @@ def decode(
         source: The video.
         left_hander: The player who is known to be left-handed. Others' hands are inferred.
     """
-    rules, decoded = settings.EVENTS, Decoded([], [])
-    least_presence = rules.sure_presence
-    if knows_both_sides(recognizer.labels):
-        candidates, least_presence = _without_echoes(candidates), rules.counted_stroke_presence
-    for action, chances in zip(
-        candidates, _label_chances(recognizer, candidates, left_hander), strict=True
-    ):
-        confidence = recognizer.calibration.event_confidence(action.presence * float(chances.max()))
-        event = Event(
-            source,
-            recognizer.labels[chances.argmax()],
-            confidence=round(confidence, 3),
-            peak_seconds=round(action.seconds, 3),
-            start_seconds=round(action.start_seconds, 3),
-            end_seconds=round(action.end_seconds, 3),
-            player=action.player,
-            box=action.box,
-        )
-        is_counted = action.presence >= least_presence and confidence >= rules.counted_confidence
-        (decoded.events if is_counted else decoded.doubtful).append(event)
-    return decoded
+    are_strokes = knows_both_sides(recognizer.labels)
+    if are_strokes:
+        candidates = _without_echoes(candidates)
+    all_chances = _label_chances(recognizer, candidates, left_hander)
+    events, counted = [], []
+    for action, chances in zip(candidates, all_chances, strict=True):
+        events.append(_event(recognizer, source, action, chances))
+        counted.append(_is_counted(action, events[-1].confidence, is_stroke=are_strokes))
+    if are_strokes:
+        for row in _gap_fillers(candidates, counted):
+            counted[row] = events[row].confidence >= settings.EVENTS.counted_confidence
+    doubtful = [not is_counted for is_counted in counted]
+    return Decoded(list(compress(events, counted)), list(compress(events, doubtful)))
+
+
+def _event(recognizer: Recognizer, source: Path, action: Candidate, chances: Array) -> Event:
+    confidence = recognizer.calibration.event_confidence(action.presence * float(chances.max()))
+    return Event(
+        source,
+        recognizer.labels[chances.argmax()],
+        confidence=round(confidence, 3),
+        peak_seconds=round(action.seconds, 3),
+        start_seconds=round(action.start_seconds, 3),
+        end_seconds=round(action.end_seconds, 3),
+        player=action.player,
+        box=action.box,
+    )
+
+
+def _gap_fillers(candidates: Sequence[Candidate], counted: Sequence[bool]) -> list[int]:
+    """The swings that keep a player's pace between two of their strokes, with no cut between."""
+    shortest, longest = settings.EVENTS.pace_seconds
+    fillers = []
+    for rows in rows_by_player(candidates).values():
+        for before, row, after in zip(rows, rows[1:], rows[2:], strict=False):
+            three = [candidates[each] for each in (before, row, after)]
+            waits = np.diff([each.seconds for each in three])
+            keeps_pace = shortest <= waits.min() and waits.max() <= longest
+            is_unbroken = len({each.track_seconds for each in three}) == 1
+            if counted[before] and counted[after] and keeps_pace and is_unbroken:
+                fillers.append(row)
+    return fillers
+
+
+def _is_counted(action: Candidate, confidence: float, *, is_stroke: bool) -> bool:
+    """A partner must be sure, as each further person who is watched adds false alarms."""
+    rules = settings.EVENTS
+    is_expected = is_stroke and not action.is_partner
+    least_presence = rules.counted_stroke_presence if is_expected else rules.sure_presence
+    return action.presence >= least_presence and confidence >= rules.counted_confidence
 
 
 def _without_echoes(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -149,7 +179,11 @@ def _label_chances(
     logits = np.zeros((len(actions), len(recognizer.labels)))
     for player, rows in rows_by_player(actions).items():
         seconds = np.array([actions[row].seconds for row in rows])
+        tracks = np.array([actions[row].track_seconds for row in rows])
         by_hand = np.array([actions[row].logits for row in rows])
         is_left = left_hander is not None and player == left_hander
-        logits[rows] = for_one_player(seconds, by_hand, is_left)
+        logits[rows] = for_one_player(seconds, tracks, by_hand, is_left)
+    if knows_both_sides(recognizer.labels):
+        is_unlikely = np.outer([each.at_baseline for each in actions], at_net(recognizer.labels))
+        logits -= settings.STANCE.net_stroke_price * is_unlikely
     return [recognizer.calibration.label_chances(own) for own in logits]

@@ -19,12 +19,23 @@ def for_one_action(logits: Array, left_handed: bool) -> Array:
     return np.asarray(np.logaddexp(logits[:, RIGHT], as_left))
 
 
-def for_one_player(seconds: Array, logits: Array, left_handed: bool) -> Array:
-    """From all of one player's actions × labels × hands, in order of time, to actions × labels."""
+def for_one_player(seconds: Array, tracks: Array, logits: Array, left_handed: bool) -> Array:
+    """From all of one player's actions × labels × hands, in order of time, to actions × labels.
+
+    After a cut, or in a drill, the role may be someone else's. So the actions of one track, which
+    share a value in `tracks`, can together overrule the hand of the whole video.
+    """
     if logits.shape[2] == 1 or left_handed:
         return logits[..., -1]
-    hands = infer_hands(seconds, np.logaddexp.reduce(logits, axis=1))
-    return np.asarray(logits[np.arange(len(hands)), :, hands])
+    rules, rows = settings.HANDS, np.arange(len(logits))
+    usual = infer_hands(seconds, np.logaddexp.reduce(logits, axis=1))
+    as_usual, as_other = logits[rows, :, usual], logits[rows, :, 1 - usual]
+    evidence = np.logaddexp.reduce(as_other, axis=1) - np.logaddexp.reduce(as_usual, axis=1)
+    evidence = evidence.clip(-rules.most_evidence, rules.most_evidence)
+    numbers = np.unique(tracks, return_inverse=True)[1]
+    from_the_rest = np.bincount(numbers, evidence)[numbers] - evidence
+    other_odds = from_the_rest - rules.stranger_price
+    return np.asarray(np.logaddexp(as_usual, as_other + other_odds[:, None]))
 
 
 def infer_hands(seconds: Array, logits: Array) -> Array:

@@ -35,6 +35,8 @@ class SpottingSettings:
     """Volleys and dinks are small movements, so a stroke need only be likelier than not."""
     counted_confidence: float = 0.25
     """Whatever is less likely to be both real and rightly named is left to a person."""
+    pace_seconds: tuple[float, float] = (1.5, 4.5)
+    """The least and the most time that a ball takes to come back to the player who hit it."""
     least_flight_seconds: float = 0.45
     """No ball reaches the other player sooner."""
     most_unseen_share: float = 0.3
@@ -64,6 +66,8 @@ class HandSettings:
     """Nine people in ten are."""
     most_evidence: float = 3.0
     """From one action: the pose model's errors can make any one look left-handed."""
+    stranger_price: float = 3.0
+    """About one new track in twenty is taken to be someone who plays with the other hand."""
     change_price: float = 15.0
     """Players change ends, so "near" may become someone of the other hand. That takes a run of at
     least five clear strokes to believe, or ten if the first hand then returns."""
@@ -71,5 +75,26 @@ class HandSettings:
     """No one changes ends in less."""
 
 
+@dataclass(frozen=True)
+class StanceSettings:
+    """Where the baseline is, without the court's lines. Heights are the picture's."""
+
+    smoothing_seconds: float = 0.3
+    """Enough to even out a stride."""
+    wide_view_heights: float = 0.3
+    """A player who is shorter is filmed with much of the court. A closer view cannot tell."""
+    lowest_net_feet_heights: float = 0.62
+    """In a wide view from behind, a near player at the net has their feet above this."""
+    rear_percentile: float = 80
+    """Players spend most of their time at the baseline, so this depth of theirs marks it."""
+    advanced_body_heights: float = 0.7
+    """From the baseline to the service line is at least this far up the picture."""
+    least_seen_seconds: float = 5.0
+    """A shot that is shorter does not show where the player mostly stands."""
+    net_stroke_price: float = 3.0
+    """The natural logarithm of the odds against a volley or a smash from the baseline."""
+
+
 EVENTS = SpottingSettings()
 HANDS = HandSettings()
+STANCE = StanceSettings()

@@ -20,6 +20,11 @@ def as_side(label: str) -> str:
     return {stroke: side for side, stroke in SIDES.items()}.get(label.casefold(), label)
 
 
+def at_net(labels: Sequence[str]) -> Array:
+    """Which labels are strokes that are seldom played from the baseline."""
+    return np.array([label.casefold().endswith(("volley", "smash")) for label in labels])
+
+
 def on_side(side: str, labels: Sequence[str]) -> Array:
     """Which labels are strokes on a side, such as "forehand_side"."""
     return np.array([label.casefold().startswith(SIDES[side]) for label in labels])

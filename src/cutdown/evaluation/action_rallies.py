@@ -44,7 +44,7 @@ _UNSEEN = [f"tvsum/videos/video_{n}.mp4" for n in range(26, 51)]
 _FILLERS = ["videos/tears_of_steel.webm", "videos/car_park.mp4", "videos/big_buck_bunny.mp4"]
 
 _CHOOSING_FOLDS = 3
-"""The first so many chose the recipe and its thresholds. The others are only graded."""
+"""The first so many chose the model's recipe, so the others are also graded apart."""
 _GUESS_SECONDS = 2.7
 """The usual time between two strokes of one player."""
 _CONFIDENCE_BOUNDS = (0, 0.7, 0.9, 1.001)
@@ -198,7 +198,7 @@ def _clips_table(
         joined_counts(fold.recognizer, clips, fillers, resources)
         for fold, clips in zip(results, tested, strict=True)
     ]
-    parts = {"all": slice(None), "that chose nothing": slice(_CHOOSING_FOLDS, None)}
+    parts = {"all": slice(None), "that chose no recipe": slice(_CHOOSING_FOLDS, None)}
     rows: list[dict[str, Cell]] = []
     for name, part in parts.items():
         if not results[part]:
