@@ -38,7 +38,7 @@ def test_the_far_player_is_not_near_while_the_near_one_is_hidden(clock_video, mo
     regions = np.repeat([[900, 850, 270, 0], [950, 200, 140, 0]], 20, axis=0)
     found = {
         "seconds": np.arange(40) / 10,
-        "people": np.repeat([[0, 1, 1], [0, 1, 2]], 20, axis=0),
+        "people": np.repeat([[0, 1, 1, 0], [0, 1, 2, 0]], 20, axis=0),
         "joints": np.concatenate([flipped(facing_camera(20)), facing_camera(20)]),
         "regions": regions,
     }
@@ -51,7 +51,7 @@ def test_the_far_player_is_not_near_while_the_near_one_is_hidden(clock_video, mo
 
 def test_other_pose_models_do_not_get_these_ones_poses(pose, clock_video, monkeypatch):
     analysis, runs = Analysis(open_video(clock_video)), []
-    monkeypatch.setattr(poses, "follow", lambda *given: runs.append(1) or [])
+    monkeypatch.setattr(poses, "follow", lambda *given, partners: runs.append(1) or [])
     for identity in ("full", "full", "lite"):
         monkeypatch.setattr(pose_models, "identity", identity.__str__)
         poses.read_takes(analysis, np.arange(2))
@@ -59,12 +59,13 @@ def test_other_pose_models_do_not_get_these_ones_poses(pose, clock_video, monkey
 
 
 @pytest.mark.parametrize(
-    ("name", "field"), [("TRACKER", "momentum"), ("SEARCH", "hope"), ("ROLES", "part_size")]
+    ("name", "field"),
+    [("TRACKER", "momentum"), ("SEARCH", "hope"), ("PARTNERS", "most"), ("ROLES", "part_size")],
 )
 def test_other_settings_do_not_get_these_ones_poses(pose, tmp_path, monkeypatch, name, field):
-    video = open_video(write_scenes(tmp_path / "v.mp4", [(scene(len(field)), 0.2)]))
+    video = open_video(write_scenes(tmp_path / "v.mp4", [(scene(len(name + field)), 0.2)]))
     runs, usual = [], getattr(settings, name)
-    monkeypatch.setattr(poses, "follow", lambda *given: runs.append(1) or [])
+    monkeypatch.setattr(poses, "follow", lambda *given, partners: runs.append(1) or [])
     for rules in (usual, replace(usual, **{field: 0}), usual):
         monkeypatch.setattr(settings, name, rules)
         poses.read_takes(Analysis(video), np.arange(2))
