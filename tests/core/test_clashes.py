@@ -8,6 +8,8 @@ import av
 import numpy as np
 import pytest
 from footage import noise, scene, steady, write
+from pictures import view, write_photo
+from tunes import write_tune
 from voices import SCRIPT, speak
 
 import cutdown
@@ -49,6 +51,7 @@ FORMS = {
     "burn_labels": True,
     "keep_location": True,
     "handles": "1s",
+    "title": "Rome",
 }
 
 
@@ -69,6 +72,8 @@ def folder(tmp_path_factory):
     )
     cues = [f"0:00:{start:.3f} --> 0:00:{end:.3f}\n{SCRIPT[2]}" for start, end in spans[:1]]
     (folder / "words.srt").write_text("\n\n".join(cues))
+    write_tune(folder / "tune.wav", 0.5, 8)
+    write_photo(folder / "photo.jpg", view(1), 1)
     return folder
 
 
@@ -115,11 +120,14 @@ def reached(monkeypatch):
 
 def shown_by(cut, options):
     """The options whose effect can be read from the cut."""
-    (source,) = cut.sources
-    spans = [(clip.start_seconds, clip.end_seconds) for clip in cut.clips]
+    (source,) = [info for info in cut.sources if info.footage != "photo"]
+    clips = [clip for clip in cut.clips if clip.source == source.source]
+    spans = [(clip.start_seconds, clip.end_seconds) for clip in clips]
     effects = {
         "footage": "about" in options or source.footage == options.get("footage"),
         "sound_track": source.sound_tracks == [2],
+        "music": cut.finishing.music,
+        "photos": len(cut.sources) == 2,
         "length": cut.duration_seconds <= 5,
         "keep": any(start <= 1 and end >= 2 for start, end in spans),
         "skip": all(end <= 3 or start >= 9 for start, end in spans),
@@ -135,7 +143,7 @@ def test_a_pair_is_refused_or_both_act(options, folder, reached, monkeypatch, ca
             cutdown.summarize("no such video.mp4", **options)
         assert all(f"`{name}" in str(refusal.value) for name in options)
         return
-    cut = cutdown.summarize("v.mp4", **options)
+    cut = cutdown.summarize(["v.mp4", "photo.jpg"] if "photos" in options else "v.mp4", **options)
     idle = options.keys() - reached - shown_by(cut, options)
     # What the footage is taken for may leave an option nothing to do, but never without a word.
     assert all(f"`{name}` has no effect" in caplog.text for name in idle)

@@ -91,3 +91,10 @@ def test_premiere_gets_all_of_it(cut, tmp_path, caplog):
 def test_a_format_names_what_it_cannot_hold(cut, suffix, lost, tmp_path, caplog):
     (path,) = cut.render(tmp_path / f"film{suffix}")
     assert caplog.messages == [f"{path}: this format cannot hold {lost}"]
+
+
+@pytest.mark.parametrize("suffix", [".otio", ".fcpxml", ".xml", ".edl"])
+def test_photos_that_are_larger_than_the_film_make_a_timeline(suffix, tmp_path):
+    Image.new("RGB", (4032, 3024), "teal").save(tmp_path / "large.jpg")
+    (path,) = Cut([Clip(tmp_path / "large.jpg", 0, 3)]).render(tmp_path / f"film{suffix}")
+    assert "large.jpg" in path.read_text()

@@ -4,12 +4,23 @@ import wave
 
 import numpy as np
 import pytest
-from footage import SAMPLE_RATE, flat, noise, numbers_of, sound_of, steady, was_copied, write
+from footage import (
+    SAMPLE_RATE,
+    flat,
+    noise,
+    numbers_of,
+    overlap,
+    sound_of,
+    steady,
+    was_copied,
+    write,
+)
 from tunes import HUM_HERTZ, RATE, cut_times, misses, write_tune, write_wave
 from voices import SCRIPT, speak
 
 import cutdown
 from cutdown import Clip, Cut, CutdownError, Event, UsageError
+from cutdown.core.spanset import SpanSet
 from cutdown.finish.music.track import read_track
 
 BEAT = 0.55
@@ -126,6 +137,36 @@ def test_the_music_dips_under_speech_and_under_a_laugh(tune, tmp_path):
     assert hum(samples, end + 2) == pytest.approx(alone, abs=1.5)
 
 
+def test_a_talk_keeps_its_sentences_whole_and_the_music_dips_under_them(tune, tmp_path):
+    voice, spans = speak(SCRIPT[:4], [1.5] * 4)
+    seconds = spans[-1][1] + 2
+    video = write(tmp_path / "talk.mp4", steady(seconds), lambda *_: flat(90)(0), sounds=[voice])
+    said = [cutdown.Sentence(video, *span, text) for span, text in zip(spans, SCRIPT, strict=False)]
+    clips = [Clip(video, own.start_seconds, own.end_seconds + 0.1) for own in said[1::2]]
+    cut = Cut(clips, transcript=said).finished(music=tune)
+    assert misses(cut_times(cut), BEAT).max() < 0.045
+    for clip in cut.clips:
+        heard = [own for own in said if overlap(Cut([clip]), own.start_seconds, own.end_seconds)]
+        (sentence,) = heard
+        assert clip.start_seconds <= sentence.start_seconds + 0.04
+        assert clip.end_seconds >= sentence.end_seconds
+    voices = SpanSet((own.start_seconds - 0.001, own.end_seconds + 0.001) for own in cut.voices)
+    assert not any(voices.outside(span) for span in spans)
+
+
+def test_a_long_silence_before_the_music_is_passed_over(clock_video, tmp_path):
+    with wave.open(str(write_tune(tmp_path / "tune.wav", BEAT, 6, first=0))) as file:
+        samples = np.frombuffer(file.readframes(file.getnframes()), "<i2") / 32768
+    music = write_wave(tmp_path / "late.wav", np.concatenate([np.zeros(9 * RATE), samples]))
+    cut = Cut([Clip(clock_video, start, start + 2.2) for start in (1, 6, 11, 16)])
+    cut = cut.finished(music=music)
+    late = 9 - cut.finishing.music.start_seconds
+    assert 0 <= late < 0.06 and misses(cut_times(cut), BEAT, first=late).max() < 0.055
+    (output,) = cut.render(tmp_path / "film.mp4")
+    levels = [hum(sound_of(output), seconds) for seconds in (0.3, 3, 6.5)]
+    assert min(levels) > -50
+
+
 def test_loud_music_over_loud_footage_does_not_clip(tune, tmp_path):
     video = write(
         tmp_path / "v.mp4", steady(4), lambda *_: flat(90)(0), sounds=[lambda t: 3 * noise(t)]
@@ -161,6 +202,8 @@ def test_music_is_an_input_that_is_never_replaced_and_is_found_when_moved(trip, 
     cut = Cut([Clip(trip, 1, 4)]).finished(music=music)
     with pytest.raises(CutdownError, match="input"):
         cut.render(music, force=True)
+    with pytest.raises(CutdownError, match="input"):
+        cut.render(music, music=tune, force=True)
     (tmp_path / "elsewhere").mkdir()
     shutil.move(music, tmp_path / "elsewhere" / "renamed.wav")
     with pytest.raises(CutdownError, match=r"song\.wav: no such file"):

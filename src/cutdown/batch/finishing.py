@@ -10,6 +10,7 @@ from cutdown.core.cut import Cut
 from cutdown.core.errors import CutdownError
 from cutdown.core.files import PathLike, absolute, as_path
 from cutdown.core.finishing import parse_title
+from cutdown.core.guard import Guard
 from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Sources, resolve
 from cutdown.export.shape import footage_size
@@ -66,11 +67,19 @@ def finished(cut: Cut, options: FinishOptions, aspect: str | None) -> Cut:
 
 
 def finished_for_render(
-    cut: Cut, options: FinishOptions, aspect: str | None, output: PathLike | None, *, whole: bool
+    cut: Cut,
+    options: FinishOptions,
+    aspect: str | None,
+    output: PathLike | None,
+    clips: PathLike | None,
+    *,
+    whole: bool,
 ) -> Cut:
     """As `finished`, but a subject is looked for only if the output will show it."""
     given: dict[str, object] = {"whole": whole} if whole else {}
-    if output is not None:
+    if output is not None and options.music:  # the music that it replaces is an input too
+        Guard(cut.input_paths(), force=True).check(as_path(output))
+    if output is not None and clips is None:  # a folder of clips takes every option
         given["output"] = as_path(output).suffix.lower()
     refuse_clashes(options.chosen | given)
     shows_crop = cut.finishing.crop and not find_clash(given | {"crop": True})

@@ -414,8 +414,7 @@ class Cut:
             if sources is not None:
                 cut = deepcopy(self)
                 cut.find_sources(sources)
-            alone = output if clips is None else None  # a folder of clips takes every option
-            cut = finished_for_render(cut, finishing, aspect, alone, whole=whole)
+            cut = finished_for_render(cut, finishing, aspect, output, clips, whole=whole)
             return render_cut(cut, output, clips, options, whole=whole, force=force)
 
 

@@ -14,7 +14,7 @@ from cutdown.core.spanset import EPSILON_SECONDS
 from cutdown.export.caption_breaks import Caption
 from cutdown.export.chapters import chapter_marks
 from cutdown.export.playlist import Piece, Rendering, plain, title, videos_of
-from cutdown.export.shape import Size, footage_size, main_size, reshaped
+from cutdown.export.shape import Size, footage_size, main_size, natural_size, reshaped
 from cutdown.export.timelines.framing import Framing, framings_of
 from cutdown.export.timelines.timecode import Counting, parse_timecode
 from cutdown.export.video.music import Mix
@@ -195,7 +195,7 @@ def lay_out(rendering: Rendering) -> Timeline:
     if pictures := [piece for piece in pieces if piece.video.source.has_picture]:
         filmed = [piece for piece in pictures if not piece.video.source.is_photo] or pictures
         longest = main_size(filmed)
-        main = next(media[own.video] for own in filmed if own.video.source.size == longest)
+        main = next(media[own.video] for own in filmed if natural_size(own.video.source) == longest)
         size = footage_size(rendering.cut, pictures)
     counting = Counting.at(standard_rate(main.rate), prefer_drop_frame=main.counting.drop_frame)
     size = reshaped(size, rendering.options.aspect_ratio)

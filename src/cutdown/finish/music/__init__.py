@@ -50,7 +50,7 @@ def with_music(cut: Cut, track: Track, leeway: Leeway) -> Cut:
         _report(track.beat_seconds, misses.tolist())
     source, gain = track.video.source, _wanted_decibels(heard.values()) - track.measures.decibels
     repeat = repeat or track.repeat_within(cut.duration_seconds)
-    music = Music(source.path, source.fingerprint, repeat_seconds=repeat, gain_db=round(gain, 1))
+    music = Music(source.path, source.fingerprint, track.start_seconds, repeat, round(gain, 1))
     return replace(cut, finishing=replace(cut.finishing, music=music), voices=_voices(cut, heard))
 
 
@@ -77,7 +77,10 @@ def _phrases(heard: Heard) -> SpanSet:
 
 
 def _voices(cut: Cut, heard: Mapping[Path, Heard]) -> list[Voice]:
-    spans = {path: [*own.speech.tolist(), *own.outbursts.tolist()] for path, own in heard.items()}
+    spans = {
+        path: [(start, end) for start, end in np.concatenate([own.speech, own.outbursts]).tolist()]
+        for path, own in heard.items()
+    }
     for sentence in cut.transcript:
         if sentence.end_seconds > sentence.start_seconds >= 0 and not sentence.doubtful:
             spans.setdefault(sentence.source, []).append(
@@ -104,3 +107,5 @@ def _report(beat_seconds: float, misses: list[float]) -> None:
         log.info("%s, and %s fall on one. The others have no room to move.", tempo, share)
     elif misses:
         log.info("%s, and every cut falls on one.", tempo)
+    else:
+        log.info("%s, but the film has no cut to put on one.", tempo)

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutdown.core.arrays import Array
+from cutdown.core.timespec import Span
 from cutdown.finish.music.spectrum import STEP_SECONDS
-from cutdown.measure.loudness import decibels
 
 
 @dataclass(frozen=True)
 class RepeatSettings:
     quiet_decibels: float = 30
-    """This far below its usual level, a track has not begun or has died away."""
+    """This far below its usual level, a track has died away."""
+    silent_decibels: float = 45
+    """This far below, it has not begun. A soft opening is louder."""
     bar_beats: int = 4
     """A repeat is a whole number of such bars, if the track has that many."""
     end_share: float = 1 / 3
@@ -29,15 +31,20 @@ class RepeatSettings:
 REPEAT = RepeatSettings()
 
 
-def best_repeat(levels: Array, powers: Array, beats: Array) -> tuple[float, float, float]:
-    """The time to go back to, the time at which to do so, and the time at which sound ends."""
-    loudness = decibels(powers)
-    heard = np.flatnonzero(loudness >= decibels(powers.mean()) - REPEAT.quiet_decibels)
-    begins, ends = heard[0] * STEP_SECONDS, (heard[-1] + 1) * STEP_SECONDS
-    numbers = np.flatnonzero((beats >= begins - STEP_SECONDS) & (beats < ends))
-    if len(numbers) < 2:
+def sounding_steps(powers: Array) -> tuple[int, int]:
+    """The first step that is heard, and the one after the track has died away."""
+    first = np.argmax(powers >= powers.mean() * 10 ** (-REPEAT.silent_decibels / 10))
+    from_end = np.argmax(powers[::-1] >= powers.mean() * 10 ** (-REPEAT.quiet_decibels / 10))
+    return int(first), len(powers) - int(from_end)
+
+
+def best_repeat(levels: Array, sounding: Span, beats: Array) -> tuple[float, float]:
+    """The time to go back to, and the time at which to do so."""
+    numbers = np.arange(len(beats))
+    if len(numbers) < REPEAT.bar_beats:
+        begins, ends = sounding
         is_brief = ends - begins < REPEAT.compared_seconds
-        return (0, len(levels) * STEP_SECONDS, ends) if is_brief else (begins, ends, ends)
+        return (0, len(levels) * STEP_SECONDS) if is_brief else sounding
     count = min(REPEAT.most_end_beats, int(np.ceil(len(numbers) * REPEAT.end_share)))
     early, late = numbers[:count], numbers[-count:]
     before, after = _around(levels, beats[early]), _around(levels, beats[late])
@@ -48,7 +55,7 @@ def best_repeat(levels: Array, powers: Array, beats: Array) -> tuple[float, floa
     if (in_bars := lengths % REPEAT.bar_beats == 0).any():
         costs[~in_bars] = np.inf
     first, second = np.unravel_index(costs.argmin(), costs.shape)
-    return float(beats[early[first]]), float(beats[late[second]]), ends
+    return float(beats[early[first]]), float(beats[late[second]])
 
 
 def _around(levels: Array, times: Array) -> Array:
