@@ -54,6 +54,31 @@ def test_a_lone_players_pace_bears_out_a_doubtful_swing_but_not_across_a_cut():
     assert len(labels(stroke(10), elsewhere, stroke(15.4))) == 2
 
 
+def test_a_weak_swing_is_doubtful_unless_a_clear_stroke_is_near():
+    weak = stroke(100, presence=0.7)
+    assert [peaks(own) for own in decode(MODEL, [weak], VIDEO)] == [[], [100]]
+    assert len(labels(stroke(100, presence=0.85))) == 1
+    assert len(labels(weak, stroke(120, "far"))) == 2
+    assert len(labels(weak, stroke(140))) == 1
+    assert len(labels(weak, stroke(120, presence=0.85))) == 1
+    assert len(labels(weak, stroke(120)._replace(slowdown=2))) == 1
+
+
+def test_a_few_weak_swings_or_a_crowds_are_no_drill():
+    swings = [stroke(2 * n, presence=0.75) for n in range(4)]
+    assert len(labels(*swings)) == 4
+    assert labels(*swings[:3], stroke(12, presence=0.75)) == []
+    assert labels(*swings[:3], swings[3]._replace(is_partner=True)) == []
+
+
+@given(st.dictionaries(st.integers(0, 60), st.floats(0.25, 1), max_size=12))
+def test_a_swing_is_counted_or_offered_and_a_sure_one_is_counted(presences):
+    swings = [stroke(2 * n, presence=presences[n]) for n in sorted(presences)]
+    events, doubtful = map(peaks, decode(MODEL, swings, VIDEO))
+    assert sorted(events + doubtful) == [each.seconds for each in swings]
+    assert all(each.seconds in events for each in swings if each.presence >= 0.8)
+
+
 def test_no_volley_from_the_baseline():
     swing = stroke(1, backhand_volley=5, backhand_slice=4)
     assert labels(swing) == ["backhand_volley"]

@@ -1,6 +1,6 @@
 """From a video's candidates to its events: which are real, whose they are, and their names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
@@ -120,6 +120,8 @@ def decode(
     if are_strokes:
         for row in _gap_fillers(candidates, counted):
             counted[row] = events[row].confidence >= settings.EVENTS.counted_confidence
+        for row in _out_of_play(candidates, counted):
+            counted[row] = False
     doubtful = [not is_counted for is_counted in counted]
     return Decoded(list(compress(events, counted)), list(compress(events, doubtful)))
 
@@ -151,6 +153,37 @@ def _gap_fillers(candidates: Sequence[Candidate], counted: Sequence[bool]) -> li
             if counted[before] and counted[after] and keeps_pace and is_unbroken:
                 fillers.append(row)
     return fillers
+
+
+def _out_of_play(candidates: Sequence[Candidate], counted: Sequence[bool]) -> list[int]:
+    """The weaker of the counted swings, where nothing shows that a game is being played."""
+    rules = settings.EVENTS
+    strokes = list(compress(candidates, counted))
+    signs = [
+        each.seconds
+        for each in strokes
+        # A slow gesture, read as slow motion, can look like a clear stroke.
+        if each.presence >= rules.clear_stroke_presence and each.slowdown == 1
+    ]
+    reach = rules.clear_reach_seconds
+    in_play = SpanSet([*((at - reach, at + reach) for at in signs), *_drills(strokes)])
+    return [
+        row
+        for row, each in enumerate(candidates)
+        if each.presence < rules.lone_stroke_presence
+        and not in_play.inside((each.seconds, each.seconds))
+    ]
+
+
+def _drills(strokes: Sequence[Candidate]) -> Iterator[Span]:
+    """The runs of strokes in which one player keeps up the pace."""
+    rules = settings.EVENTS
+    _, longest_wait = rules.pace_seconds
+    for rows in rows_by_player(strokes).values():
+        seconds = np.array([strokes[row].seconds for row in rows if not strokes[row].is_partner])
+        for run in np.split(seconds, np.flatnonzero(np.diff(seconds) > longest_wait) + 1):
+            if len(run) >= rules.least_drill_strokes:
+                yield run[0] - longest_wait, run[-1] + longest_wait
 
 
 def _is_counted(action: Candidate, confidence: float, *, is_stroke: bool) -> bool:

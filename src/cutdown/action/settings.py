@@ -35,6 +35,13 @@ class SpottingSettings:
     """Volleys and dinks are small movements, so a stroke need only be likelier than not."""
     counted_confidence: float = 0.25
     """Whatever is less likely to be both real and rightly named is left to a person."""
+    lone_stroke_presence: float = 0.8
+    """Dancing and waving reach less than this often, so a weaker swing needs a sign of play."""
+    clear_stroke_presence: float = 0.9
+    clear_reach_seconds: float = 30.0
+    """One sign is a stroke this clear and this near. Most real ones are, and few other moves."""
+    least_drill_strokes: int = 4
+    """The other is a run of so many by one player, as a drill of volleys may have no clear one."""
     pace_seconds: tuple[float, float] = (1.5, 4.5)
     """The least and the most time that a ball takes to come back to the player who hit it."""
     least_flight_seconds: float = 0.45
