@@ -17,7 +17,14 @@ from cutdown.action.recognizer import Recognizer
 from cutdown.action.stance import stances_of
 from cutdown.action.tennis import knows_both_sides
 from cutdown.action.tracks import Track, Windows
-from cutdown.core.rallies import find_rallies, is_tennis, seconds_in_play, strokes_by_player
+from cutdown.core.cut import Cut, Seam, SourceInfo
+from cutdown.core.rallies import (
+    find_rallies,
+    is_tennis,
+    rallies_of,
+    seconds_in_play,
+    strokes_by_player,
+)
 from cutdown.training.action.matching import judge
 from cutdown.training.action.training_set import Mark
 
@@ -227,6 +234,24 @@ def test_rallies_and_their_totals():
     assert [len(rally.events) for rally in rallies] == [2, 1, 1, 1]
     assert seconds_in_play(rallies) == 4.5 + 2 + 2
     assert strokes_by_player(events[:2]) == {"near": {"serve": 1}, "far": {"forehand": 1}}
+
+
+@given(st.sets(st.integers(0, 29), min_size=1))
+def test_splitting_a_recording_into_files_changes_no_rally(times):
+    files = [Path(name).absolute() for name in "abc"]
+    split = Cut(
+        clips=[],
+        sources=[SourceInfo(file, fingerprint=file.name) for file in files],
+        events=[event(seconds % 10 + 1, source=files[seconds // 10]) for seconds in times],
+        seams=[Seam(files[0], 10, "b"), Seam(files[1], 10, "c")],
+    )
+    own, whole = (
+        [(len(rally.events), rally.duration_seconds) for rally in rallies]
+        for rallies in (rallies_of(split), find_rallies(map(event, times)))
+    )
+    assert own == whole
+    apart = rallies_of(replace(split, seams=[]))
+    assert all(each.source == rally.source for rally in apart for each in rally.events)
 
 
 def test_strokes_that_overlap_in_slow_motion_are_one_rally():

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from cutdown.core.cut import Cut, Event
 from cutdown.core.timespec import merge, total_seconds
@@ -26,43 +27,71 @@ def is_tennis(labels: Iterable[str]) -> bool:
     return any(_STROKE.search(label.casefold()) for label in labels)
 
 
+class Place(NamedTuple):
+    """Where a file begins in a recording that a camera split."""
+
+    first_file: Path
+    seconds: float
+
+
 @dataclass(frozen=True)
 class Rally:
-    """One exchange: at least one event, all of one source, in the order of their peaks."""
+    """One exchange: at least one event, all of one recording, in the order of their peaks."""
 
     events: tuple[Event, ...]
+    start_seconds: float
+    end_seconds: float
+    """Both are on the clock of the file that it begins in, which may end first."""
 
     @property
     def source(self) -> Path:
         return self.events[0].source
 
     @property
-    def start_seconds(self) -> float:
-        return min(event.start_seconds for event in self.events)
-
-    @property
-    def end_seconds(self) -> float:
-        return max(event.end_seconds for event in self.events)
-
-    @property
     def duration_seconds(self) -> float:
         return self.end_seconds - self.start_seconds
 
 
-def find_rallies(events: Iterable[Event]) -> list[Rally]:
-    """Group events by source and time. A serve or a long wait opens a new rally."""
-    by_source: dict[Path, list[Event]] = {}
+def find_rallies(
+    events: Iterable[Event], places: Mapping[Path, Place] | None = None
+) -> list[Rally]:
+    """Group events by recording and time. A serve or a long wait opens a new rally.
+
+    A file that has none of the `places` begins a recording.
+    """
+    recordings: dict[Path, list[tuple[Event, float]]] = {}
     for event in events:
-        by_source.setdefault(event.source, []).append(event)
-    groups: list[list[Event]] = []
-    for own in by_source.values():
-        previous = None
-        for event in sorted(own, key=lambda event: event.peak_seconds):
-            if previous is None or _opens_rally(event, previous):
+        place = (places or {}).get(event.source, Place(event.source, 0))
+        recordings.setdefault(place.first_file, []).append((event, place.seconds))
+    rallies = []
+    for own in recordings.values():
+        groups: list[list[tuple[Event, float]]] = []
+        for event, offset in sorted(own, key=lambda pair: pair[0].peak_seconds + pair[1]):
+            if not groups or _opens_rally(_later(event, offset), _later(*groups[-1][-1])):
                 groups.append([])
-            groups[-1].append(event)
-            previous = event
-    return [Rally(tuple(group)) for group in groups]
+            groups[-1].append((event, offset))
+        rallies += map(_rally, groups)
+    return rallies
+
+
+def _rally(group: list[tuple[Event, float]]) -> Rally:
+    """From events, each with the time at which its file begins."""
+    _, first_offset = group[0]
+    timed = [_later(event, offset - first_offset) for event, offset in group]
+    return Rally(
+        tuple(event for event, _ in group),
+        min(event.start_seconds for event in timed),
+        max(event.end_seconds for event in timed),
+    )
+
+
+def _later(event: Event, seconds: float) -> Event:
+    return replace(
+        event,
+        peak_seconds=event.peak_seconds + seconds,
+        start_seconds=event.start_seconds + seconds,
+        end_seconds=event.end_seconds + seconds,
+    )
 
 
 def shows_tennis(cut: Cut) -> bool:
@@ -71,7 +100,18 @@ def shows_tennis(cut: Cut) -> bool:
 
 def rallies_of(cut: Cut) -> list[Rally]:
     """Every rally that was played, also where the cut holds only some labels."""
-    return find_rallies([*cut.events, *cut.other_events])
+    return find_rallies([*cut.events, *cut.other_events], _places(cut))
+
+
+def _places(cut: Cut) -> dict[Path, Place]:
+    """Those of the files that go on from another. A cut lists its seams in the order filmed."""
+    files = {info.fingerprint: info.source for info in cut.sources}
+    places: dict[Path, Place] = {}
+    for seam in cut.seams:
+        if following := files.get(seam.next_fingerprint):
+            first_file, seconds = places.get(seam.source, Place(seam.source, 0))
+            places[following] = Place(first_file, seconds + seam.seconds)
+    return places
 
 
 def _opens_rally(event: Event, previous: Event) -> bool:

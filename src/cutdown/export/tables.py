@@ -59,14 +59,13 @@ def write_event_table(rendering: Rendering, draft: Path) -> None:
     left_out = {id(event) for event in rendering.cut.other_events}
     rows: list[_Row] = []
     for rally_number, rally in enumerate(rallies, 1):
-        source, rally_seconds = relative_to(absolute(rally.source), folder), rally.duration_seconds
         for stroke_number, event in enumerate(rally.events, 1):
             if id(event) in left_out:
                 continue
             rows.append(
                 {
                     "event": len(rows) + 1,
-                    "source": source,
+                    "source": relative_to(absolute(event.source), folder),
                     "player": event.player,
                     "label": event.label,
                     "confidence": event.confidence,
@@ -76,7 +75,7 @@ def write_event_table(rendering: Rendering, draft: Path) -> None:
                     "rally": rally_number,
                     "stroke_in_rally": stroke_number,
                     "rally_strokes": len(rally.events),
-                    "rally_seconds": rally_seconds,
+                    "rally_seconds": rally.duration_seconds,
                     "player_label_total": by_player_and_label[event.player, event.label],
                     "player_total": by_player[event.player],
                     "seconds_in_play": in_play,

@@ -111,6 +111,24 @@ test("a pause or a serve opens a rally, and shared time counts once", () => {
   });
 });
 
+test("a rally goes on across the seam of a recording, and not into another file", () => {
+  const edit = open({ events: [stroke(8, "serve"), stroke(1, "forehand")] });
+  const [first] = edit.sources.values();
+  const twoFiles = {
+    ...edit,
+    sources: new Map(edit.sources).set("b.mp4", { ...first, key: "b.mp4", offset: 1000 }),
+    events: [edit.events[0], { ...edit.events[1], source: "b.mp4" }],
+  };
+  assert.equal(rallies(twoFiles).length, 2);
+  const rest = {
+    sources: [{ source: "b.mp4", fingerprint: "b" }],
+    seams: [{ source: first.key, seconds: 10, next_fingerprint: "b" }],
+  };
+  assert.deepEqual(rallies({ ...twoFiles, rest }), [
+    { source: first.key, start_seconds: 7.5, end_seconds: 11.5, strokes: 2 },
+  ]);
+});
+
 test("a rally's title leaves even a single stroke alone, and the rally under its strokes' labels", () => {
   let edit = reel();
   for (const at of [0, 2]) edit = steps.relabelClip(edit, edit.clips[at], `point ${at}`).edit;

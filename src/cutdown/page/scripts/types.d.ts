@@ -94,6 +94,8 @@ interface CutFile {
   voices?: Span[];
   finishing?: Finishing;
   aspect?: string | null;
+  sources?: { source: string; fingerprint?: string | null }[];
+  seams?: (Position & { next_fingerprint: string })[];
   made_by?: { command?: string; options?: Record<string, unknown> };
   [other: string]: unknown;
 }

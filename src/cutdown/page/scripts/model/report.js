@@ -20,23 +20,51 @@ export function followsOn(earlier, later) {
   return earlier.source === later.source && (isSoon || overlaps) && !isServe;
 }
 
-/** @param {Edit} edit */
+/**
+ * For each file that goes on from another: its recording's first file, and when it begins there.
+ * @param {Edit} edit
+ */
+function placesOf({ rest: { seams = [], sources = [] } }) {
+  /** @type {Map<string, Position>} */
+  const places = new Map();
+  for (const seam of seams) {
+    const following = sources.find(({ fingerprint }) => fingerprint === seam.next_fingerprint);
+    const { source, seconds } = places.get(seam.source) ?? { source: seam.source, seconds: 0 };
+    if (following) places.set(following.source, { source, seconds: seconds + seam.seconds });
+  }
+  return places;
+}
+
+/**
+ * Each is on the clock of the file that it begins in, which may end first.
+ * @param {Edit} edit
+ */
 export function rallies(edit) {
+  const places = placesOf(edit);
   /** @type {(Span & {strokes: number})[]} */
   const found = [];
   /** @type {CutEvent | undefined} */
   let last;
   for (const event of inOrder(edit, [...edit.events, ...edit.otherEvents])) {
+    const place = places.get(event.source) ?? { source: event.source, seconds: 0 };
+    const inRecording = {
+      ...event,
+      source: place.source,
+      peak_seconds: event.peak_seconds + place.seconds,
+      start_seconds: event.start_seconds + place.seconds,
+      end_seconds: event.end_seconds + place.seconds,
+    };
     const { source, start_seconds, end_seconds } = event;
     const rally = found.at(-1);
-    if (rally && last && followsOn(last, event)) {
-      rally.start_seconds = Math.min(rally.start_seconds, start_seconds);
-      rally.end_seconds = Math.max(rally.end_seconds, end_seconds);
+    if (rally && last && followsOn(last, inRecording)) {
+      const shift = place.seconds - (places.get(rally.source)?.seconds ?? 0);
+      rally.start_seconds = Math.min(rally.start_seconds, start_seconds + shift);
+      rally.end_seconds = Math.max(rally.end_seconds, end_seconds + shift);
       rally.strokes += 1;
     } else {
       found.push({ source, start_seconds, end_seconds, strokes: 1 });
     }
-    last = event;
+    last = inRecording;
   }
   return found;
 }
