@@ -63,7 +63,7 @@ def find_rallies(
     for event in events:
         place = (places or {}).get(event.source, Place(event.source, 0))
         recordings.setdefault(place.first_file, []).append((event, place.seconds))
-    rallies = []
+    rallies: list[Rally] = []
     for own in recordings.values():
         groups: list[list[tuple[Event, float]]] = []
         for event, offset in sorted(own, key=lambda pair: pair[0].peak_seconds + pair[1]):
