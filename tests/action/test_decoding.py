@@ -17,7 +17,14 @@ from cutdown.action.recognizer import Recognizer
 from cutdown.action.stance import stances_of
 from cutdown.action.tennis import knows_both_sides
 from cutdown.action.tracks import Track, Windows
-from cutdown.core.rallies import find_rallies, is_tennis, seconds_in_play, strokes_by_player
+from cutdown.core.cut import Cut, Seam, SourceInfo
+from cutdown.core.rallies import (
+    find_rallies,
+    is_tennis,
+    rallies_of,
+    seconds_in_play,
+    strokes_by_player,
+)
 from cutdown.training.action.matching import judge
 from cutdown.training.action.training_set import Mark
 
@@ -52,6 +59,31 @@ def test_a_lone_players_pace_bears_out_a_doubtful_swing_but_not_across_a_cut():
     assert len(labels(stroke(10), stroke(20, presence=0.35), stroke(30))) == 2
     elsewhere = stroke(12.7, presence=0.35)._replace(track_seconds=12)
     assert len(labels(stroke(10), elsewhere, stroke(15.4))) == 2
+
+
+def test_a_weak_swing_is_doubtful_unless_a_clear_stroke_is_near():
+    weak = stroke(100, presence=0.7)
+    assert [peaks(own) for own in decode(MODEL, [weak], VIDEO)] == [[], [100]]
+    assert len(labels(stroke(100, presence=0.85))) == 1
+    assert len(labels(weak, stroke(120, "far"))) == 2
+    assert len(labels(weak, stroke(140))) == 1
+    assert len(labels(weak, stroke(120, presence=0.85))) == 1
+    assert len(labels(weak, stroke(120)._replace(slowdown=2))) == 1
+
+
+def test_a_few_weak_swings_or_a_crowds_are_no_drill():
+    swings = [stroke(2 * n, presence=0.75) for n in range(4)]
+    assert len(labels(*swings)) == 4
+    assert labels(*swings[:3], stroke(12, presence=0.75)) == []
+    assert labels(*swings[:3], swings[3]._replace(is_partner=True)) == []
+
+
+@given(st.dictionaries(st.integers(0, 60), st.floats(0.25, 1), max_size=12))
+def test_a_swing_is_counted_or_offered_and_a_sure_one_is_counted(presences):
+    swings = [stroke(2 * n, presence=presences[n]) for n in sorted(presences)]
+    events, doubtful = map(peaks, decode(MODEL, swings, VIDEO))
+    assert sorted(events + doubtful) == [each.seconds for each in swings]
+    assert all(each.seconds in events for each in swings if each.presence >= 0.8)
 
 
 def test_no_volley_from_the_baseline():
@@ -202,6 +234,24 @@ def test_rallies_and_their_totals():
     assert [len(rally.events) for rally in rallies] == [2, 1, 1, 1]
     assert seconds_in_play(rallies) == 4.5 + 2 + 2
     assert strokes_by_player(events[:2]) == {"near": {"serve": 1}, "far": {"forehand": 1}}
+
+
+@given(st.sets(st.integers(0, 29), min_size=1))
+def test_splitting_a_recording_into_files_changes_no_rally(times):
+    files = [Path(name).absolute() for name in "abc"]
+    split = Cut(
+        clips=[],
+        sources=[SourceInfo(file, fingerprint=file.name) for file in files],
+        events=[event(seconds % 10 + 1, source=files[seconds // 10]) for seconds in times],
+        seams=[Seam(files[0], 10, "b"), Seam(files[1], 10, "c")],
+    )
+    own, whole = (
+        [(len(rally.events), rally.duration_seconds) for rally in rallies]
+        for rallies in (rallies_of(split), find_rallies(map(event, times)))
+    )
+    assert own == whole
+    apart = rallies_of(replace(split, seams=[]))
+    assert all(each.source == rally.source for rally in apart for each in rally.events)
 
 
 def test_strokes_that_overlap_in_slow_motion_are_one_rally():
