@@ -71,6 +71,14 @@ def test_each_visit_is_one_whole_event(garden):
         assert moment.core[0] < end and moment.core[1] > start
 
 
+def test_without_the_cache_a_video_is_still_watched_only_once(tmp_path, monkeypatch):
+    path, _ = film(tmp_path / "a.mp4", "none", [("walker", 26)], 36)
+    watched, learn = [], watching.learn_scene
+    monkeypatch.setattr(watching, "learn_scene", lambda *seen: watched.append(1) or learn(*seen))
+    assert cutdown.summarize(path, cache=False).sources[0].footage == "fixed"
+    assert len(watched) == 1
+
+
 def test_a_short_length_still_shows_every_visit(garden):
     path, labels = garden
     cut = cutdown.summarize(path, length="15s")

@@ -157,6 +157,7 @@ def heard_once(
     """Keep an answer about a video's words with its analysis, so that its warnings come once.
 
     It is not a fact, as it rests on files beside the video and on which models can be had.
+    It also serves a dear fact that is asked for twice, as the cache may be turned off.
     """
 
     @wraps(find)

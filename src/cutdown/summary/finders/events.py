@@ -24,7 +24,7 @@ from cutdown.measure.activity.watching import (
     is_triggered,
     read_activity,
 )
-from cutdown.measure.analysis import Analysis
+from cutdown.measure.analysis import Analysis, heard_once
 from cutdown.measure.subject_motion import Motion
 from cutdown.summary.finders.handheld import best_moments
 from cutdown.summary.finders.request import Request, seconds_of
@@ -35,6 +35,9 @@ log = logging.getLogger(__name__)
 
 VISIT = Policy(padded=True, growth="evenly")
 """The empty scene frames a visit, so more of that does no harm."""
+
+# Visits are found twice. Without the cache, the whole video would be watched twice too.
+_activity_of = heard_once(read_activity)
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def report(editor: Editor, selection: Selection) -> None:
 
 def _moments(analysis: Analysis, request: Request) -> list[Moment]:
     """One moment for each visit; several for a long one that the budget cannot hold."""
-    activity, settings = read_activity(analysis, request.options.region), request.settings.events
+    activity, settings = _activity_of(analysis, request.options.region), request.settings.events
     wholes = _wholes(analysis, activity, request.options.sensitivity, settings)
     if _is_never_empty(analysis, wholes, request):
         if request.budget_seconds:
