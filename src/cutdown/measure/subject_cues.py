@@ -9,12 +9,12 @@ from PIL import Image, ImageFilter
 
 from cutdown.core.arrays import Array
 from cutdown.core.facts import fact
-from cutdown.measure import alignment, screens, shake
+from cutdown.measure import alignment, screens, shake, subject_motion
 from cutdown.measure.alignment import moving_blocks
 from cutdown.measure.inspection import Stretch, findings_in, frame_step
 from cutdown.measure.screens import is_print
 from cutdown.measure.shots import from_frames
-from cutdown.measure.subject_motion import MOTION, smooth_grey
+from cutdown.measure.subject_motion import smooth_grey
 from cutdown.models import subjects
 from cutdown.models.subjects import FIGURE_KINDS, FIGURE_SIDE, Face, find_faces, find_figures
 from cutdown.video.opening import Video
@@ -82,7 +82,7 @@ def sight_photo(photo: Video, *, cache: bool) -> Sightings:
 
 def _settings(*_: object) -> object:
     detectors = (alignment.ALIGNMENT, from_frames.CUTS, shake.SHAKE, screens.SCREENS)
-    return subjects.identity(), MOTION.dense_seconds, detectors
+    return subjects.identity(), subject_motion.MOTION.dense_seconds, detectors
 
 
 @fact(version=3, depends_on=lambda reader, *_: (reader.video, _settings()), tools=("reader",))
@@ -124,7 +124,7 @@ def sight_stretch(reader: Reader, stretch: Stretch, *, cache: bool) -> Sightings
 
 def _cell_bounds(numbers: Array, seconds: Array) -> list[int]:
     """Positions among the frames. Movement is measured from each to the next."""
-    count = max(1, round((seconds[-1] - seconds[0]) / MOTION.dense_seconds))
+    count = max(1, round((seconds[-1] - seconds[0]) / subject_motion.MOTION.dense_seconds))
     positions = seconds.searchsorted(np.linspace(seconds[0], seconds[-1], count + 1))
     return sorted(set(np.minimum(positions, len(numbers) - 1).tolist()))
 

@@ -73,7 +73,7 @@ class Track:
             lap = repeat_at - back_to
             laps = np.arange(lap, film_seconds + lap, lap)
             rows = np.concatenate([first_time, *(repeated + np.array([late, 0]) for late in laps)])
-        return rows - np.array([self.start_seconds, 0])
+        return np.asarray(rows - np.array([self.start_seconds, 0]))
 
 
 def read_track(path: Path, *, cache: bool = True) -> Track:
