@@ -20,8 +20,8 @@ from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame, read_in_parallel
 from cutdown.video.source import Source
 
-# About a quarter of a second of decoding, in all. Beyond it, keyframes stand in for middle frames.
-_CHEAP_PIXELS = 1.5e8
+# Twenty frames of 1080p, in all. Beyond that, keyframes stand in for middle frames.
+_CHEAP_PIXELS = 4e7
 _QUALITY = 72
 
 Crop = tuple[float, float, float, float]

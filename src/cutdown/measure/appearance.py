@@ -12,6 +12,7 @@ from cutdown.core.errors import CutdownError
 from cutdown.core.facts import fact
 from cutdown.measure.change import is_same_picture
 from cutdown.measure.quality import THUMBNAIL_SIDE, thumbnail_and_sharpness
+from cutdown.measure.subject_motion import keep_for_motion
 from cutdown.models.backbone import identity, load_backbone
 from cutdown.models.runtime import Device
 from cutdown.video.opening import Video
@@ -54,6 +55,7 @@ def read_samples(video: Video, frames: Array, name: str, *, device: Device, cach
                 row = frames.searchsorted(frame.number)
                 features[row] = backbone.embed(picture)
                 thumbnails[row], sharpness[row] = thumbnail_and_sharpness(picture)
+                keep_for_motion(frame, video)
                 count += 1
         return count
 

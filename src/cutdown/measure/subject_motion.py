@@ -1,8 +1,10 @@
 """How much the camera moves through a video, and how much moves before it."""
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +15,14 @@ from cutdown.core.progress import stage
 from cutdown.measure import alignment
 from cutdown.measure.alignment import BLOCK, movement_between
 from cutdown.measure.sampling import frames_every, is_large
+from cutdown.video.kept_frames import keep_small_copy, take_small_copies
 from cutdown.video.opening import Video
 from cutdown.video.picture import fit, to_grey
-from cutdown.video.reader import Frame, read_in_parallel
+from cutdown.video.reader import Frame, Reader, map_batches
 
 _SIDE = 256
+_COSTLY_PIXELS = 1280 * 720
+"""A picture of this size takes far longer to decode than to shrink."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +68,10 @@ def motion_frames(video: Video, footage_pixels: float) -> Array:
 
 @fact(version=1, depends_on=lambda *_: alignment.ALIGNMENT)
 def measure_motion(video: Video, frames: Array, *, cache: bool) -> Motion:
-    def compare(batch: Iterator[Frame]) -> tuple[list[_Picture], list[_Row]]:
+    def compare(reader: Reader, batch: Array) -> tuple[list[_Picture], list[_Row]]:
         ends: list[_Picture] = []
         rows = []
-        for frame in batch:
-            picture = _Picture(frame.seconds, smooth_grey(frame, video))
+        for picture in _pictures(reader, batch.tolist()):
             rows += [_compared(ends[-1], picture)] if ends else []
             ends = [*ends[:1], picture]
         return ends, rows
@@ -75,7 +79,7 @@ def measure_motion(video: Video, frames: Array, *, cache: bool) -> Motion:
     rows: list[_Row] = []
     last: list[_Picture] = []
     with stage(f"Following the motion in {video.source.path.name}", len(frames)) as advance:
-        for ends, own_rows in read_in_parallel(video, frames, compare, rough=True):
+        for ends, own_rows in map_batches(video, frames, compare, rough=True):
             rows += [_compared(*pair) for pair in pairwise([*last, *ends[:1]])] + own_rows
             last = ends[-1:] or last
             advance(len(own_rows) + 1)
@@ -88,6 +92,21 @@ class _Picture(NamedTuple):
 
 
 _Row = tuple[float, float, float]
+
+
+def keep_for_motion(frame: Frame, video: Video) -> None:
+    """Called with a frame that was decoded for another end, so that it need not be again."""
+    if video.pixels_per_frame >= _COSTLY_PIXELS:
+        keep_small_copy(video, frame.number, lambda: smooth_grey(frame, video))
+
+
+def _pictures(reader: Reader, numbers: list[int]) -> Iterator[_Picture]:
+    video = reader.video
+    greys = take_small_copies(video, numbers)
+    kept = [_Picture(float(video.index.seconds[number]), grey) for number, grey in greys.items()]
+    missing = reader.frames(number for number in numbers if number not in greys)
+    decoded = (_Picture(frame.seconds, smooth_grey(frame, video)) for frame in missing)
+    return heapq.merge(kept, decoded, key=attrgetter("seconds"))
 
 
 def smooth_grey(frame: Frame, video: Video) -> Array:

@@ -56,13 +56,15 @@ def runs_of_segments(
     by_format: dict[object, list[Video]] = {}
     for video in videos:
         by_format.setdefault(_format(video), []).append(video)
+    sizes = {video.source.size for video in videos}
     runs: list[list[Segment]] = []
     gaps: list[Gap] = []
     for alike in by_format.values():
         links = _Links(len(alike))
         if len(alike) > 1 and alike[0].source.has_picture:
             seams = Seams(alike, cache=cache)
-            if clock := _link_pictures(alike, links, seams):
+            was_turned = alike[0].source.size[::-1] in sizes - {alike[0].source.size}
+            if clock := _link_pictures(alike, links, seams, was_turned=was_turned):
                 gaps += _gaps(alike, list(links.runs()), seams, clock)
         elif len(alike) > 1:
             links.add(_sound_pairs(alike))
@@ -129,8 +131,13 @@ class _Links:
                 yield run
 
 
-def _link_pictures(videos: list[Video], links: _Links, seams: Seams) -> Clock | None:
-    """Returns the clock that was believed, if one was needed."""
+def _link_pictures(
+    videos: list[Video], links: _Links, seams: Seams, *, was_turned: bool
+) -> Clock | None:
+    """Returns the clock that was believed, if one was needed.
+
+    `was_turned` says that other files have this size the other way up, as only a phone's do.
+    """
     clocks = list(clocks_of(videos))
     stamped = [pair for clock in clocks for pair in clock.exact_pairs()]
     links.add(_without_rivals(stamped))
@@ -138,7 +145,7 @@ def _link_pictures(videos: list[Video], links: _Links, seams: Seams) -> Clock | 
     if links.are_one_run:
         return None
 
-    is_roll = _is_camera_roll(videos, seams, clocks)
+    is_roll = _are_odd_clips(videos) and (was_turned or _sample_is_apart(videos, seams, clocks))
 
     def is_likely(earlier: int, later: int) -> bool:
         is_chapter = videos[earlier].index.duration_seconds > _LONGEST_CLIP_SECONDS
@@ -219,12 +226,17 @@ def _nearby(count: int) -> Iterator[Pair]:
             yield earlier, later
 
 
-def _is_camera_roll(videos: list[Video], seams: Seams, clocks: list[Clock]) -> bool:
-    """Short clips of any length, of which a sample does not follow on. Their ends cost too much."""
+def _are_odd_clips(videos: list[Video]) -> bool:
+    """Short, and of all sorts of lengths, as in a camera roll. Their ends cost too much to see."""
     durations = np.array([video.index.duration_seconds for video in videos])
-    if len(videos) <= 2 * _SAMPLED_CLIPS or np.median(durations) > _LONGEST_CLIP_SECONDS:
-        return False
-    if max(_count_as_long(durations, own) for own in durations) >= _FULL_SHARE * len(videos):
+    most_as_long = max(_count_as_long(durations, own) for own in durations)
+    has_usual_length = most_as_long > 1 and most_as_long >= _FULL_SHARE * len(videos)
+    return not has_usual_length and bool(np.median(durations) <= _LONGEST_CLIP_SECONDS)
+
+
+def _sample_is_apart(videos: list[Video], seams: Seams, clocks: list[Clock]) -> bool:
+    """Whether there are enough files to try a few, and none of those follows on."""
+    if len(videos) <= 2 * _SAMPLED_CLIPS:
         return False
     middle = len(videos) // 2
     pairs = combinations(range(middle, middle + _SAMPLED_CLIPS), 2)

@@ -1,6 +1,7 @@
 """Keeps a short video's decoded frames, as one measure after another asks for the same ones.
 
-Only the video that was read last is kept, and nothing is kept outside `keeping_frames`.
+Only the video that was read last is kept. Of a longer one there is room for small copies alone.
+Nothing is kept outside `keeping_frames`.
 """
 
 import heapq
@@ -17,6 +18,8 @@ from cutdown.video.opening import Video
 
 _MOST_PIXELS = 7e7
 """About 100 MB in 8 bits: the keyframes of half a minute of 1080p, or all of a tiny clip."""
+_MOST_SMALL_COPIES = 1000
+"""About 40 MB."""
 
 Pictures = Iterator[tuple[int, av.VideoFrame]]
 """Each with its frame's number, ascending."""
@@ -29,12 +32,18 @@ class _Kept:
     pictures: dict[int, av.VideoFrame] = field(default_factory=dict)
 
 
-_shelf: ContextVar[dict[Video, _Kept] | None] = ContextVar("shelf", default=None)
+@dataclass(frozen=True)
+class _Shelf:
+    frames: dict[Video, _Kept] = field(default_factory=dict)
+    small_copies: dict[tuple[Video, int], Array] = field(default_factory=dict)
+
+
+_shelf: ContextVar[_Shelf | None] = ContextVar("shelf", default=None)
 
 
 @contextmanager
 def keeping_frames() -> Iterator[None]:
-    outer = _shelf.set({})
+    outer = _shelf.set(_Shelf())
     try:
         yield
     finally:
@@ -58,13 +67,26 @@ def kept_or_decoded(video: Video, wanted: Array, decode: Callable[[Array], Pictu
             kept.pictures[number] = picture
 
 
+def keep_small_copy(video: Video, number: int, shrink: Callable[[], Array]) -> None:
+    """`shrink` is called only if there is room for what it makes."""
+    shelf = _shelf.get()
+    if shelf and len(shelf.small_copies) < _MOST_SMALL_COPIES:
+        shelf.small_copies[video, number] = shrink()
+
+
+def take_small_copies(video: Video, numbers: list[int]) -> dict[int, Array]:
+    """Those that were kept of these frames. Their room is then free again."""
+    copies = shelf.small_copies if (shelf := _shelf.get()) else {}
+    return {number: copies.pop((video, number)) for number in numbers if (video, number) in copies}
+
+
 def _kept_of(video: Video) -> _Kept:
     shelf = _shelf.get()
     if shelf is None:
         return _Kept(frozenset())
-    if (kept := shelf.get(video)) is None:
-        shelf.clear()
-        kept = shelf[video] = _Kept(_with_room(video))
+    if (kept := shelf.frames.get(video)) is None:
+        shelf.frames.clear()
+        kept = shelf.frames[video] = _Kept(_with_room(video))
     return kept
 
 

@@ -300,14 +300,19 @@ def read_in_parallel(
         work: Called in a worker's thread, with one batch.
         rough: As for `Reader`.
     """
+    return map_batches(
+        video, numbers, lambda reader, wanted: work(reader.frames(wanted)), rough=rough
+    )
+
+
+def map_batches(
+    video: Video, numbers: Array, work: Callable[[Reader, Array], Result], *, rough: bool
+) -> Iterator[Result]:
+    """As `read_in_parallel`, but `work` gets a reader and the numbers of a batch."""
     video.source.require_picture()
     entries = video.index.entry_of[numbers]
     batch_frames = max(1, min(_BATCH_FRAMES, len(numbers) // (2 * cores())))
     # Frames that share a keyframe stay in one batch, so that nothing is decoded twice.
     starts = np.unique(entries.searchsorted(entries[::batch_frames]))
-    return map_with_tool(
-        lambda: Reader(video, rough=rough),
-        lambda reader, wanted: work(reader.frames(wanted)),
-        np.split(numbers, starts[1:]),
-        video.most_readers,
-    )
+    batches = np.split(numbers, starts[1:])
+    return map_with_tool(lambda: Reader(video, rough=rough), work, batches, video.most_readers)
