@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cutdown import Chapter, Clip, Cut, Sentence
+from cutdown.core.cut import SourceInfo
 from cutdown.server.decisions import Decisions
 from cutdown.server.words import chapters_with, transcript_with, with_words
 
@@ -66,6 +67,47 @@ def test_a_moved_clip_keeps_its_place():
     assert starts(again([own, first, second], new)) == [20, 0, 11, 16, 30, 50]
     assert starts(again([first, second, own], new)) == [0, 11, 16, 30, 50, 20]
     assert starts(again([first, pinned(40, 42), second], new)) == [0, 11, 40, 16, 30, 50]
+
+
+def moved(start, end):
+    return pinned(start, end, unknown={"moved": True})
+
+
+def test_a_moved_clip_keeps_its_place_when_the_clips_that_it_passed_go_and_come_back():
+    early, late = chosen(0, 2), chosen(50, 52)
+    opening = again([moved(20, 22), early, late], [late])
+    assert starts(again(opening, [early, late])) == [20, 0, 50]
+    closing = again([early, late, moved(20, 22)], [early])
+    assert starts(again(closing, [early, late])) == [0, 50, 20]
+    second = again([early, moved(20, 22), chosen(10, 12), late], [early, late])
+    assert starts(again(second, [early, chosen(10, 12), late])) == [0, 20, 10, 50]
+
+
+def test_a_clip_that_was_moved_past_other_own_clips_keeps_its_place():
+    new = [chosen(0, 2), chosen(15, 17), chosen(50, 52)]
+    assert starts(again([moved(20, 22), pinned(10, 12)], new)) == [20, 0, 10, 15, 50]
+    assert starts(again([pinned(20, 22), moved(10, 12)], new)) == [0, 15, 20, 50, 10]
+
+
+def film(sources, playing):
+    """A letter for each file, and for each clip. A capital is a pinned clip."""
+    clips = [Clip(Path(name.lower()), 0, 2, 0.5, pinned=name.isupper()) for name in playing]
+    return Cut(clips, sources=[SourceInfo(Path(name)) for name in sources])
+
+
+def played(earlier, new):
+    clips = Decisions.of(earlier, {}, {}).clips_with(new, earlier)
+    return "".join(clip.source.name for clip in clips)
+
+
+def test_a_clip_keeps_its_place_among_files_that_give_nothing_now():
+    assert played(film("abcd", "aDbc"), film("abcd", "bcd")) == "dbc"
+    assert played(film("abcd", "abCd"), film("abcd", "acd")) == "acd"
+    assert played(film("abcd", "bcAd"), film("abcd", "abd")) == "bad"
+
+
+def test_files_keep_their_order_and_a_new_one_follows_what_was_filmed_before_it():
+    assert played(film("abc", "abc"), film("pcqabr", "pcqabr")) == "pabrcq"
 
 
 def test_a_pinned_stroke_keeps_its_replay_and_others_are_followed_by_theirs():

@@ -185,6 +185,23 @@ def test_photos_come_and_go_but_a_pinned_one_stays(folder):
     document.save(without.to_dict(document.folder), document.read()[1], overwrite=False)
 
 
+def test_photos_leave_the_videos_in_their_order(tmp_path):
+    """One video has no date, so they go by name. Beside photos, the others would go by date."""
+    dates = [{"creation_time": f"2024-05-01T{hour}:00:00Z"} for hour in (15, 12)]
+    (day := tmp_path / "day").mkdir()
+    videos = [
+        write_scenes(day / f"{name}.mp4", [(scene(20 + number), 4)], tags=tags)
+        for number, (name, tags) in enumerate(zip("abc", [*dates, {}], strict=True))
+    ]
+    write_photo(day / "d.jpg", view(0), 0)
+    project, (document, _) = begun(day, length="11s")
+    cut = document.cut
+    for photos in (True, False):
+        cut = again(project, cut, photos=photos, length="14s")
+        for entries in (cut.clips, cut.sources):
+            assert [*{own.source: 0 for own in entries if own.source in videos}] == videos
+
+
 def test_a_folder_of_photos_alone_is_chosen_from_with_what_it_was_told_to_keep(tmp_path):
     (tmp_path / "day").mkdir()
     photos = [tmp_path / "day" / f"{number}.jpg" for number in range(5)]

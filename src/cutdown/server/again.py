@@ -16,6 +16,7 @@ from cutdown.measure.analysis import DEFAULT_RESOURCES
 from cutdown.photos.settings import PHOTOS
 from cutdown.server.choices import NOT_CHOICES, Options, is_a_reel, recorded_spans
 from cutdown.server.decisions import Decisions, Spans
+from cutdown.server.order import source_ranks
 from cutdown.server.words import chapters_with, transcript_with, with_words
 from cutdown.summary.options import SummaryOptions
 from cutdown.summary.spans import FileSpan, KeptTooMuch
@@ -38,13 +39,18 @@ def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options, record
         chosen = _reel(earlier, options, decisions)
     cut = replace(_merged(chosen, earlier, decisions), made_by=record)
     music = _music_of(cut)
-    if music and isinstance(options, SummaryOptions) and not decisions.own_clips:
+    is_as_chosen = not decisions.own_clips and _files_played(cut) == _files_played(chosen)
+    if music and isinstance(options, SummaryOptions) and is_as_chosen:
         # It was chosen to the music, and none of its cuts has moved since.
         finishing = replace(cut.finishing, music=chosen.finishing.music)
         cut, music = replace(cut, finishing=finishing, voices=chosen.voices), None
     if music or cut.finishing.crop:
         return finished(cut, FinishOptions(music=music), aspect=None)
     return cut
+
+
+def _files_played(cut: Cut) -> list[Path]:
+    return [clip.source for clip in cut.clips]
 
 
 def _carried_options(earlier: Cut, record: MadeBy) -> dict[str, object]:
@@ -147,7 +153,7 @@ def _merged(chosen: Cut, earlier: Cut, decisions: Decisions) -> Cut:
 
 
 def _sources(chosen: Cut, earlier: Cut, needed: Collection[Path]) -> list[SourceInfo]:
-    """Those that were chosen from, and then any other that is `needed`."""
+    """Those that were chosen from, and any other that is `needed`, in the order of the film."""
     before = {info.source: info for info in earlier.sources}
     sources = {}
     for info in chosen.sources:
@@ -160,8 +166,8 @@ def _sources(chosen: Cut, earlier: Cut, needed: Collection[Path]) -> list[Source
             language=info.language or known.language,
             unknown=known.unknown,
         )
-    others = before.keys() & needed - sources.keys()
-    return [*sources.values(), *(info for path, info in before.items() if path in others)]
+    sources |= {path: before[path] for path in before.keys() & needed - sources.keys()}
+    return [sources[path] for path in source_ranks(chosen, earlier) if path in sources]
 
 
 def _typed(spans: Spans, files: Iterable[Path]) -> tuple[FileSpan, ...]:

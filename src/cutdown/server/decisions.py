@@ -1,8 +1,7 @@
 """What the user has decided about a cut's clips, and how a new choice gives way to that. Pure."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,13 +9,9 @@ from cutdown.core.cut import Clip, Cut, Event
 from cutdown.core.spanset import SpanSet, seconds_in
 from cutdown.core.timespec import Span
 from cutdown.editor.rules import Rules
+from cutdown.server.order import in_order, is_replay
 
 Spans = dict[Path, SpanSet]
-_Place = tuple[float, float]
-"""Where a clip goes in the film: by the rank of a source, and then by a time in it."""
-_Placed = tuple[_Place, Clip]
-_OPENING: _Place = (-math.inf, 0)
-_CLOSING: _Place = (math.inf, 0)
 
 _LEAST_SPOKEN_SECONDS = 0.1
 """What is left of a talk's clip beside the user's own may be one short word."""
@@ -56,28 +51,23 @@ class Decisions:
     def clips_with(self, chosen: Cut, earlier: Cut) -> list[Clip]:
         """The user's own clips, and all of the chosen ones that they leave room for."""
         # A replay is among the candidates only if the user has dropped it.
-        settled_replays = _spans(filter(_is_replay, [*self.own_clips, *earlier.candidates]))
+        settled_replays = _spans(filter(is_replay, [*self.own_clips, *earlier.candidates]))
         taken = _united(_spans(_plays(self.own_clips)), self.skipped)
         spoken = {sentence.source for sentence in chosen.transcript}
         clips: list[Clip] = []
         for clip in chosen.clips:
-            if not _is_replay(clip):
+            if not is_replay(clip):
                 clips += _outside(clip, taken[clip.source], clip.source in spoken)
             elif not settled_replays[clip.source].inside(_middle(clip)):
                 clips.append(clip)
-        ranks = {path: rank for rank, path in enumerate(chosen.source_paths())}
-        for clip in earlier.clips:
-            ranks.setdefault(clip.source, len(ranks))
-        own = _places_of_own(self.own_clips, earlier.clips, ranks)
-        placed = sorted([*own, *_places_of_chosen(clips, ranks)], key=lambda entry: entry[0])
-        return [clip for _, clip in placed]
+        return in_order(self.own_clips, clips, chosen, earlier)
 
     def candidates_with(self, chosen: Cut, earlier: Cut, clips: list[Clip]) -> list[Clip]:
         """What was dropped is still offered, so that it can be put back."""
         dropped = [
             own
             for own in earlier.candidates
-            if _is_replay(own) or self.skipped[own.source].inside(_middle(own))
+            if is_replay(own) or self.skipped[own.source].inside(_middle(own))
         ]
         taken = _united(_spans(clips), self.skipped)
         others = [own for own in chosen.candidates if not taken[own.source].inside(_middle(own))]
@@ -94,7 +84,7 @@ def _own_clips(cut: Cut) -> list[Clip]:
     return [
         clip
         for clip in cut.clips
-        if is_own(clip) or (_is_replay(clip) and plays[clip.source].inside(_span(clip)))
+        if is_own(clip) or (is_replay(clip) and plays[clip.source].inside(_span(clip)))
     ]
 
 
@@ -108,46 +98,8 @@ def _outside(clip: Clip, taken: SpanSet, is_spoken: bool) -> Iterator[Clip]:
             yield replace(clip, start_seconds=start, end_seconds=end)
 
 
-def _places_of_chosen(clips: list[Clip], ranks: Mapping[Path, int]) -> Iterator[_Placed]:
-    """In the order filmed, with each replay after the clip that it follows."""
-    place = _OPENING
-    for clip in clips:
-        if not _is_replay(clip) or place[0] != ranks[clip.source]:
-            place = ranks[clip.source], clip.start_seconds
-        yield place, clip
-
-
-def _places_of_own(
-    own: list[Clip], earlier: list[Clip], ranks: Mapping[Path, int]
-) -> list[_Placed]:
-    """A clip that was moved still follows what it followed, or still closes the film."""
-    own_ids = set(map(id, own))
-    next_chosen, limits = _CLOSING, []
-    for clip in reversed(earlier):
-        limits.append(next_chosen)
-        if id(clip) not in own_ids and not _is_replay(clip):
-            next_chosen = ranks[clip.source], clip.start_seconds
-    placed: list[_Placed] = []
-    reached, in_place_count = _OPENING, 0
-    for clip, limit in zip(earlier, reversed(limits), strict=True):
-        rank = ranks[clip.source]
-        is_in_place = reached <= (rank, _middle(clip)[0]) <= limit and not _is_replay(clip)
-        if id(clip) in own_ids:
-            place = max(reached, (rank, clip.start_seconds)) if is_in_place else reached
-            placed.append((place, clip))
-        if is_in_place:
-            reached = rank, clip.end_seconds
-        if is_in_place or (_is_replay(clip) and in_place_count >= len(placed) - 1):
-            in_place_count = len(placed)
-    return placed[:in_place_count] + [(_CLOSING, clip) for _, clip in placed[in_place_count:]]
-
-
-def _is_replay(clip: Clip) -> bool:
-    return clip.speed < 1
-
-
 def _plays(clips: Iterable[Clip]) -> Iterator[Clip]:
-    return (clip for clip in clips if not _is_replay(clip))
+    return (clip for clip in clips if not is_replay(clip))
 
 
 def _span(clip: Clip) -> Span:

@@ -45,7 +45,7 @@ test("fields that the page does not know survive splits and moves", () => {
   edit = splitClip(edit, edit.clips[0], 2).edit;
   edit = moveClip(edit, edit.clips[0], "after", edit.clips[1]).edit;
   const fields = { id: 7, score: 0.5, pinned: true };
-  const halves = [span(2, 4, fields), span(1, 2, fields)];
+  const halves = [span(2, 4, fields), span(1, 2, { ...fields, moved: true })];
   assert.deepEqual(toCutFile(edit), { ...cut, clips: halves });
 });
 
@@ -138,4 +138,14 @@ test("a photo is shown for longer, with its slow move, and cannot be split", () 
   );
   assert.equal(splitClip(edit, edit.clips[0], 1).edit, edit);
   assert.equal(trimClip(edit, edit.clips[0], "start_seconds", 1).edit, edit);
+});
+
+test("a clip is marked as moved until it is back in the order filmed, or is unpinned", () => {
+  const marks = (edit) => edit.clips.map((clip) => Boolean(clip.moved));
+  const edit = withClips([1, 2], [3, 4], [5, 6]);
+  const opening = moveClip(edit, edit.clips[1], "before", edit.clips[0]).edit;
+  assert.deepEqual(marks(opening), [true, false, false]);
+  const back = moveClip(opening, opening.clips[0], "after", opening.clips[1]).edit;
+  assert.deepEqual(marks(back), [false, false, false]);
+  assert.deepEqual(marks(togglePin(opening, opening.clips[0]).edit), [false, false, false]);
 });

@@ -34,6 +34,8 @@ interface Clip extends Span {
   focus?: FocusKey[] | null;
   /** Whether it is the user's own choice, which stays when the rest is chosen again. */
   pinned?: boolean;
+  /** Whether the user chose its place in the film, which it then keeps. */
+  moved?: boolean;
 }
 
 interface Music {

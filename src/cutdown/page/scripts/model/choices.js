@@ -6,6 +6,11 @@ export function pinned(clip) {
   return { ...clip, pinned: true };
 }
 
+/** @param {Clip} clip @returns {Clip} */
+export function unmoved({ moved, ...clip }) {
+  return clip;
+}
+
 /**
  * A clip without a score was not Cutdown's choice, so choosing again keeps that too.
  * @param {Clip} clip
@@ -17,7 +22,7 @@ export function isPinned(clip) {
 /** @param {Edit} edit @param {Clip} clip @returns {Outcome} */
 export function togglePin(edit, clip) {
   const wasPinned = isPinned(clip);
-  const toggled = { ...clip, pinned: !wasPinned, score: clip.score ?? 0 };
+  const toggled = { ...unmoved(clip), pinned: !wasPinned, score: clip.score ?? 0 };
   return {
     edit: { ...edit, clips: edit.clips.with(edit.clips.indexOf(clip), toggled) },
     note: wasPinned

@@ -1,5 +1,5 @@
 // Steps that shape clips. None of them makes footage play twice, unless it is a replay.
-import { keepOut, letIn, pinned } from "#page/model/choices.js";
+import { keepOut, letIn, pinned, unmoved } from "#page/model/choices.js";
 import { withNewId } from "#page/model/ids.js";
 import { eventsIn, overlapping } from "#page/model/lookup.js";
 import { showPhotoFor } from "#page/model/photos.js";
@@ -136,7 +136,7 @@ export function insertClip(edit, clip) {
   if (isCovered(edit, clip)) return { edit, note: "That is already in the cut." };
   const free = isReplay(clip) ? clip : longestFreePart(edit, clip);
   const whole = free.start_seconds === clip.start_seconds && free.end_seconds === clip.end_seconds;
-  const fitted = pinned(whole ? clip : reshaped(edit, clip, free));
+  const fitted = pinned(unmoved(whole ? clip : reshaped(edit, clip, free)));
   const decided = isReplay(clip) ? edit : letIn(edit, fitted);
   return {
     edit: {
@@ -234,6 +234,19 @@ export function splitClip(edit, clip, seconds) {
 }
 
 /**
+ * Whether a clip was filmed between two others, which are in their own places.
+ * @param {Edit} edit
+ * @param {Clip} clip
+ * @param {Clip | undefined} before
+ * @param {Clip | undefined} after
+ */
+function isBetween(edit, clip, before, after) {
+  if (!before || !after || before.moved || after.moved) return false;
+  const [first, own, last] = [before, clip, after].map((each) => toTimeline(edit, startOf(each)));
+  return first <= own && own <= last;
+}
+
+/**
  * @param {Edit} edit
  * @param {Clip} clip
  * @param {"before" | "after"} side
@@ -245,8 +258,11 @@ export function moveClip(edit, clip, side, target) {
   const others = edit.clips.filter((other) => other !== clip);
   const place = others.indexOf(target) + (side === "after" ? 1 : 0);
   if (place === edit.clips.indexOf(clip)) return { edit };
+  const [before, after] = [others[place - 1], others[place]];
+  const isAsFilmed = isBetween(edit, clip, before, after);
+  const placed = pinned(isAsFilmed ? unmoved(clip) : { ...clip, moved: true });
   return {
-    edit: { ...edit, clips: others.toSpliced(place, 0, pinned(clip)) },
+    edit: { ...edit, clips: others.toSpliced(place, 0, placed) },
     show: clip.pageId,
     note: `It now plays as clip ${place + 1}.`,
   };
