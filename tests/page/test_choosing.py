@@ -90,9 +90,36 @@ def test_a_new_length_keeps_the_edits_and_is_one_step(tab, trip):
         assert not overlap(longer, dropped.start_seconds, dropped.end_seconds)
         assert not overlap(longer, trimmed.start_seconds, edited.clips[0].start_seconds)
 
+        tab.says("#toast", "Chosen again")
         tab.command("undo")
+        assert tab.text("#toast") == ""
         saved_when(path, lambda cut: cut == edited)
         assert tab.run("$('#choose-length').value") == ""
+
+
+def test_a_moved_clip_keeps_its_place_and_a_choice_is_undone_after_a_reload(tab, trip):
+    (done,) = cutdown.process("summarize", trip, length="10s", video=False)
+    path = done.job.results.cut
+    with serving(path) as server:
+        tab.open(server.url).press(Keys.DOWN)
+        tab.press(Keys.UP, holding=[Keys.ALT])
+        edited = saved_when(path, lambda cut: cut.clips[0].pinned)
+        tab.click("#choose-tab")
+        tab.fill("#choose-length", "1s")
+        tab.says("#choose-messages", "leaves no room")
+        tab.command("undo")
+        assert "leaves no room" not in tab.text("#choose-messages")
+        tab.command("redo")
+        tab.fill("#choose-length", "30s")
+        longer = saved_when(path, lambda cut: cut.duration_seconds > 20)
+        assert longer.clips[0] == edited.clips[0]
+        assert longer.clips[1].start_seconds < longer.clips[0].start_seconds
+
+        tab.says("#status", "Saved")
+        tab.reload()
+        tab.command("undo")
+        tab.command("undo")
+        assert saved_when(path, lambda cut: cut == edited).made_by == edited.made_by
 
 
 def test_a_region_is_dragged_or_moved_by_keys(tab, yard, tmp_path):

@@ -65,6 +65,25 @@ def test_a_film_is_finished_step_by_step_and_exported(tab, cut, tmp_path, tmp_pa
         assert tab.run("[$('#crop').checked, $('#shape').value, $('#title').value]") == [0, "", ""]
 
 
+def test_a_title_that_cannot_be_drawn_is_refused_and_an_export_tells_its_warnings(
+    tab, cut, tmp_path
+):
+    undrawable = "\u0378"  # Unicode has not assigned it
+    cut.finishing.title, cut.clips[0].label = "Snow", undrawable
+    path = cut.save(tmp_path / "c.json")
+    with serving(path) as server:
+        tab.open(server.url).click("#finish-tab")
+        tab.fill("#title", f"Snow {undrawable}")
+        tab.says("#finish-messages", "which no font here draws")
+        assert tab.run("$('#title').value") == saved(tab, path).finishing.title == "Snow"
+        assert tab.run("$$('[data-command=undo], [data-command=redo]').every((e) => e.disabled)")
+
+        tab.command("export")
+        tab.click("[name=burn_labels]")
+        tab.click("#export-start")
+        tab.says("#export-message", "boxes stand in")
+
+
 def test_photos_join_and_cuts_that_an_edit_moved_go_back_on_the_beat(tab, tmp_path, caplog):
     caplog.set_level("INFO", "cutdown")
     day, beat_seconds = tmp_path / "day", 0.48

@@ -62,3 +62,15 @@ def test_a_title_that_the_renderer_has_no_font_for_is_told(cut, tmp_path, monkey
         answers = [client.post("title-fault", json={"title": own}).json() for own in ("Lake", "湖")]
     assert answers[0]["fault"] is None
     assert "no font" in answers[1]["fault"]
+
+
+def test_a_title_with_a_symbol_that_no_font_draws_is_not_exported(cut, tmp_path):
+    cut.finishing.title = "Lake \U0010fffd"
+    with serving(cut.save(tmp_path / "c.json")) as server, client_of(server) as client:
+        video, table = (
+            client.post("export", json={"name": "c", "ending": ending})
+            for ending in (".mp4", ".csv")
+        )
+    assert (video.status_code, table.status_code) == (400, 200)
+    assert "no font here draws" in video.text
+    assert not (tmp_path / "c.mp4").exists()

@@ -44,11 +44,33 @@ def test_edits_are_saved_in_place_and_a_change_on_disk_is_noticed(tab, cut, tmp_
         assert [copy.read_text() for copy in tmp_path.glob("c.*.json")] == [theirs]
 
 
+def test_undo_outlasts_a_reload_unless_the_file_has_changed(tab, cut, tmp_path):
+    path = cut.save(tmp_path / "c.json")
+    with serving(path) as server:
+        tab.open(server.url).press(Keys.DELETE)
+        eventually(lambda: starts(path) == [5, 9, 16])
+        tab.press(Keys.DELETE)
+        tab.reload()  # before that is saved
+        tab.says("#status", "Saved")
+        tab.reload()
+        for earlier in ([5, 9, 16], [1, 5, 9, 16]):
+            tab.command("undo")
+            tab.says("#status", "Saved")
+            assert starts(path) == earlier
+        assert (Cut.load(path), tab.run("$('[data-command=undo]').disabled")) == (cut, True)
+
+        tab.command("redo")
+        tab.says("#status", "Saved")
+        Cut(cut.clips[:1]).save(path, force=True)
+        tab.reload().says("#totals", "1 clip")
+        assert tab.run("$('[data-command=undo]').disabled")
+
+
 def test_an_export_shows_progress_can_be_cancelled_and_asks_before_replacing(
     tab, cut, tmp_path, monkeypatch
 ):
-    def endless(self, *_, **options):
-        with progress.reporting(options["progress"]), progress.stage("Writing", 2) as advance:
+    def endless(self, *_, **__):
+        with progress.stage("Writing", 2) as advance:
             advance(1)
             while not threading.Event().wait(0.02):
                 advance(0)

@@ -129,9 +129,21 @@ def test_earlier_options_give_way_to_a_new_choice_that_they_clash_with(caplog):
     watched = {"region": [0, 0, 9, 9], "length": {"share": 0.07}}
     assert set(options(watched, about=["a fox"]).chosen) == {"about", "length"}
     assert options(watched).length.share == 0.07
-    assert options(watched, kind="tennis").length is None
     with pytest.raises(CutdownError, match="neither a share"):
         options(watched, length="short")
+
+
+def test_the_length_outlasts_a_change_to_or_from_tennis():
+    def length(command, recorded, **choices):
+        cut = Cut([], made_by=MadeBy(command, recorded))
+        return options_for(Choices(**choices), cut).length
+
+    twenty = {"length": {"seconds": 20}}
+    assert length("spot", twenty | {"rallies": True}, kind="handheld").seconds == 20
+    assert length("spot", twenty, kind="auto", length="5s").seconds == 5
+    assert length("summarize", twenty | {"region": [0, 0, 9, 9]}, kind="tennis").seconds == 20
+    assert length("summarize", {"length": None}, kind="tennis") is None
+    assert length("spot", {}, kind="auto") == options_for(Choices()).length
 
 
 def test_named_subtitles_are_found_again_and_a_correction_reaches_new_clips(trip, tmp_path):

@@ -57,8 +57,12 @@ def options_for(choices: Choices, cut: Cut | None = None) -> Options:
     if unknown := [name for name in keywords if name not in known]:
         raise UsageError(f"`{unknown[0]}` cannot be used with tennis strokes")
     options = parse(**keywords)
-    # The length of a summary says nothing of how long its reel should be, or the other way round.
-    earlier = _recorded(cut) if cut and is_reel == was_reel else {}
+    earlier: Keywords = {}
+    if cut:
+        # Only the length means the same to a summary and to a reel.
+        earlier = _recorded(cut) if is_reel == was_reel else _recorded_length(cut)
+        if is_reel and earlier.get("length") == "auto":
+            del earlier["length"]  # a reel keeps all by default
     for name, value in earlier.items():
         if name in known and name not in asked:
             try:
@@ -77,22 +81,26 @@ def is_a_reel(cut: Cut) -> bool:
 def _recorded(cut: Cut) -> Keywords:
     """The options in `made_by`, as they would be typed."""
     recorded = cut.made_by.options if cut.made_by else {}
-    keywords = {name: value for name, value in recorded.items() if name not in NOT_CHOICES}
-    if isinstance(length := keywords.get("length"), dict):
-        share = length.get("share")
-        keywords["length"] = f"{100 * share:.10g}%" if share else f"{length.get('seconds')}s"
-        if not length:
-            del keywords["length"]
-    elif "length" in keywords and length is None:
-        keywords["length"] = "auto"
-        if any(name in keywords for name in _SAYING_WHAT_STAYS):
-            del keywords["length"]
+    passed_over = (*NOT_CHOICES, "length")
+    keywords = {name: value for name, value in recorded.items() if name not in passed_over}
     if is_a_reel(cut):
         keywords.pop("model", None)  # its events are in the cut
     for name in ("model", "subtitles"):
         if isinstance(keywords.get(name), dict):
             keywords[name] = _recorded_file(name, keywords[name], cut)
-    return keywords
+    return _recorded_length(cut) | keywords
+
+
+def _recorded_length(cut: Cut) -> Keywords:
+    """Empty where it is the default."""
+    recorded = cut.made_by.options if cut.made_by else {}
+    length = recorded.get("length", {})
+    if length is None:
+        return {} if any(name in recorded for name in _SAYING_WHAT_STAYS) else {"length": "auto"}
+    if length and isinstance(length, dict):
+        share = length.get("share")
+        length = f"{100 * share:.10g}%" if share else f"{length.get('seconds')}s"
+    return {"length": length} if length else {}
 
 
 def _recorded_file(option: str, record: Mapping[str, Any], cut: Cut) -> Path:

@@ -26,7 +26,6 @@ from cutdown.server.project import Project
 from cutdown.video.collection import as_paths
 
 _START_PAGE = Path(markup.__file__).with_name("templates") / "start.html"
-_NO_TASK: Json = {"number": 0, "state": "done", "stages": [], "messages": []}
 
 
 class _Order(BaseModel, extra="forbid"):
@@ -98,8 +97,7 @@ class EditServer:
         return HTMLResponse(page)
 
     def _status(self, request: Request) -> Response:
-        task = self._background.task
-        status = task.status() if task else dict(_NO_TASK)
+        status = self._background.status()
         if not self._editor:
             status |= self.project.describe()
         return JSONResponse(status)

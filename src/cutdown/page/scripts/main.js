@@ -1,6 +1,7 @@
 // Makes the page's parts and connects them.
 //   model/   the cut and the steps that edit it; no browser is needed
 //   media/   playing it, and its pictures
+//   choosing/ the Choose tab, and the page that shows a first cut being made
 //   finishing/ the Finish tab: music, photos, the title, the shape and the crop
 //   saving/  keeping the edits, on disk or through `cutdown edit`
 //   view/    one module for each part of the window; timeline/ is the largest of them
@@ -32,7 +33,7 @@ import { mountPanel } from "#page/view/panel.js";
 import { mountReport } from "#page/view/report.js";
 import { mountStage } from "#page/view/stage.js";
 import { mountTimeline } from "#page/timeline/timeline.js";
-import { say } from "#page/view/toast.js";
+import { hush, say } from "#page/view/toast.js";
 import { mountTranscript } from "#page/view/transcript.js";
 
 /** @type {PageData} */
@@ -47,6 +48,11 @@ const knownSources = new Map(session.edit.sources);
 const footage = new Footage(data, knownSources, new Addresses(data, secrets));
 session.changed.listen(() => {
   for (const [key, source] of session.edit.sources) knownSources.set(key, source);
+});
+let toldOf = session.edit;
+session.changed.listen(() => {
+  if (session.edit !== toldOf) hush();
+  toldOf = session.edit;
 });
 const saver = data.server
   ? new ServerSaver({ data, session }, data.server.version)

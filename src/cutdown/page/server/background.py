@@ -144,6 +144,12 @@ class Background:
     def is_busy(self) -> bool:
         return self.task is not None and self.task.is_running
 
+    def status(self) -> Json:
+        """That of the latest task. Before the first, it is numbered 0."""
+        if self.task:
+            return self.task.status()
+        return {"number": 0, "state": "done", "stages": [], "messages": []}
+
     def start(self, work: Callable[[], Json]) -> Task:
         with self._starting:
             self.cancel()

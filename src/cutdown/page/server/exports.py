@@ -2,20 +2,24 @@
 
 import logging
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from cutdown.core.cut import Clip, Cut
-from cutdown.core.errors import Cancelled, CutdownError, UsageError, cause, check_choice
+from cutdown.core.errors import UsageError, check_choice
 from cutdown.core.guard import Guard
-from cutdown.core.progress import Progress
 from cutdown.export.options import CaptionMode
+from cutdown.export.playlist import plain
 from cutdown.export.slide_pictures import slide_folder
 from cutdown.export.writers import WRITERS, WRITTEN_SOUND_SUFFIXES, WRITTEN_VIDEO_SUFFIXES, Writer
+from cutdown.page.contents import Json
+from cutdown.page.server.background import Background
 from cutdown.page.server.document import Conflict
+from cutdown.page.server.titles import title_fault
 
 log = logging.getLogger(__name__)
 
@@ -43,13 +47,6 @@ class Order(BaseModel, extra="forbid"):
     burn_labels: bool = False
     captions: CaptionMode = "track"
     handles: str = "0"
-
-
-@dataclass(frozen=True)
-class ExportStatus:
-    state: Literal["ready", "running", "done", "failed", "cancelled"] = "ready"
-    message: str = ""
-    share: float | None = None
 
 
 def formats(cut: Cut) -> list[Format]:
@@ -81,32 +78,31 @@ def _options(cut: Cut, writer: Writer, suffix: str) -> list[str]:
 
 class Exporter:
     def __init__(self, folder: Path) -> None:
-        self.status = ExportStatus()
         self._folder = folder
-        self._cancelled = threading.Event()
+        self._background = Background(folder)
         self._starting = threading.Lock()
-        self._thread: threading.Thread | None = None
+
+    def status(self) -> Json:
+        return self._background.status()
 
     def start(self, cut: Cut, order: Order) -> None:
         check_choice("The format", order.ending, [entry.ending for entry in formats(cut)])
         output = self._place(order)
         if Guard(cut.input_paths(), force=False).is_input(output):
             raise UsageError(f"{output.name} is what this cut is made from. Choose another name.")
+        title = cut.finishing.title if order.ending in WRITTEN_VIDEO_SUFFIXES else None
+        if title and (fault := title_fault(title)):
+            raise UsageError(f"{fault} Change it in the Finish tab.")
         with self._starting:
-            if self.status.state == "running":
+            if self._background.is_busy:
                 raise UsageError("Another export is still running")
             if output.exists() and not order.replace:
                 raise Conflict(f"{output.name} already exists.")
-            self._cancelled.clear()
-            self.status = ExportStatus("running", "Starting")
-            self._thread = threading.Thread(target=self._render, args=(cut, order, output))
-            self._thread.start()
+            self._background.start(partial(_render, cut, order, output))
 
     def cancel(self) -> None:
         """Stop the render, if there is one, and wait until it has cleared its drafts away."""
-        self._cancelled.set()
-        if self._thread:
-            self._thread.join()
+        self._background.close()
 
     def _place(self, order: Order) -> Path:
         name = order.name.strip()
@@ -120,33 +116,20 @@ class Exporter:
             raise UsageError(f"{links[0].name} is a link to somewhere else. Choose another name.")
         return output
 
-    def _render(self, cut: Cut, order: Order, output: Path) -> None:
-        is_folder = order.ending in (_CLIPS, _TRAINING_CLIPS)
-        if order.ending == _TRAINING_CLIPS:
-            clips = [
-                Clip(event.source, event.start_seconds, event.end_seconds, label=event.label)
-                for event in cut.events
-            ]
-            cut = replace(cut, clips=clips)
-        try:
-            cut.render(
-                None if is_folder else output,
-                clips=output if is_folder else None,
-                force=order.replace,
-                progress=self._hear,
-                **order.model_dump(exclude={"name", "ending", "replace"}),
-            )
-        except Cancelled:
-            self.status = ExportStatus("cancelled", "Cancelled.")
-        except Exception as error:  # the page must hear of any failure, or it would wait for ever
-            known = isinstance(error, CutdownError)
-            log.debug("%s could not be written", output, exc_info=not known)
-            message = str(error).replace("`", "") if known else f"{output.name}: {cause(error)}"
-            self.status = ExportStatus("failed", message)
-        else:
-            log.info("Wrote %s", output)
-            self.status = ExportStatus("done", f"Wrote {output}", 1)
 
-    def _hear(self, progress: Progress) -> bool:
-        self.status = ExportStatus("running", progress.stage, progress.share)
-        return not self._cancelled.is_set()
+def _render(cut: Cut, order: Order, output: Path) -> Json:
+    is_folder = order.ending in (_CLIPS, _TRAINING_CLIPS)
+    if order.ending == _TRAINING_CLIPS:
+        clips = [
+            Clip(event.source, event.start_seconds, event.end_seconds, label=event.label)
+            for event in cut.events
+        ]
+        cut = replace(cut, clips=clips)
+    cut.render(
+        None if is_folder else output,
+        clips=output if is_folder else None,
+        force=order.replace,
+        **order.model_dump(exclude={"name", "ending", "replace"}),
+    )
+    log.info("Wrote %s", output)
+    return {"path": plain(str(output))}

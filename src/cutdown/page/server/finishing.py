@@ -13,12 +13,12 @@ from cutdown.core.cut import Cut
 from cutdown.core.errors import Cancelled, CutdownError
 from cutdown.core.finishing import MOST_TITLE_CHARACTERS
 from cutdown.core.guard import Guard
-from cutdown.export.lettering import why_unreadable
 from cutdown.page.contents import Json
 from cutdown.page.server.background import Background
 from cutdown.page.server.converted_music import ConvertedMusic
 from cutdown.page.server.document import Document
 from cutdown.page.server.media import media_response
+from cutdown.page.server.titles import title_fault
 from cutdown.page.server.uploads import receive_music
 from cutdown.video.photo.files import photo_jpeg
 
@@ -48,7 +48,7 @@ class FinishingRoutes:
             Route("/finishing", self.start, methods=["POST"]),
             Route("/finishing", self.status),
             Route("/finishing", self.cancel, methods=["DELETE"]),
-            Route("/title-fault", self.title_fault, methods=["POST"]),
+            Route("/title-fault", self.check_title, methods=["POST"]),
             Route("/music", self.keep_music, methods=["POST"]),
             Route("/music", self.music),
             Route("/converted-music", self.converted_music),
@@ -65,18 +65,15 @@ class FinishingRoutes:
         return JSONResponse(await run_in_threadpool(task.status))
 
     def status(self, request: Request) -> Response:
-        if not self._background.task:
-            raise CutdownError("Nothing is being finished")
-        return JSONResponse(self._background.task.status())
+        return JSONResponse(self._background.status())
 
     def cancel(self, request: Request) -> Response:
         self._background.cancel()
         return JSONResponse({})
 
-    async def title_fault(self, request: Request) -> Response:
-        """A browser may have letters that the renderer lacks."""
+    async def check_title(self, request: Request) -> Response:
         title = _Title.model_validate(await request.json()).title
-        return JSONResponse({"fault": await run_in_threadpool(why_unreadable, title)})
+        return JSONResponse({"fault": await run_in_threadpool(title_fault, title)})
 
     async def keep_music(self, request: Request) -> Response:
         there_before = set(self._document.folder.iterdir())

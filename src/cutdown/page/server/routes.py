@@ -1,6 +1,5 @@
 """What the page may ask of the server. Handlers that are not `async` run in worker threads."""
 
-from dataclasses import asdict
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -8,12 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import (
-    HTMLResponse,
-    JSONResponse,
-    PlainTextResponse,
-    Response,
-)
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from cutdown.core.cut import Cut
@@ -120,14 +114,13 @@ class Routes:
         return Response(previews.still(video, span.start, span.end), media_type="image/jpeg")
 
     def export_status(self, request: Request) -> Response:
-        status = self._exporter.status
-        return JSONResponse(asdict(status) | {"message": plain(status.message)})
+        return JSONResponse(self._exporter.status())
 
     async def start_export(self, request: Request) -> Response:
         order = Order.model_validate(await request.json())
         cut, _ = await run_in_threadpool(self._document.read)
-        self._exporter.start(cut, order)
-        return self.export_status(request)
+        await run_in_threadpool(self._exporter.start, cut, order)
+        return await run_in_threadpool(self.export_status, request)
 
     def cancel_export(self, request: Request) -> Response:
         self._exporter.cancel()

@@ -13,6 +13,9 @@ import { say } from "#page/view/toast.js";
 /** @type {TaskStatus} */
 const BEGUN = { number: 0, state: "running", stages: [], messages: [] };
 
+/** A new choice waits for this, which could else overtake it and cancel it too. */
+let cancelling = Promise.resolve();
+
 export const choosing = {
   changed: new Signal(),
   /** That of the latest choice. @type {TaskStatus | undefined} */
@@ -43,6 +46,7 @@ export async function chooseAgain(app, changes) {
   }
   choosing.pending = choices;
   report(BEGUN);
+  await cancelling;
   const last = await ask("POST", "choice", { cut: toCutFile(edit), choices })
     .then((first) => followTask("choice", first, report))
     .catch(
@@ -68,7 +72,15 @@ export async function rehearse({ session }, onStatus) {
 }
 
 export function cancelChoosing() {
-  return ask("DELETE", "choice");
+  cancelling = ask("DELETE", "choice").catch(() => {}); // a server that has gone does no work
+}
+
+/** Drop what was said of the last choice. */
+export function forgetMessages() {
+  const { status } = choosing;
+  if (!status || status.state === "running") return;
+  choosing.status = { ...status, messages: [], error: undefined };
+  choosing.changed.emit();
 }
 
 /** @param {App} app @param {TaskStatus} status */

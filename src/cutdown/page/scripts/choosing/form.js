@@ -4,6 +4,7 @@ import {
   chooseAgain,
   choicesOf,
   choosing,
+  forgetMessages,
   rehearse,
 } from "#page/choosing/choose-again.js";
 import { mountRegion } from "#page/choosing/region.js";
@@ -54,9 +55,10 @@ export function mountChoosing(app) {
   }
 
   app.session.changed.follow(draw);
+  app.session.undone.listen(forgetMessages);
   choosing.changed.listen(draw);
   tabChanged.listen(() => currentTab() === "choose" && getReady());
-  byId("choose-cancel").onclick = () => cancelChoosing().catch(() => {});
+  byId("choose-cancel").onclick = cancelChoosing;
   ask("GET", "arrival").then(
     (/** @type {Arrival} */ arrival) => {
       firstMessages = arrival.messages;

@@ -29,6 +29,8 @@ export class Engine {
   /** What the user has asked for, in words and in turn. @type {string[]} */
   #waiting = [];
   #queue = Promise.resolve();
+  /** New work waits for this, which could else overtake it and cancel it too. */
+  #cancelling = Promise.resolve();
   #work = new AbortController();
   /** @type {number | undefined} */
   #timer;
@@ -39,6 +41,7 @@ export class Engine {
     this.#app = app;
     this.isThere = app.data.server !== null;
     if (this.isThere) app.session.changed.follow(() => this.#followEdit());
+    app.session.undone.listen(() => this.tell([]));
   }
 
   /** What the user is waiting for, if anything. */
@@ -78,8 +81,8 @@ export class Engine {
   }
 
   cancel() {
+    this.#cancelling = ask("DELETE", ROUTE).catch(() => {}); // a server that has gone does no work
     this.#abandonWork();
-    ask("DELETE", ROUTE).catch(() => {}); // a server that has gone has nothing to cancel
     this.changed.emit();
   }
 
@@ -137,6 +140,7 @@ export class Engine {
    * @returns {Promise<CutFile>}
    */
   async #ask(edit, music, signal) {
+    await this.#cancelling;
     signal.throwIfAborted();
     const first = await ask("POST", ROUTE, { cut: toCutFile(edit), music });
     const last = await followTask(ROUTE, first, ({ stages }) => {

@@ -5,11 +5,10 @@ import { mountDragging } from "#page/finishing/dragging.js";
 import { Engine } from "#page/finishing/engine.js";
 import { mountMusic } from "#page/finishing/music.js";
 import { mountPhotos } from "#page/finishing/photos.js";
+import { mountTitle } from "#page/finishing/title.js";
 import { filmOf, parseAspect } from "#page/model/film.js";
 import * as finishing from "#page/model/finishing.js";
-import { ask } from "#page/saving/server.js";
 import { byId, fromTemplate } from "#page/view/dom.js";
-import { connectField } from "#page/view/fields.js";
 import { FilmView } from "#page/view/film.js";
 import { addTab } from "#page/view/tabs.js";
 import { drawMessages, drawStages } from "#page/view/task.js";
@@ -46,27 +45,6 @@ function mountProgress(engine) {
   }
   engine.changed.follow(draw);
   choosing.changed.listen(draw);
-}
-
-/** @param {App} app @param {Engine} engine */
-function mountTitle({ session, player, apply }, engine) {
-  const field = byId("title", HTMLInputElement);
-  field.maxLength = finishing.MOST_TITLE_CHARACTERS;
-  connectField(field, () => (text) => {
-    apply({ edit: finishing.withTitle(session.edit, text) });
-    const [first] = session.edit.clips;
-    if (first && session.playlist.includes(first)) player.goToClip(first);
-    if (engine.isThere) warnOfMissingLetters(engine, text);
-  });
-  session.changed.follow(() => {
-    if (document.activeElement !== field) field.value = session.edit.finishing.title ?? "";
-  });
-}
-
-/** @param {Engine} engine @param {string} title A browser may have letters that Cutdown lacks. */
-async function warnOfMissingLetters(engine, title) {
-  const { fault } = await ask("POST", "title-fault", { title }).catch(() => ({}));
-  engine.warn(fault && `The title cannot be rendered: ${fault}.`);
 }
 
 /** @param {App} app @param {Engine} engine */

@@ -9,6 +9,8 @@ const MOST_UNDO_STEPS = 500;
 export class Session {
   /** Emitted when the edit or the filter changes. */
   changed = new Signal();
+  /** Emitted after a step is undone, when what was said of it no longer holds. */
+  undone = new Signal();
   /** @type {string | undefined} */
   filter;
   /**
@@ -60,7 +62,15 @@ export class Session {
 
   /** @returns {number | undefined} The clip that the step concerned. */
   undo() {
-    return this.#travel(this.#past, this.#future);
+    if (!this.canUndo) return undefined;
+    const show = this.#travel(this.#past, this.#future);
+    this.undone.emit();
+    return show;
+  }
+
+  /** Undo a step that was refused, so that Redo does not offer it. */
+  withdraw() {
+    this.#travel(this.#past, []);
   }
 
   redo() {

@@ -2,6 +2,7 @@
 import { toCutFile } from "#page/model/cut-file.js";
 import { Signal } from "#page/model/signal.js";
 import { Draft } from "#page/saving/draft.js";
+import { keepSteps, keptSteps } from "#page/saving/saved-steps.js";
 
 /** Steps that follow this closely are saved together. */
 const SAVE_DELAY_MILLISECONDS = 400;
@@ -62,6 +63,8 @@ export class ServerSaver {
       this.#version = draft.note;
       session.resume(draft);
       this.save();
+    } else {
+      session.resume({ edit: session.edit, past: keptSteps(version, session.edit) });
     }
     setInterval(() => this.#inTurn(() => this.#watch()), WATCH_MILLISECONDS);
     addEventListener("beforeunload", (event) => {
@@ -84,12 +87,13 @@ export class ServerSaver {
     clearTimeout(this.#timer);
     return this.#inTurn(async () => {
       const { session } = this.#parts;
-      const { edit } = session;
+      const { edit, past } = session;
       if (edit === this.#saved) return;
       const cut = toCutFile(edit);
       this.#version = (await ask("PUT", "cut", { cut, version: this.#version, overwrite })).version;
       this.#saved = edit;
       this.conflict = false;
+      keepSteps(this.#version, edit, past);
       if (session.edit === edit && !this.#isLeaving) this.#draft.clear();
       else this.#draft.write(this.#version);
     });

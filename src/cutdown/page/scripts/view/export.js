@@ -3,10 +3,10 @@ import { totalLength } from "#page/model/sources.js";
 import { clock } from "#page/model/times.js";
 import { DownloadSaver } from "#page/saving/download.js";
 import { CONFLICT, ServerError, ask } from "#page/saving/server.js";
+import { followTask } from "#page/saving/task.js";
 import { byId, counted, find, setText } from "#page/view/dom.js";
+import { inPageWords } from "#page/view/task.js";
 import { say } from "#page/view/toast.js";
-
-const POLL_MILLISECONDS = 250;
 
 /** @param {App} app @returns {Record<string, Command>} */
 export function mountExport(app) {
@@ -48,6 +48,14 @@ async function download({ data }, saver) {
   byId("saved", HTMLDialogElement).showModal();
 }
 
+/** @param {TaskStatus} status That of an export which has ended. */
+function outcomeOf({ result, error, messages }) {
+  if (!result) return error ? inPageWords(error) : "Cancelled.";
+  const warnings = messages.filter(({ isWarning }) => isWarning);
+  const { path } = /** @type {{path: string}} */ (result);
+  return [`Wrote ${path}`, ...warnings.map(({ text }) => inPageWords(text))].join("\n");
+}
+
 /** @param {App} app @returns {() => void} What opens it. */
 function mountForm({ data, session, saver }) {
   const form = byId("export-form", HTMLFormElement);
@@ -71,15 +79,20 @@ function mountForm({ data, session, saver }) {
     show("ready");
   }
 
-  /** A render goes on when the page is closed, and is picked up again. */
-  async function watch() {
-    const job = await ask("GET", "export");
+  /** @param {TaskStatus} status */
+  function drawProgress({ stages }) {
     const bar = byId("export-progress", HTMLProgressElement);
-    if (job.share === null) bar.removeAttribute("value");
-    else bar.value = job.share;
-    show(job.state, job.message);
-    if (job.state === "running") setTimeout(() => watch().catch(fail), POLL_MILLISECONDS);
-    else if (job.message && !byId("export", HTMLDialogElement).open) say(job.message);
+    const stage = stages.at(-1);
+    if (stage?.total) bar.value = stage.done / stage.total;
+    else bar.removeAttribute("value");
+    show("running", stage?.words ?? "Working");
+  }
+
+  /** @param {TaskStatus} first */
+  async function watch(first) {
+    const last = await followTask("export", first, drawProgress);
+    show(last.state, outcomeOf(last));
+    if (!byId("export", HTMLDialogElement).open) say(outcomeOf(last));
   }
 
   /** @param {ServerError} error */
@@ -96,8 +109,9 @@ function mountForm({ data, session, saver }) {
     if (!saver.status.saved)
       throw new ServerError("The cut must be saved first, and could not be.");
     const options = Object.fromEntries(fields);
-    await ask("POST", "export", { name: name.value, ending: format().ending, replace, ...options });
-    await watch();
+    const order = { name: name.value, ending: format().ending, replace, ...options };
+    show("running", "Starting");
+    await watch(await ask("POST", "export", order));
   }
 
   /** What the last export said is not true of the cut as it now is. */
@@ -126,8 +140,9 @@ function mountForm({ data, session, saver }) {
     start(event.submitter?.id === "export-replace").catch(fail);
   };
   byId("export-cancel").onclick = () => ask("DELETE", "export").catch(fail);
+  // A render goes on when the page is closed, and is picked up again.
   ask("GET", "export")
-    .then((job) => (job.state === "running" ? watch() : undefined))
+    .then((status) => (status.state === "running" ? watch(status) : undefined))
     .catch(fail);
   return open;
 }

@@ -5,6 +5,13 @@ const SHOWN_MILLISECONDS = 4500;
 /** @type {number | undefined} */
 let timer;
 
+/** What was said of one state of the cut may be untrue of the next. */
+export function hush() {
+  const toast = byId("toast");
+  toast.textContent = "";
+  toast.classList.remove("shown");
+}
+
 /** @param {string} text */
 export function say(text) {
   const toast = byId("toast");
