@@ -1,6 +1,8 @@
 import os
 import shutil
 import wave
+from contextlib import ExitStack
+from functools import cache
 
 import browsing
 import pytest
@@ -8,20 +10,29 @@ import pytest
 from cutdown import Clip, Cut
 
 
-@pytest.fixture(scope="session", params=list(browsing.PROGRAMS))
-def browser(request, tmp_path_factory):
-    """Each browser starts once, and all its tests share one tab."""
+@pytest.fixture(scope="session")
+def tab_in(tmp_path_factory):
+    """Each browser starts once, when it is first needed, and all its tests share one tab.
+
+    A fixture with a browser for its parameter would start it again for each file.
+    """
+    with ExitStack() as running:
+
+        @cache
+        def tab_in(name):
+            downloads = tmp_path_factory.mktemp("downloads")
+            driver = running.enter_context(browsing.launch(name, downloads))
+            return browsing.Tab(driver, downloads)
+
+        yield tab_in
+
+
+@pytest.fixture(params=list(browsing.PROGRAMS))
+def tab(request, tab_in):
     if not browsing.find_programs(request.param):
         assert not os.environ.get("CI"), f"CI must test the page in {request.param}"
         pytest.skip(f"needs {browsing.PROGRAMS[request.param]} on the PATH")
-    downloads = tmp_path_factory.mktemp("downloads")
-    driver = browsing.launch(request.param, downloads)
-    yield browsing.Tab(driver, downloads)
-    driver.quit()
-
-
-@pytest.fixture
-def tab(browser):
+    browser = tab_in(request.param)
     yield browser
     faults = browser.run("window.faults ?? []")
     # All pages on disk share one store in Chromium.
