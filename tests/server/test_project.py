@@ -129,9 +129,21 @@ def test_earlier_options_give_way_to_a_new_choice_that_they_clash_with(caplog):
     watched = {"region": [0, 0, 9, 9], "length": {"share": 0.07}}
     assert set(options(watched, about=["a fox"]).chosen) == {"about", "length"}
     assert options(watched).length.share == 0.07
-    assert options(watched, kind="tennis").length is None
     with pytest.raises(CutdownError, match="neither a share"):
         options(watched, length="short")
+
+
+def test_the_length_outlasts_a_change_to_or_from_tennis():
+    def length(command, recorded, **choices):
+        cut = Cut([], made_by=MadeBy(command, recorded))
+        return options_for(Choices(**choices), cut).length
+
+    twenty = {"length": {"seconds": 20}}
+    assert length("spot", twenty | {"rallies": True}, kind="handheld").seconds == 20
+    assert length("spot", twenty, kind="auto", length="5s").seconds == 5
+    assert length("summarize", twenty | {"region": [0, 0, 9, 9]}, kind="tennis").seconds == 20
+    assert length("summarize", {"length": None}, kind="tennis") is None
+    assert length("spot", {}, kind="auto") == options_for(Choices()).length
 
 
 def test_named_subtitles_are_found_again_and_a_correction_reaches_new_clips(trip, tmp_path):
@@ -183,6 +195,23 @@ def test_photos_come_and_go_but_a_pinned_one_stays(folder):
     assert [clip for clip in without.clips if clip.source.suffix == ".jpg"] == [photo]
     assert (len(without.sources), without.duration_seconds <= 8) == (3, True)
     document.save(without.to_dict(document.folder), document.read()[1], overwrite=False)
+
+
+def test_photos_leave_the_videos_in_their_order(tmp_path):
+    """One video has no date, so they go by name. Beside photos, the others would go by date."""
+    dates = [{"creation_time": f"2024-05-01T{hour}:00:00Z"} for hour in (15, 12)]
+    (day := tmp_path / "day").mkdir()
+    videos = [
+        write_scenes(day / f"{name}.mp4", [(scene(20 + number), 4)], tags=tags)
+        for number, (name, tags) in enumerate(zip("abc", [*dates, {}], strict=True))
+    ]
+    write_photo(day / "d.jpg", view(0), 0)
+    project, (document, _) = begun(day, length="11s")
+    cut = document.cut
+    for photos in (True, False):
+        cut = again(project, cut, photos=photos, length="14s")
+        for entries in (cut.clips, cut.sources):
+            assert [*{own.source: 0 for own in entries if own.source in videos}] == videos
 
 
 def test_a_folder_of_photos_alone_is_chosen_from_with_what_it_was_told_to_keep(tmp_path):
