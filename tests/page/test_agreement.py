@@ -13,7 +13,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from footage import write_clock
+from footage import barcode, noise, write, write_clock
+from pictures import view, write_photo
 
 from cutdown import Clip, Cut, Event, Sentence
 from cutdown.core.cut import MadeBy
@@ -93,6 +94,25 @@ def test_the_words_that_are_ticked_are_those_that_are_captioned(sound_file, tmp_
                 assert captioned == Counter(row["heard"].split()), shown["seed"]
             elif row["share"] in (0, 1):
                 assert set(captioned) == set(row["heard"].split()), shown["seed"]
+
+
+UNSTEADY = {
+    "late.mp4": np.arange(2, 200) / 25,
+    "dropping.mp4": np.flatnonzero(np.arange(240) % 7 < 5) / 30,
+    "held.mp4": np.r_[0:2:0.04, 2:5:1.5, 5:8:0.04],
+    "drifting.mp4": np.round(np.arange(240) * 20.02) / 600,
+    "rounded.mkv": np.arange(240) * 1.001 / 30,
+}
+
+
+@pytest.mark.parametrize("name", UNSTEADY)
+def test_the_lengths_that_are_shown_are_those_of_unsteady_footage_and_of_photos(tmp_path, name):
+    times = UNSTEADY[name]
+    source = write(tmp_path / name, times, lambda number, _: barcode(number), sounds=[noise])
+    photo = write_photo(tmp_path / "p.jpg", view(0))
+    starts = np.arange(0, 7, 0.913).tolist()
+    clips = [Clip(source, start, start + 0.61) for start in starts]
+    assert list(edited(Cut([*clips, Clip(photo, 0, 2.37)]), tmp_path))
 
 
 def test_a_split_within_a_held_frame_loses_no_word_of_the_captions(tmp_path):

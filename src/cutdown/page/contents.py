@@ -11,6 +11,7 @@ from cutdown.core.cut import Clip, Cut, Event, Sentence, SourceInfo
 from cutdown.core.errors import CutdownError
 from cutdown.core.rallies import is_tennis
 from cutdown.export.playlist import Sources, plain
+from cutdown.page.frame_marks import frame_marks
 from cutdown.video.opening import Video, describe
 from cutdown.video.source import PHOTO, Source, open_container
 
@@ -23,11 +24,14 @@ _COMMON_CODECS = ("h264", "vp8", "vp9", "av1", "")
 _LATEST_ORIGIN_SECONDS = 0.5
 # The page corrects for a smaller start, but Chromium does not tell it that of a silent Matroska.
 _LATEST_SILENT_MATROSKA_ORIGIN_SECONDS = 0.05
+# Each takes about 16 characters. A source for which too few are left is taken to be steady.
+_MOST_FRAME_MARKS = 50_000
 # For a source that has gone, of which the cut recorded nothing.
 _ASSUMED_RATE = 25
 _ASSUMED_SIZE = (1920, 1080)
 _UNOPENED: Json = {
     "firstFrame": 0,
+    "frameMarks": None,
     "bytes": None,
     "fileSeconds": None,
     "common": True,
@@ -53,7 +57,7 @@ def describe_sources(
     `with_lengths` is for a page on disk, which knows its sources by their lengths.
     """
     recorded = {info.source: info for info in cut.sources}
-    described = []
+    described, marks_left = [], _MOST_FRAME_MARKS
     last_mentions = _last_mentions(cut)
     for path in dict.fromkeys([*recorded, *cut.source_paths()]):
         try:
@@ -64,7 +68,11 @@ def describe_sources(
             extra = _UNOPENED | {"problem": problem}
         else:
             info, source = describe(video), video.source
+            marks = frame_marks(video)
+            marks = marks if len(marks) <= marks_left else []
+            marks_left -= len(marks)
             extra = {
+                "frameMarks": marks or None,
                 "firstFrame": float(video.index.seconds[0]),
                 "bytes": source.size_bytes,
                 "fileSeconds": _file_seconds(video) if with_lengths else None,

@@ -5,9 +5,9 @@ import { addClip, moveClip, splitClip, trimClip } from "#page/model/clips.js";
 import { correctSentence } from "#page/model/corrections.js";
 import { openCut, toCutFile } from "#page/model/cut-file.js";
 import * as events from "#page/model/events.js";
+import { frameAt } from "#page/model/frames.js";
 import { toggleSentence } from "#page/model/sentences.js";
 import { acceptEvent, addEvent, dismissEvent, giveToOpponent } from "#page/model/strokes.js";
-import { frameAt } from "#page/model/times.js";
 
 const LABELS = ["serve", "forehand", "backhand", "match point"];
 

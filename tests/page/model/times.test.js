@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { nearestFrame } from "#page/model/frames.js";
 import { totalLength } from "#page/model/sources.js";
-import { clock, nearestFrame, parseTime } from "#page/model/times.js";
+import { clock, parseTime } from "#page/model/times.js";
 import { Viewport } from "#page/model/viewport.js";
 import { SOURCE, withClips } from "./cuts.js";
 

@@ -9,8 +9,9 @@ import {
   trimClip,
 } from "#page/model/clips.js";
 import { dropClip, dropEvent, restoreClip } from "#page/model/events.js";
+import { frameStep, grainOf } from "#page/model/frames.js";
 import { eventsPlayedBy, wholeOf } from "#page/model/shown.js";
-import { grainOf, lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
+import { lastFrameOf, sourceOf, startOf } from "#page/model/sources.js";
 import { byId } from "#page/view/dom.js";
 import { say } from "#page/view/toast.js";
 
@@ -142,14 +143,16 @@ export function editingCommands(app) {
   /**
    * Move one end of the clip by a frame, and show that end.
    * @param {Edge} edge
-   * @param {number} frames
+   * @param {number} direction
    */
-  const nudge = (edge, frames) =>
+  const nudge = (edge, direction) =>
     onClip((clip) => {
       const source = sourceOf(session.edit, clip);
-      const seconds =
-        clip[edge] + frames * (grainOf(source) === source ? source.frame : FREE_STEP_SECONDS);
-      apply(trimClip(session.edit, clip, edge, seconds));
+      const isFree = grainOf(source) !== source;
+      const step = isFree
+        ? direction * FREE_STEP_SECONDS
+        : frameStep(source, clip[edge], direction);
+      apply(trimClip(session.edit, clip, edge, clip[edge] + step));
       showEdge(app, edge);
     });
 
@@ -189,7 +192,11 @@ export function playingCommands({ session, player, footage }) {
   const hasClips = () => session.playlist.length > 0;
   const canPlay = () =>
     [...session.edit.sources.keys()].some((key) => footage.kindOf(key) !== "nothing");
-  const frame = () => sourceOf(session.edit, player.position).frame;
+  /** @param {number} direction */
+  function stepFrame(direction) {
+    const { position } = player;
+    player.step(frameStep(sourceOf(session.edit, position), position.seconds, direction));
+  }
   /** @param {number} index */
   const goTo = (index) => player.goToClip(/** @type {Clip} */ (session.playlist.at(index)));
   return {
@@ -197,8 +204,8 @@ export function playingCommands({ session, player, footage }) {
     forward: { run: () => player.accelerate(1), enabled: canPlay },
     backward: { run: () => player.accelerate(-1), enabled: canPlay },
     pause: { run: () => player.pause() },
-    frameBack: { run: () => player.step(-frame()), enabled: canPlay },
-    frameOn: { run: () => player.step(frame()), enabled: canPlay },
+    frameBack: { run: () => stepFrame(-1), enabled: canPlay },
+    frameOn: { run: () => stepFrame(1), enabled: canPlay },
     secondBack: { run: () => player.step(-1), enabled: hasSources },
     secondOn: { run: () => player.step(1), enabled: hasSources },
     previous: { run: () => player.skipClip(-1), enabled: hasClips },

@@ -107,9 +107,11 @@ interface Source {
   key: string;
   name: string;
   duration: number;
-  /** Frames are taken to begin at `firstFrame`, and then every `frame` seconds. */
+  /** The usual length of a frame. Without marks, all are taken to last that long. */
   frame: number;
   firstFrame: number;
+  /** Frames' numbers and times, to the end of the last. Those between two are evenly spaced. */
+  frameMarks?: [number, number][] | null;
   /** Width and height; null for sound alone. */
   size: [number, number] | null;
   bytes: number | null;

@@ -1,10 +1,11 @@
 // Steps that shape clips. None of them makes footage play twice, unless it is a replay.
 import { keepOut, letIn, pinned, unmoved } from "#page/model/choices.js";
+import { grainOf, nearestFrame } from "#page/model/frames.js";
 import { withNewId } from "#page/model/ids.js";
 import { eventsIn, overlapping } from "#page/model/lookup.js";
 import { showPhotoFor } from "#page/model/photos.js";
-import { grainOf, sourceOf, startOf, toTimeline } from "#page/model/sources.js";
-import { TOLERANCE_SECONDS, clamp, clock, holds, middle, nearestFrame } from "#page/model/times.js";
+import { sourceOf, startOf, toTimeline } from "#page/model/sources.js";
+import { TOLERANCE_SECONDS, clamp, clock, holds, middle } from "#page/model/times.js";
 import { textIn } from "#page/model/words.js";
 
 /** How long a clip is when only one of its ends has been chosen. */

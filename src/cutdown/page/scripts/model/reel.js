@@ -1,12 +1,13 @@
 // Giving an event a place in the reel, like the one that `spot` gives to those that it finds.
 import { letIn, pinned } from "#page/model/choices.js";
 import { insertClip, isReplay, replaceClip, reshaped, roomAround } from "#page/model/clips.js";
+import { frameAt, frameFrom, grainOf } from "#page/model/frames.js";
 import { withNewId } from "#page/model/ids.js";
 import { eventsIn } from "#page/model/lookup.js";
 import { followsOn } from "#page/model/report.js";
 import { eventOf } from "#page/model/shown.js";
-import { grainOf, peakOf, sourceOf } from "#page/model/sources.js";
-import { frameAt, frameFrom, holds } from "#page/model/times.js";
+import { peakOf, sourceOf } from "#page/model/sources.js";
+import { holds } from "#page/model/times.js";
 
 /** As in reel.py: a rally begins this long before its first stroke, and ends as long after. */
 const RALLY_LEAD_SECONDS = 1;

@@ -1,14 +1,8 @@
 // Where the playhead goes next, through the cut or through the source.
 import { clipAt } from "#page/model/clips.js";
-import {
-  fromTimeline,
-  grainOf,
-  lastFrameOf,
-  sourceOf,
-  startOf,
-  toTimeline,
-} from "#page/model/sources.js";
-import { TOLERANCE_SECONDS, frameAt, holds } from "#page/model/times.js";
+import { frameAt, grainOf } from "#page/model/frames.js";
+import { fromTimeline, lastFrameOf, sourceOf, startOf, toTimeline } from "#page/model/sources.js";
+import { TOLERANCE_SECONDS, holds } from "#page/model/times.js";
 
 /**
  * @typedef {{position: Position, clip?: Clip}} Stop A place for the playhead, and the clip it is

@@ -1,10 +1,11 @@
 // Steps that put a sentence of the transcript in the cut, or take it out.
 import { keepOut, letIn, pinned } from "#page/model/choices.js";
 import { addClip, replaceClip, reshaped } from "#page/model/clips.js";
+import { frameAt, frameFrom, grainOf } from "#page/model/frames.js";
 import { withNewId } from "#page/model/ids.js";
 import { overlapping } from "#page/model/lookup.js";
-import { grainOf, sourceOf } from "#page/model/sources.js";
-import { TOLERANCE_SECONDS, frameAt, frameFrom, middle } from "#page/model/times.js";
+import { sourceOf } from "#page/model/sources.js";
+import { TOLERANCE_SECONDS, middle } from "#page/model/times.js";
 import { wordsHeard, wordsInCut, wordsOf } from "#page/model/words.js";
 
 /** A silence up to this long belongs to the speech round it: it is kept or cut with the words. */

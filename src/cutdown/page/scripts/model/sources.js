@@ -1,20 +1,6 @@
 // The sources, laid end to end as the timeline shows them.
-import { clamp, frameFrom } from "#page/model/times.js";
-
-/** As in index.py: the renderer cuts into a frame that is held for longer than this. */
-const HELD_SECONDS = 0.25;
-/** How finely the page cuts within such a frame. */
-const FINE_SECONDS = 0.01;
-
-/**
- * A source as it can be cut: on its frames, unless they are so far apart that a word would be lost.
- * @param {Source} source
- * @returns {Source}
- */
-export function grainOf(source) {
-  const isFree = source.frame > HELD_SECONDS || source.isPhoto;
-  return isFree ? { ...source, frame: FINE_SECONDS, firstFrame: 0 } : source;
-}
+import { frameFrom, frameStep, grainOf, renderedSeconds } from "#page/model/frames.js";
+import { clamp } from "#page/model/times.js";
 
 /** @param {Omit<Source, "offset">[]} described */
 export function layOut(described) {
@@ -73,7 +59,8 @@ export function inOrder(edit, events) {
 /** @param {Edit} edit @param {Span} span @returns {Position} */
 export function lastFrameOf(edit, span) {
   const source = grainOf(sourceOf(edit, span));
-  const seconds = frameFrom(source, span.end_seconds) - source.frame;
+  const end = frameFrom(source, span.end_seconds);
+  const seconds = end + frameStep(source, end, -1);
   return { source: span.source, seconds: Math.max(span.start_seconds, seconds) };
 }
 
@@ -83,13 +70,7 @@ export function lastFrameOf(edit, span) {
  * @param {Clip} clip
  */
 export function lengthOf(edit, clip) {
-  const source = sourceOf(edit, clip);
-  const speed = clip.speed ?? 1;
-  if (grainOf(source) !== source) {
-    return (Math.min(clip.end_seconds, source.duration) - clip.start_seconds) / speed;
-  }
-  const seconds = frameFrom(source, clip.end_seconds) - frameFrom(source, clip.start_seconds);
-  return Math.max(source.frame, seconds) / speed;
+  return renderedSeconds(sourceOf(edit, clip), clip) / (clip.speed ?? 1);
 }
 
 /** @param {Edit} edit @param {Clip[]} clips */

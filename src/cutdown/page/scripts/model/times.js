@@ -1,4 +1,4 @@
-// Times as people read and type them, and as frames have them.
+// Times as people read and type them, and the spans that hold them.
 
 /** The renderer's own: times this close are the same frame's. */
 export const TOLERANCE_SECONDS = 0.0006;
@@ -33,36 +33,6 @@ export function parseTime(text) {
   if (!match) return undefined;
   const [, hours = 0, minutes = 0, seconds] = match;
   return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
-}
-
-/** @param {Source} source @param {number} seconds @param {(frames: number) => number} round */
-function onFrame(source, seconds, round) {
-  const number = round((seconds - source.firstFrame) / source.frame);
-  const time = clamp(source.firstFrame + number * source.frame, 0, source.duration);
-  return Math.round(time * 1e6) / 1e6;
-}
-
-/** @param {Source} source @param {number} seconds */
-export function nearestFrame(source, seconds) {
-  return onFrame(source, seconds, Math.round);
-}
-
-/**
- * When the frame that is on screen began.
- * @param {Source} source
- * @param {number} seconds
- */
-export function frameAt(source, seconds) {
-  return onFrame(source, seconds + TOLERANCE_SECONDS, Math.floor);
-}
-
-/**
- * The first frame at or after a time.
- * @param {Source} source
- * @param {number} seconds
- */
-export function frameFrom(source, seconds) {
-  return onFrame(source, seconds - TOLERANCE_SECONDS, Math.ceil);
 }
 
 /** @param {Span} span */

@@ -1,7 +1,8 @@
 // The list of chapters. A title or a start is typed over in place.
 import * as steps from "#page/model/chapters.js";
-import { grainOf, sourceOf } from "#page/model/sources.js";
-import { clock, frameFrom, parseTime } from "#page/model/times.js";
+import { frameFrom, grainOf } from "#page/model/frames.js";
+import { sourceOf } from "#page/model/sources.js";
+import { clock, parseTime } from "#page/model/times.js";
 import { byId, find, fromTemplate, onSingleClick } from "#page/view/dom.js";
 import { connectField } from "#page/view/fields.js";
 import { say } from "#page/view/toast.js";

@@ -1,8 +1,8 @@
 // Lays the picture out as the renderer will: the film's shape, the clip's focus, the fill, the title.
 import { filmOf, shapeOf, titleOpacity } from "#page/model/film.js";
 import { WHOLE, boxAt, fitted, shapeOfBox } from "#page/model/focus.js";
+import { frameAt } from "#page/model/frames.js";
 import { Signal } from "#page/model/signal.js";
-import { frameAt } from "#page/model/times.js";
 import { byId, make } from "#page/view/dom.js";
 import { Fill, naturalSize } from "#page/view/fill.js";
 import { Title } from "#page/view/title.js";

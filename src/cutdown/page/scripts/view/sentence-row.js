@@ -1,9 +1,10 @@
 // One sentence of the transcript: its time, its tick, and a way to correct its words.
 import { correctSentence } from "#page/model/corrections.js";
+import { frameFrom, grainOf } from "#page/model/frames.js";
 import { matchedIn, searchable } from "#page/model/search.js";
 import { shareInCut, toggleSentence } from "#page/model/sentences.js";
-import { grainOf, sourceOf } from "#page/model/sources.js";
-import { clock, frameFrom } from "#page/model/times.js";
+import { sourceOf } from "#page/model/sources.js";
+import { clock } from "#page/model/times.js";
 import { find, fromTemplate, make } from "#page/view/dom.js";
 import { connectField } from "#page/view/fields.js";
 
