@@ -112,7 +112,7 @@ def reached(monkeypatch):
     watch(tightening, "removed_from", lambda *given: {"max_pause": given[2].kept_seconds == 0.3})
     watch(rs_sum, "surprise_scores", lambda *_: {"method": True, "model": True})
     watch(highlights, "surprise_scores", lambda *_: {"model": True})
-    watch(events, "read_activity", lambda _, region: {"region": region})
+    watch(events, "_activity_of", lambda _, region: {"region": region})
     watch(events, "_visits", lambda _, level, *__: {"sensitivity": level == "high"})
     watch(transcript, "timed_words", lambda *_: {"subtitles": True, "language": True})
     return names

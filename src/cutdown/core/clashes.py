@@ -64,7 +64,7 @@ CLASHES = (
     Clash(
         ("speech_model=none",),
         ("about", "language", "vocabulary", "drop_fillers"),
-        "it needs the words",
+        "each of these needs the words",
     ),
     # How the work is done.
     Clash(("output",), ("out_dir",), "it names the folder too"),
