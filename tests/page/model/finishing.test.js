@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { openCut, toCutFile } from "#page/model/cut-file.js";
+import { dropClip, restoreClip } from "#page/model/events.js";
 import { filmOf, parseAspect } from "#page/model/film.js";
 import * as finishing from "#page/model/finishing.js";
 import { WHOLE, boxAt, shapeOfBox } from "#page/model/focus.js";
@@ -55,6 +56,27 @@ test("a new shape keeps the user's crop in its place, and asks again for the oth
   assert.deepEqual(served[0].focus, [[1, 0.4375, 0, 0.5625, 1]]);
   assert.equal(served[1].focus, undefined);
   assert.deepEqual(finishing.withAspect(edit, "1:1", false).clips[1].focus, served[0].focus);
+});
+
+test("a clip that is put back has the shape and the crop that the film has by then", () => {
+  const clips = [span(1, 2, { focus: [[1, 0.6, 0, 0.3164, 1]] }), span(3, 4)];
+  const edit = open({ clips, aspect: "9:16", finishing: { crop: true } });
+  const dropped = dropClip(edit, edit.clips[0]).edit;
+  const focusWhenBack = (later) => restoreClip(later, later.candidates[0]).edit.clips[0].focus;
+  assert.deepEqual(focusWhenBack(dropped), clips[0].focus);
+  assert.equal(focusWhenBack(finishing.withoutCrop(dropped)), undefined);
+  const square = finishing.withAspect(dropped, "1:1", true);
+  assert.deepEqual(focusWhenBack(square), [[1, 0.4375, 0, 0.5625, 1]]);
+});
+
+test("a photo that is added to a cropped film is left for Cutdown to crop", () => {
+  function focusWhenAdded(candidate, crop) {
+    const edit = open({ clips: [], candidates: [candidate], aspect: "9:16", finishing: { crop } });
+    return restoreClip(edit, edit.candidates[0]).edit.clips[0].focus;
+  }
+  assert.equal(focusWhenAdded(photo(), true), undefined);
+  assert.equal(focusWhenAdded(photo(), false), MOVE);
+  assert.equal(focusWhenAdded(photo({ pinned: true }), true), MOVE);
 });
 
 test("a photo keeps a slow move through dragging, resetting and the end of cropping", () => {

@@ -3,7 +3,7 @@ import { keepOut, letIn, pinned, unmoved } from "#page/model/choices.js";
 import { grainOf, nearestFrame } from "#page/model/frames.js";
 import { withNewId } from "#page/model/ids.js";
 import { eventsIn, overlapping } from "#page/model/lookup.js";
-import { showPhotoFor } from "#page/model/photos.js";
+import { readyForCrop, showPhotoFor } from "#page/model/photos.js";
 import { sourceOf, startOf, toTimeline } from "#page/model/sources.js";
 import { TOLERANCE_SECONDS, clamp, clock, holds, middle } from "#page/model/times.js";
 import { textIn } from "#page/model/words.js";
@@ -137,7 +137,8 @@ export function insertClip(edit, clip) {
   if (isCovered(edit, clip)) return { edit, note: "That is already in the cut." };
   const free = isReplay(clip) ? clip : longestFreePart(edit, clip);
   const whole = free.start_seconds === clip.start_seconds && free.end_seconds === clip.end_seconds;
-  const fitted = pinned(unmoved(whole ? clip : reshaped(edit, clip, free)));
+  const shortened = whole ? clip : reshaped(edit, clip, free);
+  const fitted = pinned(unmoved(readyForCrop(edit, shortened)));
   const decided = isReplay(clip) ? edit : letIn(edit, fitted);
   return {
     edit: {

@@ -8,10 +8,11 @@ import { sourceOf } from "#page/model/sources.js";
 
 /** As the cut file has it. */
 export const MOST_TITLE_CHARACTERS = 200;
+/** How far a photo's slow move closes in, where the page has to make one. */
 const PHOTO_ZOOM = 1.1;
 
 /** @param {Edit} edit @param {Finishing} changes @returns {Edit} */
-export function withFinishing(edit, changes) {
+function withFinishing(edit, changes) {
   return { ...edit, finishing: { ...edit.finishing, ...changes } };
 }
 
@@ -59,11 +60,6 @@ function hasUsersCrop(edit, clip) {
   return Boolean(clip.pinned) && (clip.focus?.length === 1 || isDraggedPhoto);
 }
 
-/** @param {Clip} clip @returns {Clip} */
-function withoutFocus({ focus, ...clip }) {
-  return clip;
-}
-
 /**
  * The same centres and enlargements, in boxes of another shape.
  * @param {Edit} edit
@@ -89,35 +85,47 @@ export function withAspect(edit, aspect, canFollow) {
   const [before = 1, after = 1] = [edit, reshaped].map((own) => filmOf(own).shape);
   if (focus.sameShape(before, after)) return reshaped;
   const { crop } = edit.finishing;
-  const clips = edit.clips.map((clip) => {
+  /** @param {Clip} clip @param {boolean} isFollowed */
+  function inNewShape(clip, isFollowed) {
     if (!clip.focus) return clip;
     const isUsers = hasUsersCrop(edit, clip);
-    if (crop && canFollow && !isUsers) return withoutFocus(clip);
+    if (crop && isFollowed && !isUsers) return focus.withoutFocus(clip);
     if (!fillsFrame(edit, clip) || !(crop || isUsers)) return clip;
-    return focus.showsWhole(clip.focus) ? withoutFocus(clip) : withBoxesOf(edit, clip, after);
-  });
-  return { ...reshaped, clips };
+    return focus.showsWhole(clip.focus) ? focus.withoutFocus(clip) : withBoxesOf(edit, clip, after);
+  }
+  return {
+    ...reshaped,
+    clips: edit.clips.map((clip) => inNewShape(clip, canFollow)),
+    candidates: edit.candidates.map((clip) => inNewShape(clip, false)),
+  };
 }
 
 /** @param {Edit} edit @returns {Edit} */
 export function withCrop(edit) {
   // A photo's own move keeps to its own shape.
-  const clips = edit.clips.map((clip) => (hasUsersCrop(edit, clip) ? clip : withoutFocus(clip)));
+  const clips = edit.clips.map((clip) =>
+    hasUsersCrop(edit, clip) ? clip : focus.withoutFocus(clip),
+  );
   return { ...withFinishing(edit, { crop: true }), clips };
 }
 
 /**
- * Every picture is whole again. A photo keeps its slow move.
+ * Every picture is whole again, even in the clips that are left out. A photo keeps its slow move.
  * @param {Edit} edit
  * @returns {Edit}
  */
 export function withoutCrop(edit) {
-  const clips = edit.clips.map((clip) => {
+  /** @param {Clip} clip */
+  function uncropped(clip) {
     if (!clip.focus) return clip;
-    if (!sourceOf(edit, clip).isPhoto) return withoutFocus(clip);
+    if (!sourceOf(edit, clip).isPhoto) return focus.withoutFocus(clip);
     return withBoxesOf(edit, clip, pictureShape(edit, clip));
-  });
-  return { ...withFinishing(edit, { crop: false }), clips };
+  }
+  return {
+    ...withFinishing(edit, { crop: false }),
+    clips: edit.clips.map(uncropped),
+    candidates: edit.candidates.map(uncropped),
+  };
 }
 
 /**
@@ -159,7 +167,7 @@ export function showingWhole(edit, clip) {
 export function withFocusReset(edit, clip) {
   if (!clip.focus) return edit;
   if (edit.finishing.crop || !sourceOf(edit, clip).isPhoto)
-    return replaceClip(edit, clip, [withoutFocus(clip)]);
+    return replaceClip(edit, clip, [focus.withoutFocus(clip)]);
   const subject = focus.framingOf(focus.boxAt(clip.focus, clip.end_seconds));
   /** @type {FocusKey[]} */
   const move = [

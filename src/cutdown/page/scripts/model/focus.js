@@ -15,7 +15,7 @@ export function sameShape(shape, other) {
 }
 
 /** @param {FocusKey} key @returns {Box} */
-export function boxOf([, ...box]) {
+function boxOf([, ...box]) {
   return box;
 }
 
@@ -34,6 +34,11 @@ export function boxAt(keys, seconds) {
   return /** @type {Box} */ (
     boxOf(before).map((side, place) => side + progress * (target[place] - side))
   );
+}
+
+/** @param {Clip} clip @returns {Clip} */
+export function withoutFocus({ focus, ...clip }) {
+  return clip;
 }
 
 /** @param {FocusKey[] | null | undefined} keys */

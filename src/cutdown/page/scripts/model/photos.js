@@ -1,5 +1,6 @@
 // A photo is shown for a time, and has no start to trim. The timeline gives it room to grow.
 import { pinned } from "#page/model/choices.js";
+import { withoutFocus } from "#page/model/focus.js";
 import { layOut, sourceOf } from "#page/model/sources.js";
 import { clamp } from "#page/model/times.js";
 
@@ -20,6 +21,18 @@ export function withRoomForPhotos(sources, clips) {
   return sources.map((own) =>
     own.isPhoto ? { ...own, duration: Math.max(ROOM_SECONDS, longest.get(own.key) ?? 0) } : own,
   );
+}
+
+/**
+ * A photo that was left out moves within its own shape. A cropped film needs another move, which
+ * Cutdown makes for a clip that has none.
+ * @param {Edit} edit
+ * @param {Clip} clip One that is about to be added.
+ */
+export function readyForCrop(edit, clip) {
+  if (!edit.finishing.crop || clip.pinned || !sourceOf(edit, clip).isPhoto) return clip;
+  const keepsOwnShape = clip.focus?.every(([, , , width, height]) => width === height);
+  return keepsOwnShape ? withoutFocus(clip) : clip;
 }
 
 /**
