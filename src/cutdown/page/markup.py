@@ -9,19 +9,8 @@ from cutdown.export.playlist import plain
 from cutdown.export.templating import fill_template
 from cutdown.page.contents import Json, has_strokes
 
-_TEMPLATE = Path(__file__).with_name("templates") / "page.html"
+_TEMPLATES = Path(__file__).with_name("templates")
 _SCRIPTS = Path(__file__).with_name("scripts")
-# Later rules win. Any other style sheet comes between these.
-_FIRST_STYLES = (
-    "page-base.css",
-    "page-stage.css",
-    "page-panel.css",
-    "page-cards.css",
-    "page-talk.css",
-    "page-events.css",
-    "page-dialogs.css",
-)
-_LAST_STYLES = ("page-narrow.css",)
 
 
 def assemble(cut: Cut, stem: str, data: Json) -> str:
@@ -36,22 +25,23 @@ def assemble(cut: Cut, stem: str, data: Json) -> str:
         "server": None,
     }
     return fill_template(
-        _TEMPLATE,
+        _TEMPLATES / "page.html",
         title=plain(stem),
         generator=OUTPUT_TAG + cut.signature(),
         data=defaults | data,
-        styles=_styles(),
-        import_map={"imports": script_modules()},
+        import_map=_import_map(),
     )
 
 
-def _styles() -> list[str]:
-    found = {path.name for path in _TEMPLATE.parent.glob("*.css")}
-    return [*_FIRST_STYLES, *sorted(found.difference(_FIRST_STYLES, _LAST_STYLES)), *_LAST_STYLES]
+def start_page(name: str, choices: Json) -> str:
+    """What `cutdown edit` shows while it makes the first cut of the footage that has this name."""
+    return fill_template(
+        _TEMPLATES / "start.html", title=plain(name), choices=choices, import_map=_import_map()
+    )
 
 
 @cache
-def script_modules() -> dict[str, str]:
+def _import_map() -> Json:
     """Each script as an address that holds it, so that they import one another without a build."""
     modules = {}
     for path in sorted(_SCRIPTS.rglob("*.js")):
@@ -59,4 +49,4 @@ def script_modules() -> dict[str, str]:
         code = path.read_bytes() + f"//# sourceURL={name}\n".encode()
         address = f"data:text/javascript;charset=utf-8;base64,{b64encode(code).decode()}"
         modules[f"#page/{name}"] = address
-    return modules
+    return {"imports": modules}

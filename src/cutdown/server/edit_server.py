@@ -14,9 +14,8 @@ from starlette.routing import Route, Router
 from cutdown.core.errors import UsageError
 from cutdown.core.files import PathLike, absolute
 from cutdown.export.playlist import plain
-from cutdown.export.templating import fill_template
-from cutdown.page import markup
 from cutdown.page.contents import Json
+from cutdown.page.markup import start_page
 from cutdown.page.server.background import Background, forgo_downloads, messages_so_far
 from cutdown.page.server.document import Document
 from cutdown.page.server.local_server import LocalServer
@@ -24,8 +23,6 @@ from cutdown.page.server.routes import Routes, describe_cut
 from cutdown.server.choices import Choices
 from cutdown.server.project import Project
 from cutdown.video.collection import as_paths
-
-_START_PAGE = Path(markup.__file__).with_name("templates") / "start.html"
 
 
 class _Order(BaseModel, extra="forbid"):
@@ -83,18 +80,13 @@ class EditServer:
         self._server.stop()
 
     def _open_editor(self, document: Document) -> None:
-        self._editor = Routes(document)
-        self._editor.about_footage = {"photoCount": self.project.photo_count}
+        self._editor = Routes(document, self.project.photo_count)
+        # The first route that matches answers, so "/" is the editor from now on.
         self._router.routes = [*self._editor.table(), *self._router.routes]
 
     def _start_page(self, request: Request) -> Response:
-        page = fill_template(
-            _START_PAGE,
-            title=plain(self.project.name),
-            choices=self._first_choices.model_dump(exclude_unset=True),
-            import_map={"imports": markup.script_modules()},
-        )
-        return HTMLResponse(page)
+        choices = self._first_choices.model_dump(exclude_unset=True)
+        return HTMLResponse(start_page(self.project.name, choices))
 
     def _status(self, request: Request) -> Response:
         status = self._background.status()

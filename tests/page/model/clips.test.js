@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addClip, addClipFrom, moveClip, splitClip, trimClip } from "#page/model/clips.js";
-import { togglePin } from "#page/model/choices.js";
+import { togglePin } from "#page/model/decisions.js";
 import { openCut, toCutFile } from "#page/model/cut-file.js";
 import { dropClip, relabelClip, restoreClip } from "#page/model/events.js";
 import { labelCounts } from "#page/model/labels.js";

@@ -1,6 +1,6 @@
 // Seeded runs of every step that the page can take.
 import { addChapter, moveChapter, removeChapter, renameChapter } from "#page/model/chapters.js";
-import { togglePin } from "#page/model/choices.js";
+import { togglePin } from "#page/model/decisions.js";
 import { addClip, moveClip, splitClip, trimClip } from "#page/model/clips.js";
 import { correctSentence } from "#page/model/corrections.js";
 import { openCut, toCutFile } from "#page/model/cut-file.js";

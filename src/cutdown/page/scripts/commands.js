@@ -1,5 +1,5 @@
 // Everything that a button or a key can do. A button names its command in `data-command`.
-import { togglePin } from "#page/model/choices.js";
+import { togglePin } from "#page/model/decisions.js";
 import {
   NEW_CLIP_SECONDS,
   addClipFrom,

@@ -1,10 +1,11 @@
 // Makes the page's parts and connects them.
-//   model/   the cut and the steps that edit it; no browser is needed
-//   media/   playing it, and its pictures
-//   choosing/ the Choose tab, and the page that shows a first cut being made
-//   finishing/ the Finish tab: music, photos, the title, the shape and the crop
-//   saving/  keeping the edits, on disk or through `cutdown edit`
-//   view/    one module for each part of the window; timeline/ is the largest of them
+//   model/      the cut and the steps that edit it; no browser is needed
+//   media/      playing it, and its pictures
+//   view/       one module for each part of the window, but for the next three
+//   timeline/   drawing the timeline, and dragging on it
+//   choosing/   the Choose tab, and the page that shows a first cut being made
+//   finishing/  the Finish tab: music, photos, the title, the shape and the crop
+//   saving/     keeping the edits, on disk or through `cutdown edit`
 import { mountChoosing } from "#page/choosing/form.js";
 import { editingCommands, playingCommands } from "#page/commands.js";
 import { mountFinishing } from "#page/finishing/tab.js";
@@ -42,17 +43,17 @@ const data = JSON.parse(byId("data").textContent ?? "");
 if (!document.querySelector("meta[name=summary]")) data.summary = null;
 const secrets = await decryptSecrets(data.encrypted);
 
-const session = new Session(openCut({ ...data, formats: data.server?.formats }));
+const session = new Session(openCut(data));
 // Every source that any step has had: work on one may be under way when Undo takes it away.
 const knownSources = new Map(session.edit.sources);
 const footage = new Footage(data, knownSources, new Addresses(data, secrets));
 session.changed.listen(() => {
   for (const [key, source] of session.edit.sources) knownSources.set(key, source);
 });
-let toldOf = session.edit;
+let lastEdit = session.edit;
 session.changed.listen(() => {
-  if (session.edit !== toldOf) hush();
-  toldOf = session.edit;
+  if (session.edit !== lastEdit) hush();
+  lastEdit = session.edit;
 });
 const saver = data.server
   ? new ServerSaver({ data, session }, data.server.version)
@@ -69,15 +70,9 @@ function apply({ edit, note, show }) {
   if (note) say(note);
 }
 
-/** @type {App["adopt"]} */
-function adopt(reply, note) {
-  const { sources, isTennis, formats } = session.edit;
-  apply({ edit: openCut({ sources: [...sources.values()], isTennis, formats, ...reply }), note });
-}
-
 const pictures = new Pictures(data, footage);
 /** @type {App} */
-const app = { data, session, footage, saver, player, pictures, apply, adopt };
+const app = { data, session, footage, saver, player, pictures, apply };
 
 if (session.playlist.length) player.goToClip(session.playlist[0]);
 else if (session.edit.sources.size) player.seek(fromTimeline(session.edit, 0));

@@ -96,7 +96,7 @@ interface CutFile {
   voices?: Span[];
   finishing?: Finishing;
   aspect?: string | null;
-  sources?: { source: string; fingerprint?: string | null }[];
+  sources?: { source: string; fingerprint?: string | null; footage?: string }[];
   seams?: (Position & { next_fingerprint: string })[];
   made_by?: { command?: string; options?: Record<string, unknown> };
   [other: string]: unknown;
@@ -190,14 +190,10 @@ interface Still extends Position {
 }
 
 /** What the page's writer puts in it. */
-interface PageData {
+interface PageData extends DescribedCut {
   /** The same for the same cut, and for no other. */
   identity: string;
   stem: string;
-  cut: CutFile;
-  /** Whether its events are strokes. Users' own models find actions that have no rallies. */
-  isTennis: boolean;
-  sources: Omit<Source, "offset">[];
   clipStills: Still[];
   eventStills: Still[];
   /** In the saved page, the photos that a browser cannot show. */
@@ -206,7 +202,7 @@ interface PageData {
   /** See saving/decryption.js. */
   encrypted: { salt: string; text: string; rounds: number }[];
   /** Null unless `cutdown edit` serves the page. */
-  server: { version: string; formats: ExportFormat[]; photoCount: number } | null;
+  server: { version: string; photoCount: number } | null;
 }
 
 interface ExportFormat {
@@ -233,8 +229,6 @@ interface App {
   saver: Saver;
   /** Make a step the current one, say its note, and move the player to its clip. */
   apply(outcome: Outcome): void;
-  /** Make a whole cut from the server the current one, as one step. Its sources may be others. */
-  adopt(reply: Partial<DescribedCut> & { cut: CutFile }, note?: string): void;
 }
 
 interface Command {

@@ -1,1 +1,1 @@
-"""`cutdown edit`: a local server that lets the page save in place, render, and play any format."""
+"""The routes by which a served page saves in place, finishes, exports, and plays any format."""

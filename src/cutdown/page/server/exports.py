@@ -19,7 +19,7 @@ from cutdown.export.writers import WRITERS, WRITTEN_SOUND_SUFFIXES, WRITTEN_VIDE
 from cutdown.page.contents import Json
 from cutdown.page.server.background import Background
 from cutdown.page.server.document import Conflict
-from cutdown.page.server.titles import title_fault
+from cutdown.page.server.titles import why_undrawable
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +91,7 @@ class Exporter:
         if Guard(cut.input_paths(), force=False).is_input(output):
             raise UsageError(f"{output.name} is what this cut is made from. Choose another name.")
         title = cut.finishing.title if order.ending in WRITTEN_VIDEO_SUFFIXES else None
-        if title and (fault := title_fault(title)):
+        if title and (fault := why_undrawable(title)):
             raise UsageError(f"{fault} Change it in the Finish tab.")
         with self._starting:
             if self._background.is_busy:

@@ -18,7 +18,7 @@ from cutdown.page.server.background import Background
 from cutdown.page.server.converted_music import ConvertedMusic
 from cutdown.page.server.document import Document
 from cutdown.page.server.media import media_response
-from cutdown.page.server.titles import title_fault
+from cutdown.page.server.titles import why_undrawable
 from cutdown.page.server.uploads import receive_music
 from cutdown.video.photo.files import photo_jpeg
 
@@ -42,6 +42,7 @@ class FinishingRoutes:
         self._background = Background(document.folder)
         self._converted = ConvertedMusic()
         self._untried_copies: set[Path] = set()
+        """Uploads that have not been read as music yet."""
 
     def table(self) -> list[Route]:
         return [
@@ -73,11 +74,11 @@ class FinishingRoutes:
 
     async def check_title(self, request: Request) -> Response:
         title = _Title.model_validate(await request.json()).title
-        return JSONResponse({"fault": await run_in_threadpool(title_fault, title)})
+        return JSONResponse({"fault": await run_in_threadpool(why_undrawable, title)})
 
     async def keep_music(self, request: Request) -> Response:
         there_before = set(self._document.folder.iterdir())
-        path = await receive_music(request, self._document)
+        path = await receive_music(request, self._document.folder)
         if path not in there_before:
             self._untried_copies.add(path)
         return JSONResponse({"source": self._document.admit_music(path)})
@@ -106,7 +107,7 @@ class FinishingRoutes:
         """A copy that was just made of a track that will not do is not left lying about."""
         is_new_copy = music in self._untried_copies
         try:
-            Cut([]).finished(music=music)
+            Cut([]).finished(music=music)  # with no clips, only the track can be at fault
         except Cancelled:
             raise
         except CutdownError as error:

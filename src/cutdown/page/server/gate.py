@@ -47,8 +47,7 @@ class Gate:
         host = headers.get("host", "").removesuffix(_DEFAULT_PORT)
         # Browsers leave the origin out only when they read.
         reads = scope["method"] in ("GET", "HEAD")
-        origin = headers.get("origin", f"http://{host}" if reads else "").removesuffix(
-            _DEFAULT_PORT
-        )
+        own_origin = f"http://{host}"
+        origin = headers.get("origin", own_origin if reads else "").removesuffix(_DEFAULT_PORT)
         has_token = secrets.compare_digest(scope["raw_path"][: len(self._prefix)], self._prefix)
-        return has_token and host in self._hosts and origin == f"http://{host}"
+        return has_token and host in self._hosts and origin == own_origin

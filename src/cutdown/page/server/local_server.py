@@ -5,12 +5,16 @@ import socket
 
 import av
 import uvicorn
+from pydantic import ValidationError
 from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Router
 
 from cutdown.core.errors import CutdownError, cause
+from cutdown.export.playlist import plain
+from cutdown.page.server.document import Conflict
 from cutdown.page.server.gate import LOOPBACK, Gate
-from cutdown.page.server.routes import refuse
 
 # A browser holds a source's connection open for as long as it is paused.
 _GRACE_SECONDS = 1
@@ -35,7 +39,7 @@ class LocalServer:
         self.url = f"http://{LOOPBACK}:{port}/{token}/"
         app = Starlette(
             routes=[Mount(f"/{token}", router)],
-            exception_handlers=dict.fromkeys((*_EXPECTED_ERRORS, Exception), refuse),
+            exception_handlers=dict.fromkeys((*_EXPECTED_ERRORS, Exception), _refuse),
         )
         config = uvicorn.Config(
             Gate(app, token, port),
@@ -58,3 +62,11 @@ class LocalServer:
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    """An error as one line, which the page shows."""
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return PlainTextResponse(plain(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"), 400)
+    return PlainTextResponse(plain(cause(error)), 409 if isinstance(error, Conflict) else 400)

@@ -4,20 +4,19 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from cutdown.core.cut import Cut
-from cutdown.core.errors import CutdownError, cause
-from cutdown.export.playlist import plain
+from cutdown.core.errors import CutdownError
 from cutdown.export.writers import WRITTEN_MEDIA_SUFFIXES
 from cutdown.page.contents import Json, SummaryPart, describe_sources, describe_summary, has_strokes
 from cutdown.page.markup import assemble
 from cutdown.page.server import previews
-from cutdown.page.server.document import Conflict, Document
+from cutdown.page.server.document import Document
 from cutdown.page.server.exports import Exporter, Order, formats
 from cutdown.page.server.finishing import FinishingRoutes
 from cutdown.page.server.media import media_response
@@ -38,12 +37,14 @@ class _Span(BaseModel):
 
 
 class Routes:
-    def __init__(self, document: Document) -> None:
-        self._document, self._exporter = document, Exporter(document.folder)
+    """`photo_count` is how many photos a new choice could draw on."""
+
+    def __init__(self, document: Document, photo_count: int) -> None:
+        self._document = document
+        self._photo_count = photo_count
+        self._exporter = Exporter(document.folder)
         self._finishing = FinishingRoutes(document)
         self._summary: Path | None = None
-        self.about_footage: Json = {}
-        """The fields of `PageData.server` that only whoever runs the engine knows."""
 
     def close(self) -> None:
         """Stop whatever is under way."""
@@ -71,7 +72,7 @@ class Routes:
         keys = document.keys
         data = describe_cut(cut, document)
         data["identity"] = str(document.path)
-        data["server"] = {"version": version, "formats": data.pop("formats"), **self.about_footage}
+        data["server"] = {"version": version, "photoCount": self._photo_count}
         self._summary = _rendered_beside(document.path, cut)
         if self._summary:
             offsets = accumulate((clip.duration_seconds for clip in cut.clips), initial=0.0)
@@ -135,14 +136,6 @@ def describe_cut(cut: Cut, document: Document) -> Json:
         "isTennis": has_strokes(cut),
         "formats": [entry._asdict() for entry in formats(cut)],
     }
-
-
-def refuse(request: Request, error: Exception) -> Response:
-    """An error as one line, which the page shows."""
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return PlainTextResponse(plain(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"), 400)
-    return PlainTextResponse(plain(cause(error)), 409 if isinstance(error, Conflict) else 400)
 
 
 def _span(request: Request) -> _Span:

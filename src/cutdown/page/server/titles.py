@@ -4,7 +4,7 @@ from cutdown.export import fonts
 from cutdown.export.lettering import why_unreadable
 
 
-def title_fault(title: str) -> str | None:
+def why_undrawable(title: str) -> str | None:
     """Why the film could not show this title, as the commands would refuse it."""
     if fault := why_unreadable(title):
         return f"The title cannot be drawn: {fault}."

@@ -13,27 +13,24 @@ from starlette.requests import Request
 from cutdown.core.errors import CutdownError, UsageError
 from cutdown.core.files import unused_name
 from cutdown.core.guard import Guard
-from cutdown.page.server.document import Document
 from cutdown.video.probing import probe
 
 MOST_MEGABYTES = 500
 _NOT_IN_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 
 
-async def receive_music(request: Request, document: Document) -> Path:
-    """Keep the request's body under the `name` in its query, and let the cut name it."""
+async def receive_music(request: Request, folder: Path) -> Path:
+    """Keep the request's body in `folder`, under the `name` in its query."""
     name = _NOT_IN_NAMES.sub("_", request.query_params.get("name", "")).strip(". ") or "music"
     stated_bytes = request.headers.get("content-length")
     if stated_bytes is None or int(stated_bytes) > MOST_MEGABYTES << 20:
         raise UsageError(f"{name}: music must be a file of at most {MOST_MEGABYTES} MB")
-    with TemporaryDirectory() as folder:
-        received = Path(folder, name)
+    with TemporaryDirectory() as scratch:
+        received = Path(scratch, name)
         with received.open("wb") as file:
             async for block in request.stream():
                 file.write(block)
-        kept = await run_in_threadpool(_keep, received, document.folder)
-    document.admit_music(kept)
-    return kept
+        return await run_in_threadpool(_keep, received, folder)
 
 
 def _keep(received: Path, folder: Path) -> Path:

@@ -1,11 +1,10 @@
 // Has the server choose the cut again, and takes its answer as one step.
-import { toCutFile } from "#page/model/cut-file.js";
+import { openCut, toCutFile } from "#page/model/cut-file.js";
 import { choicesIn } from "#page/model/made-by.js";
 import { Signal } from "#page/model/signal.js";
 import { totalLength } from "#page/model/sources.js";
 import { clock } from "#page/model/times.js";
-import { ask } from "#page/saving/server.js";
-import { followTask } from "#page/saving/task.js";
+import { ask, followTask } from "#page/requests.js";
 import { counted } from "#page/view/dom.js";
 import { inPageWords } from "#page/view/task.js";
 import { say } from "#page/view/toast.js";
@@ -13,7 +12,7 @@ import { say } from "#page/view/toast.js";
 /** @type {TaskStatus} */
 const BEGUN = { number: 0, state: "running", stages: [], messages: [] };
 
-/** A new choice waits for this, which could else overtake it and cancel it too. */
+/** A new choice waits for a cancellation, which could otherwise arrive later and cancel it too. */
 let cancelling = Promise.resolve();
 
 export const choosing = {
@@ -84,8 +83,8 @@ export function forgetMessages() {
 }
 
 /** @param {App} app @param {TaskStatus} status */
-function take({ session, player, adopt }, { result, messages }) {
-  adopt(/** @type {DescribedCut} */ (result));
+function take({ session, player, apply }, { result, messages }) {
+  apply({ edit: openCut(/** @type {DescribedCut} */ (result)) });
   const { edit, playlist } = session;
   if (playlist.length) player.goToClip(playlist[0]);
   const size = `${counted(edit.clips.length, "clip")}, ${clock(totalLength(edit, edit.clips))}`;

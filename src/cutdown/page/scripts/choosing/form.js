@@ -9,7 +9,7 @@ import {
 } from "#page/choosing/choose-again.js";
 import { mountRegion } from "#page/choosing/region.js";
 import { KINDS, kindsIn, kindsInWords } from "#page/model/made-by.js";
-import { ask } from "#page/saving/server.js";
+import { ask } from "#page/requests.js";
 import { byId, counted, fromTemplate, make, setText } from "#page/view/dom.js";
 import { addTab, currentTab, openTab, tabChanged } from "#page/view/tabs.js";
 import { drawMessages, drawStages, inPageWords } from "#page/view/task.js";

@@ -1,6 +1,6 @@
 // The part of a fixed camera's picture to watch, dragged on a still or moved with the arrows.
 import { chooseAgain, choicesOf } from "#page/choosing/choose-again.js";
-import { serverUrl } from "#page/media/footage.js";
+import { servedSpan } from "#page/media/addresses.js";
 import { kindsIn } from "#page/model/made-by.js";
 import { clamp } from "#page/model/times.js";
 import { byId, followDrag, hasMoved, setText } from "#page/view/dom.js";
@@ -40,7 +40,7 @@ export function mountRegion(app) {
     byId("choose-region-row").hidden = !source;
     if (!source?.size) return;
     size = source.size;
-    const url = serverUrl("still", { source: source.key, start_seconds: 0, end_seconds: 0 });
+    const url = servedSpan("still", { source: source.key, start_seconds: 0, end_seconds: 0 });
     if (still.getAttribute("src") !== url) still.src = url;
     picture.style.setProperty("--shape", `${size[0] / size[1]}`);
     const shown = box();

@@ -1,7 +1,6 @@
 // The page that `cutdown edit` shows while it makes the first cut of some footage.
 import { KINDS, kindsInWords } from "#page/model/made-by.js";
-import { ask } from "#page/saving/server.js";
-import { followTask } from "#page/saving/task.js";
+import { ask, followTask } from "#page/requests.js";
 import { byId, counted, find, fromTemplate, setText } from "#page/view/dom.js";
 import { drawMessages, drawStages, inPageWords } from "#page/view/task.js";
 

@@ -3,8 +3,7 @@ import { toCutFile } from "#page/model/cut-file.js";
 import { filmOf } from "#page/model/film.js";
 import { withFinishedCut } from "#page/model/finishing.js";
 import { Signal } from "#page/model/signal.js";
-import { ask } from "#page/saving/server.js";
-import { followTask } from "#page/saving/task.js";
+import { ask, followTask } from "#page/requests.js";
 
 const ROUTE = "finishing";
 /** A clip that is being trimmed is followed only once it has rested so long. */
@@ -29,7 +28,7 @@ export class Engine {
   /** What the user has asked for, in words and in turn. @type {string[]} */
   #waiting = [];
   #queue = Promise.resolve();
-  /** New work waits for this, which could else overtake it and cancel it too. */
+  /** New work waits for a cancellation, which could otherwise arrive later and cancel it too. */
   #cancelling = Promise.resolve();
   #work = new AbortController();
   /** @type {number | undefined} */
@@ -68,7 +67,7 @@ export class Engine {
    * @param {File | string} [music] To fit the clips to: a new file, or the cut's name for one.
    */
   finish(doing, step, music) {
-    if (!this.doing) this.#abandonWork(); // which is only foresight
+    if (!this.doing) this.#abandonWork(); // nobody is waiting for what `#foresee` began
     const { signal } = this.#work;
     this.#waiting.push(doing);
     this.tell([]);

@@ -1,6 +1,6 @@
 // The title's field in the Finish tab. Only Cutdown knows which letters it can draw.
 import { MOST_TITLE_CHARACTERS, withTitle } from "#page/model/finishing.js";
-import { ask } from "#page/saving/server.js";
+import { ask } from "#page/requests.js";
 import { byId } from "#page/view/dom.js";
 import { connectField } from "#page/view/fields.js";
 import { say } from "#page/view/toast.js";

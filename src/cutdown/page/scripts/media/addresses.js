@@ -1,5 +1,14 @@
 // Where to look for each file, the likeliest place first.
-import { urlBesidePage } from "#page/saving/download.js";
+
+/** @param {string} key */
+export function urlBesidePage(key) {
+  return `./${encodeURIComponent(key.toWellFormed())}`;
+}
+
+/** @param {string} route @param {Span} span */
+export function servedSpan(route, { source, start_seconds: start, end_seconds: end }) {
+  return `${route}?${new URLSearchParams({ source, start: `${start}`, end: `${end}` })}`;
+}
 
 /** @param {string} route @param {string} source */
 function served(route, source) {
@@ -39,6 +48,6 @@ export class Addresses {
   /** @param {string} key */
   #onDisk(key) {
     const place = this.#places.get(key);
-    return place ? [place.url, urlBesidePage({ key })] : [urlBesidePage({ key })];
+    return place ? [place.url, urlBesidePage(key)] : [urlBesidePage(key)];
   }
 }

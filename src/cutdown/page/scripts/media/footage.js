@@ -1,14 +1,10 @@
 // Which media file plays each moment: the source, or else a preview of it, or else the summary.
+import { servedSpan } from "#page/media/addresses.js";
 import { Signal } from "#page/model/signal.js";
 import { TOLERANCE_SECONDS, holds } from "#page/model/times.js";
 
 /** Previews are made in parts of this length: short enough to wait for, long enough to keep up. */
 const PREVIEW_SECONDS = 6;
-
-/** @param {string} route @param {Span} span */
-export function serverUrl(route, { source, start_seconds: start, end_seconds: end }) {
-  return `${route}?${new URLSearchParams({ source, start: `${start}`, end: `${end}` })}`;
-}
 
 export class Footage {
   /** Emitted when a file turns out not to play, or is found. */
@@ -81,7 +77,7 @@ export class Footage {
     }
     if (kind === "preview") {
       const span = wanted ?? this.#previewPart(position);
-      return { ...span, kind, url: serverUrl("preview", span), offset: 0, speed: 1 };
+      return { ...span, kind, url: servedSpan("preview", span), offset: 0, speed: 1 };
     }
     return this.#summary.find((part) => holds(part, position));
   }

@@ -1,7 +1,8 @@
 // Small pictures for cards and the filmstrip. The page holds a few; the rest are made as they are
 // needed, by the browser where it can play the source and otherwise by the server.
+import { servedSpan } from "#page/media/addresses.js";
 import { Deck } from "#page/media/deck.js";
-import { serverUrl } from "#page/media/footage.js";
+import { WHOLE } from "#page/model/focus.js";
 import { searchBy } from "#page/model/lookup.js";
 import { Signal } from "#page/model/signal.js";
 import { startOf } from "#page/model/sources.js";
@@ -14,8 +15,6 @@ const MOST_WAITING = 100;
 
 /** Rounding to whole pixels changes width over height by less than this. */
 const SHAPE_SLACK = 0.05;
-/** @type {Box} */
-const WHOLE = [0, 0, 1, 1];
 
 const stillsIn = searchBy((/** @type {Still} */ still) => still.seconds);
 
@@ -25,7 +24,7 @@ const stillsIn = searchBy((/** @type {Still} */ still) => still.seconds);
  */
 
 /** @param {Picture | HTMLVideoElement} picture */
-function sizeOf(picture) {
+export function sizeOf(picture) {
   if (picture instanceof HTMLVideoElement) return [picture.videoWidth, picture.videoHeight];
   if (picture instanceof HTMLImageElement) return [picture.naturalWidth, picture.naturalHeight];
   return [picture.width, picture.height];
@@ -226,7 +225,7 @@ export class Pictures {
     // The deck would fetch a photo at the size of the player.
     const isServedPhoto =
       footage.served && footage.source(span.source).isPhoto && kind === "source";
-    if (kind === "preview" || isServedPhoto) return loadImage(serverUrl("still", span));
+    if (kind === "preview" || isServedPhoto) return loadImage(servedSpan("still", span));
     return (await this.#deck.cue(startOf(span))) && this.#deck.picture;
   }
 }

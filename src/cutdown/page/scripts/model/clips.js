@@ -1,5 +1,5 @@
 // Steps that shape clips. None of them makes footage play twice, unless it is a replay.
-import { keepOut, letIn, pinned, unmoved } from "#page/model/choices.js";
+import { keepOut, letIn, pinned, unmoved } from "#page/model/decisions.js";
 import { grainOf, nearestFrame } from "#page/model/frames.js";
 import { withNewId } from "#page/model/ids.js";
 import { eventsIn, overlapping } from "#page/model/lookup.js";

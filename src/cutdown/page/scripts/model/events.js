@@ -1,5 +1,5 @@
 // Steps that drop, restore and relabel. An event is edited once, and its clip and replay follow.
-import { keepOut, pinned } from "#page/model/choices.js";
+import { keepOut, pinned } from "#page/model/decisions.js";
 import { clipAt, insertClip, isReplay, replaceClip } from "#page/model/clips.js";
 import { spellInCut } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";

@@ -69,8 +69,7 @@ function bestOutside(edit, source, taken) {
 
 /** A source without a curve is alike throughout. @param {Edit} edit @param {Source} source */
 function curveOf({ rest }, { key, duration }) {
-  const curves = /** @type {Curve[]} */ (rest.importance ?? []);
-  const curve = curves.find(({ source, seconds }) => source === key && seconds.length);
+  const curve = rest.importance?.find(({ source, seconds }) => source === key && seconds.length);
   const seconds = Array.from({ length: Math.ceil(duration) }, (_, at) => at);
   return curve ?? { seconds, scores: seconds.map(() => 0) };
 }

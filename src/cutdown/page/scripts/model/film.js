@@ -3,6 +3,7 @@ import { sameShape } from "#page/model/focus.js";
 import { lengthOf, sourceOf } from "#page/model/sources.js";
 import { clamp } from "#page/model/times.js";
 
+/** When the title begins to fade, and when it has gone. */
 const TITLE_FADE_SECONDS = [2.5, 3.2];
 
 /**

@@ -1,5 +1,5 @@
 // Steps that finish the film: its title, its shape, and each clip's crop.
-import { pinned } from "#page/model/choices.js";
+import { pinned } from "#page/model/decisions.js";
 import { replaceClip } from "#page/model/clips.js";
 import { openCut } from "#page/model/cut-file.js";
 import { filmOf, shapeOf } from "#page/model/film.js";

@@ -40,8 +40,7 @@ export function choicesIn({ rest, events }) {
  * @param {Edit} edit
  * @returns {Map<string, string>}
  */
-export function kindsIn({ rest }) {
-  const sources = /** @type {{source: string, footage?: string}[]} */ (rest.sources ?? []);
+export function kindsIn({ rest: { sources = [] } }) {
   return new Map(sources.flatMap(({ source, footage }) => (footage ? [[source, footage]] : [])));
 }
 

@@ -1,5 +1,5 @@
 // A photo is shown for a time, and has no start to trim. The timeline gives it room to grow.
-import { pinned } from "#page/model/choices.js";
+import { pinned } from "#page/model/decisions.js";
 import { withoutFocus } from "#page/model/focus.js";
 import { layOut, sourceOf } from "#page/model/sources.js";
 import { clamp } from "#page/model/times.js";

@@ -1,5 +1,5 @@
 // Giving an event a place in the reel, like the one that `spot` gives to those that it finds.
-import { letIn, pinned } from "#page/model/choices.js";
+import { letIn, pinned } from "#page/model/decisions.js";
 import { insertClip, isReplay, replaceClip, reshaped, roomAround } from "#page/model/clips.js";
 import { frameAt, frameFrom, grainOf } from "#page/model/frames.js";
 import { withNewId } from "#page/model/ids.js";

@@ -1,5 +1,5 @@
 // Steps that put a sentence of the transcript in the cut, or take it out.
-import { keepOut, letIn, pinned } from "#page/model/choices.js";
+import { keepOut, letIn, pinned } from "#page/model/decisions.js";
 import { addClip, replaceClip, reshaped } from "#page/model/clips.js";
 import { frameAt, frameFrom, grainOf } from "#page/model/frames.js";
 import { withNewId } from "#page/model/ids.js";
@@ -81,18 +81,23 @@ function joinNeighbours(edit, pageId) {
   return { ...letIn(edit, joined), clips };
 }
 
+/**
+ * Every frame in which some of a sentence is heard.
+ * @param {Source} grain
+ * @param {Sentence} sentence
+ * @returns {Span}
+ */
+function framesOf(grain, { source, start_seconds: start, end_seconds: end }) {
+  return { source, start_seconds: frameAt(grain, start), end_seconds: frameFrom(grain, end) };
+}
+
 /** @param {Edit} edit @param {Sentence} sentence @returns {Outcome} */
 function include(edit, sentence) {
   const source = sourceOf(edit, sentence);
   if (!audibleCount(edit, sentence)) {
     return { edit, note: `This is not heard in ${source.name}, so it cannot be put in the cut.` };
   }
-  const grain = grainOf(source);
-  const span = {
-    source: sentence.source,
-    start_seconds: frameAt(grain, sentence.start_seconds),
-    end_seconds: frameFrom(grain, sentence.end_seconds),
-  };
+  const span = framesOf(grainOf(source), sentence);
   // Each turn fills one of the gaps that the cut has within the sentence.
   for (let filled = edit; ;) {
     const { edit: added, show } = addClip(filled, span);
@@ -114,11 +119,7 @@ function removableSpan(edit, sentence) {
     ...sentence,
     end_seconds: Math.min(sentence.end_seconds, source.duration),
   });
-  const span = {
-    source: sentence.source,
-    start_seconds: frameAt(grain, sentence.start_seconds),
-    end_seconds: frameFrom(grain, sentence.end_seconds),
-  };
+  const span = framesOf(grain, sentence);
   for (const other of overlapping(edit.transcript, span)) {
     if (other === sentence || !wordsInCut(edit).has(other)) continue;
     // One that is spoken right across it cannot be spared, and is then shown as partly in.

@@ -1,18 +1,14 @@
 // Saving from a page that was opened from disk. It cannot write files, so it downloads one.
+import { urlBesidePage } from "#page/media/addresses.js";
 import { toCutFile, withSourcePaths } from "#page/model/cut-file.js";
 import { Signal } from "#page/model/signal.js";
 import { Draft } from "#page/saving/draft.js";
 
 const DOWNLOADED = "downloaded";
 
-/** @param {{key: string}} source */
-export function urlBesidePage(source) {
-  return `./${encodeURIComponent(source.key.toWellFormed())}`;
-}
-
-/** @param {{key: string}} source */
-function pathBesidePage(source) {
-  const { host, pathname } = new URL(urlBesidePage(source), location.href);
+/** @param {string} key */
+function pathBesidePage(key) {
+  const { host, pathname } = new URL(urlBesidePage(key), location.href);
   const path = decodeURIComponent(pathname).replace(/^\/(?=[A-Za-z]:)/, "");
   return host ? `//${host}${path}` : path;
 }
@@ -83,16 +79,15 @@ export class DownloadSaver {
     const places = new Map(this.secrets?.places);
     const sources = [...footage.sources.values()];
     const lost = sources.some(
-      (source) => source.common && !footage.playsFrom(source.key, urlBesidePage(source)),
+      ({ key, common }) => common && !footage.playsFrom(key, urlBesidePage(key)),
     );
     this.savedBareNames = !this.secrets && (lost || location.protocol !== "file:");
     /** @param {string} key */
     return (key) => {
-      const source = { key };
       if (this.savedBareNames) return key;
       const path = places.get(key)?.path;
-      const movedBeside = footage.playsFrom(key, urlBesidePage(source));
-      return path && !movedBeside ? path : pathBesidePage(source);
+      const movedBeside = footage.playsFrom(key, urlBesidePage(key));
+      return path && !movedBeside ? path : pathBesidePage(key);
     };
   }
 

@@ -1,36 +1,15 @@
 // Saving through `cutdown edit`: each edit goes to the cut file, unless that has changed on disk.
 import { toCutFile } from "#page/model/cut-file.js";
 import { Signal } from "#page/model/signal.js";
+import { CONFLICT, ask } from "#page/requests.js";
 import { Draft } from "#page/saving/draft.js";
 import { keepSteps, keptSteps } from "#page/saving/saved-steps.js";
 
 /** Steps that follow this closely are saved together. */
 const SAVE_DELAY_MILLISECONDS = 400;
 const WATCH_MILLISECONDS = 2000;
-export const CONFLICT = 409;
 /** Left in the tab's history, to tell the page why it was reloaded. */
 export const CHANGED_ON_DISK = "changed on disk";
-
-export class ServerError extends Error {
-  /** @param {string} message @param {number} [status] */
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-  }
-}
-
-/** @param {string} method @param {string} route @param {object} [body] A file goes as it is. */
-export async function ask(method, route, body) {
-  const content =
-    body instanceof Blob
-      ? { body }
-      : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(route, { method, ...content }).catch(() => {
-    throw new ServerError("Cutdown is not answering. Is “cutdown edit” still running?");
-  });
-  if (!response.ok) throw new ServerError(await response.text(), response.status);
-  return response.json();
-}
 
 export class ServerSaver {
   changed = new Signal();
@@ -132,7 +111,7 @@ export class ServerSaver {
       .then(() => {
         if (this.status.saved) this.problem = undefined;
       })
-      .catch((/** @type {ServerError} */ error) => {
+      .catch((/** @type {import("#page/requests.js").ServerError} */ error) => {
         if (error.status === CONFLICT) this.conflict = true;
         else this.problem = error.message;
       })

@@ -1,5 +1,5 @@
 // Draws what belongs to the cut: its clips, what was left out, and its events.
-import { isPinned } from "#page/model/choices.js";
+import { isPinned } from "#page/model/decisions.js";
 import { isReplay } from "#page/model/clips.js";
 import { labelsOf } from "#page/model/labels.js";
 import { DOUBTFUL_BELOW } from "#page/model/report.js";

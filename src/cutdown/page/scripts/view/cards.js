@@ -1,6 +1,6 @@
 // The storyboard: a card for each clip in the order of play, and then those that were left out.
 import { dropOrAdd } from "#page/commands.js";
-import { isPinned, togglePin } from "#page/model/choices.js";
+import { isPinned, togglePin } from "#page/model/decisions.js";
 import { isCovered, moveClip } from "#page/model/clips.js";
 import { labelsOf, withLabel } from "#page/model/labels.js";
 import { eventsIn } from "#page/model/lookup.js";

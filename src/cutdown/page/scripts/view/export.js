@@ -1,9 +1,8 @@
 // Save and Export. The server renders on request; a page on disk can only say how to.
 import { totalLength } from "#page/model/sources.js";
 import { clock } from "#page/model/times.js";
+import { CONFLICT, ServerError, ask, followTask } from "#page/requests.js";
 import { DownloadSaver } from "#page/saving/download.js";
-import { CONFLICT, ServerError, ask } from "#page/saving/server.js";
-import { followTask } from "#page/saving/task.js";
 import { byId, counted, find, setText } from "#page/view/dom.js";
 import { inPageWords } from "#page/view/task.js";
 import { say } from "#page/view/toast.js";

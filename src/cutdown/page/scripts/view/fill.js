@@ -1,4 +1,5 @@
 // The blurred enlargement that surrounds a picture of another shape, as in export/video/conform.py.
+import { sizeOf } from "#page/media/pictures.js";
 import { fitted } from "#page/model/focus.js";
 import { make } from "#page/view/dom.js";
 
@@ -6,13 +7,6 @@ const SIDE_PIXELS = 96;
 const BLUR_PIXELS = 3;
 /** A browser blurs in transparency from beyond the edges, so the picture is drawn past them. */
 const MARGIN_PIXELS = 3 * BLUR_PIXELS;
-
-/** @param {HTMLVideoElement | HTMLImageElement} picture */
-export function naturalSize(picture) {
-  return picture instanceof HTMLVideoElement
-    ? [picture.videoWidth, picture.videoHeight]
-    : [picture.naturalWidth, picture.naturalHeight];
-}
 
 export class Fill {
   canvas = Object.assign(make("canvas"), { id: "fill", hidden: true });
@@ -40,7 +34,7 @@ export class Fill {
       .slice(2)
       .map((share) => Math.round(share * SIDE_PIXELS));
     const middle = fitted(filmShape, boxShape);
-    const [fullWidth, fullHeight] = naturalSize(picture);
+    const [fullWidth, fullHeight] = sizeOf(picture);
     const part = /** @type {const} */ ([
       (box[0] + middle[0] * box[2]) * fullWidth,
       (box[1] + middle[1] * box[3]) * fullHeight,

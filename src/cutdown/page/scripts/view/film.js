@@ -1,10 +1,11 @@
 // Lays the picture out as the renderer will: the film's shape, the clip's focus, the fill, the title.
+import { sizeOf } from "#page/media/pictures.js";
 import { filmOf, shapeOf, titleOpacity } from "#page/model/film.js";
 import { WHOLE, boxAt, fitted, shapeOfBox } from "#page/model/focus.js";
 import { frameAt } from "#page/model/frames.js";
 import { Signal } from "#page/model/signal.js";
 import { byId, make } from "#page/view/dom.js";
-import { Fill, naturalSize } from "#page/view/fill.js";
+import { Fill } from "#page/view/fill.js";
 import { Title } from "#page/view/title.js";
 
 /** @param {number} share */
@@ -71,7 +72,7 @@ export class FilmView {
     const sourceShape = shapeOf(source);
     // The rendered summary is finished already, and the source is shown as it was filmed.
     if (!clip || !segment || segment.kind === "summary" || !film.shape || !sourceShape) {
-      const [width, height] = naturalSize(picture);
+      const [width, height] = sizeOf(picture);
       this.#place(width / height || 1, WHOLE, WHOLE);
       this.#fill.hide();
       this.#title.show(undefined);

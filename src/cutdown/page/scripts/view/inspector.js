@@ -1,6 +1,6 @@
 // The selected clip's start, end and label, to be typed.
 import { showEdge } from "#page/commands.js";
-import { isPinned } from "#page/model/choices.js";
+import { isPinned } from "#page/model/decisions.js";
 import { trimClip } from "#page/model/clips.js";
 import { relabelClip } from "#page/model/events.js";
 import { labelsOf } from "#page/model/labels.js";

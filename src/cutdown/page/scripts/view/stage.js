@@ -3,7 +3,7 @@ import { paint } from "#page/media/pictures.js";
 import { clipAt } from "#page/model/clips.js";
 import { labelsOf } from "#page/model/labels.js";
 import { nameOfMusic } from "#page/model/mix.js";
-import { lengthOf, sourceOf, totalLength } from "#page/model/sources.js";
+import { lengthOf, sourceOf } from "#page/model/sources.js";
 import { clamp, clock } from "#page/model/times.js";
 import { byId, followDrag, setText } from "#page/view/dom.js";
 import { say } from "#page/view/toast.js";
@@ -129,12 +129,11 @@ function mountProgress({ session, player }) {
   function measure() {
     const { edit, playlist } = session;
     starts = new Map();
-    let seconds = 0;
+    total = 0;
     for (const clip of playlist) {
-      starts.set(clip, seconds);
-      seconds += lengthOf(edit, clip);
+      starts.set(clip, total);
+      total += lengthOf(edit, clip);
     }
-    total = totalLength(edit, playlist);
     const marked = playlist.length <= MOST_MARKS ? [...starts.values()].slice(1) : [];
     byId("marks").replaceChildren(
       ...marked.map((start) => {
