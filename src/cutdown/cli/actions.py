@@ -8,11 +8,7 @@ from typer import Argument, Exit, Option
 
 import cutdown
 from cutdown.cli import options as o
-
-Features = Annotated[
-    Literal["pose", "appearance", "both"] | None,
-    Option(help="What the model sees.  [default: pose if the clips show people]"),
-]
+from cutdown.cli.printing import print_json, say
 
 
 def classify(
@@ -34,7 +30,7 @@ def classify(
         cache=not no_cache,
     )
     if as_json:
-        o.print_json(
+        print_json(
             [
                 {"source": p.source, "label": p.label, "confidence": p.confidence}
                 for p in predictions
@@ -42,7 +38,7 @@ def classify(
         )
     for each in predictions:
         if each.label is None:
-            o.say(each.error or f"{each.source}: no player found")
+            say(each.error or f"{each.source}: no player found")
         elif not as_json:
             print(f"{each.source}\t{each.label}\t{each.confidence:.2f}")
     if any(each.error for each in predictions):
@@ -58,7 +54,7 @@ def train(
         ),
     ],
     output: o.ModelOutput,
-    features: Features = None,
+    features: o.Features = None,
     base: Annotated[str | None, Option("--from", help="Extend a model: tennis, or a file.")] = None,
     marked: Annotated[
         Path | None, Option(help="A CSV that marks each action in continuous footage.")
@@ -96,8 +92,8 @@ def train(
         force=force,
     )
     if as_json:
-        o.print_json(asdict(trained))
+        print_json(asdict(trained))
     else:
         print(trained.report)
     written = [str(path) for path in (trained.model, trained.confusion_picture) if path]
-    o.say(f"Wrote {' and '.join(written)}")
+    say(f"Wrote {' and '.join(written)}")

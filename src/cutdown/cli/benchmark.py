@@ -8,7 +8,7 @@ from typer import Argument, Context, Option
 
 import cutdown
 from cutdown.cli import options as o
-from cutdown.cli.actions import Features
+from cutdown.cli.printing import print_json
 from cutdown.evaluation.benchmark import BENCHMARKS
 
 _NAMES_HELP = "; ".join(f"{name}: {row.measures}" for name, row in BENCHMARKS.items()) + "."
@@ -49,7 +49,7 @@ def benchmark(
         Path | None, Option(help="Summaries: write auto's frame scores.")
     ] = None,
     save_splits: Annotated[Path | None, Option(help="Summaries: write the splits used.")] = None,
-    features: Features = None,
+    features: o.Features = None,
     device: o.Device = "auto",
     force: o.Force = False,
     as_json: o.AsJson = False,
@@ -64,7 +64,7 @@ def benchmark(
         del given["device"]
     tables = cutdown.benchmark(name, data, **given)
     if as_json:
-        o.print_json([asdict(table) for table in tables])
+        print_json([asdict(table) for table in tables])
     else:
         print(*tables, sep="\n\n")
 

@@ -8,6 +8,7 @@ from typer import Argument
 import cutdown
 from cutdown.cli import options as o
 from cutdown.cli.outcomes import report
+from cutdown.cli.printing import say
 
 
 def demo(
@@ -22,7 +23,7 @@ def demo(
         video = folder / made_up.name
         if not video.exists():
             made_up.write(video)
-            o.say(f"Made {video}: {made_up.description}.")
+            say(f"Made {video}: {made_up.description}.")
         outcomes = cutdown.process("summarize", video, length=made_up.length, force=force)
         # Only one document is printed, so that it can be parsed.
         report(outcomes, as_json and made_up is MADE_UP_VIDEOS[0])

@@ -1,13 +1,14 @@
 """`cutdown edit`."""
 
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from cutdown.cli.options import say
-from cutdown.cli.render import SourcesFolder
+from cutdown.cli import options as o
+from cutdown.cli.printing import say
 from cutdown.core.report import counted
 
 
@@ -27,10 +28,9 @@ def edit(
     no_browser: Annotated[
         bool, Option("--no-browser", help="Print the address without opening it.")
     ] = False,
-    sources: SourcesFolder = None,
+    sources: o.SourcesFolder = None,
 ) -> None:
     """Cut footage in the browser, or edit a cut there, and render it."""
-    import threading
     import webbrowser
 
     from cutdown.server.edit_server import EditServer

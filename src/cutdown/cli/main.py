@@ -14,7 +14,7 @@ from typer import Exit, Option, Typer
 
 from cutdown.cli import actions, benchmark, demo, edit, models, pretrain, render, spot, summarize
 from cutdown.cli.help import Commands, GroupedOptions
-from cutdown.cli.options import say
+from cutdown.cli.printing import say
 from cutdown.cli.signals import stopping_cleanly
 from cutdown.core.errors import DEBUG_VARIABLE, CutdownError, UsageError, cause, unforeseen
 from cutdown.core.memory import use_one_heap

@@ -7,6 +7,7 @@ from typer import Argument, Context
 
 import cutdown
 from cutdown.cli import options as o
+from cutdown.cli.printing import print_json, say
 
 
 def models(context: Context, as_json: o.AsJson = False) -> None:
@@ -14,11 +15,11 @@ def models(context: Context, as_json: o.AsJson = False) -> None:
     if context.invoked_subcommand:
         return
     if as_json:
-        o.print_json(cutdown.list_models().rows)
+        print_json(cutdown.list_models().rows)
     else:
         print(cutdown.list_models())
 
 
 def add(file: Annotated[Path, Argument(metavar="FILE_OR_FOLDER", show_default=False)]) -> None:
     """Install a model's files that were fetched by hand, for a machine with no network."""
-    o.say(f"Installed {cutdown.add_model(file)}")
+    say(f"Installed {cutdown.add_model(file)}")

@@ -1,16 +1,9 @@
-"""Options that several commands share, and how results are printed."""
+"""Options that several commands share."""
 
-import json
-import re
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
-
-from cutdown.cli.flags import with_flags
-
-_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 Videos = Annotated[
     list[Path], Argument(help="Files, folders or patterns.", metavar="VIDEO...", show_default=False)
@@ -65,17 +58,10 @@ ModelOutput = Annotated[Path, Option("-o", "--output", help="The model file (.on
 Backbone = Annotated[str, Option(help="mobilenet, inception, googlenet or any timm name.")]
 Epochs = Annotated[int | None, Option(help="Passes over the data.  [default: the preset's]")]
 Seed = Annotated[int, Option(help="The same seed gives the same model.", min=0)]
-
-
-def say(message: str) -> None:
-    """A file's name or a label may hold control codes, which a terminal would obey."""
-    print(_CONTROL_CODES.sub("?", with_flags(message)), file=sys.stderr)
-
-
-def print_json(result: object) -> None:
-    print(json.dumps(result, default=str))
-
-
-def shown(path: Path) -> str:
-    """A path as the user would type it."""
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+SourcesFolder = Annotated[
+    Path | None, Option(metavar="DIR", help="Look in this folder for sources that have moved.")
+]
+Features = Annotated[
+    Literal["pose", "appearance", "both"] | None,
+    Option(help="What the model sees.  [default: pose if the clips show people]"),
+]

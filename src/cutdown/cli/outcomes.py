@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from cutdown.cli import options as o
 from cutdown.cli.flags import with_flags
+from cutdown.cli.printing import print_json, say, shown
 from cutdown.core.report import Cell, Table, counted
 from cutdown.core.timespec import clock
 from cutdown.video.names import short_names
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _MOST_LISTED = 5
 _FEWEST_SEGMENTS = 3
+"""So many files of one length may be a camera's segments, which `join` would read as one."""
 _FOOTAGE_WORDS = {"fixed": "fixed camera"}
 
 
@@ -25,13 +26,13 @@ def report(outcomes: list["Outcome"], as_json: bool) -> None:
     """A line for one video, or a table for a batch. Exits with status 1 if any failed."""
     first = outcomes[0]
     if len(outcomes) == 1 and first.status == "done":
-        o.say(_describe(first))
-        o.say(f"Wrote {', '.join(map(o.shown, first.written))}")
+        say(_describe(first))
+        say(f"Wrote {', '.join(map(shown, first.written))}")
     else:
-        o.say(str(_table(outcomes)))
+        say(str(_table(outcomes)))
     if as_json:
         cuts = [each.cut.to_dict(each.job.output.parent) for each in outcomes if each.cut]
-        o.print_json(cuts[0] if cuts and not first.job.in_batch else cuts)
+        print_json(cuts[0] if cuts and not first.job.in_batch else cuts)
     if any(each.status == "failed" for each in outcomes):
         raise Exit(1)
 
@@ -41,7 +42,7 @@ def _table(outcomes: list["Outcome"]) -> Table:
     title = f"{counts['done']} done, {counts['skipped']} skipped, {counts['failed']} failed"
     rows: list[dict[str, Cell]] = [
         {
-            "video": o.shown(each.job.sources[0]),
+            "video": shown(each.job.sources[0]),
             "status": each.status,
             "result": with_flags(_describe(each)),  # here, so that the columns line up
         }

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import cutdown
 from cutdown.cli import options as o
+from cutdown.cli.printing import print_json, say
 
 
 def features(
@@ -22,7 +23,7 @@ def features(
     cutdown.extract_features(
         videos, output, backbone=backbone, device=device, cache=not no_cache, force=force
     )
-    o.say(f"Wrote {output}. It has no labels: its gtscore is all zeros.")
+    say(f"Wrote {output}. It has no labels: its gtscore is all zeros.")
 
 
 def pretrain(
@@ -55,5 +56,5 @@ def pretrain(
         force=force,
     )
     if as_json:
-        o.print_json(asdict(result))
-    o.say(f"Wrote {output}: {result.videos} videos, final loss {result.losses[-1]:.3f}")
+        print_json(asdict(result))
+    say(f"Wrote {output}: {result.videos} videos, final loss {result.losses[-1]:.3f}")

@@ -7,13 +7,10 @@ from typer import Argument, Option
 
 import cutdown
 from cutdown.cli import options as o
+from cutdown.cli.printing import print_json, say, shown
 from cutdown.core.errors import UsageError
 from cutdown.core.report import counted
 from cutdown.export.writers import WRITERS
-
-SourcesFolder = Annotated[
-    Path | None, Option(metavar="DIR", help="Look in this folder for sources that have moved.")
-]
 
 
 def render(
@@ -46,7 +43,7 @@ def render(
         bool,
         Option("--whole", help="Captions, notes, text or chapters of the whole recording."),
     ] = False,
-    sources: SourcesFolder = None,
+    sources: o.SourcesFolder = None,
     list_unused: Annotated[
         bool,
         Option("--list-unused", help="Print the sources that have no clip, and write nothing."),
@@ -79,14 +76,14 @@ def render(
         force=force,
     )
     if as_json:
-        o.print_json(written)
+        print_json(written)
     results = [] if output is None else [str(output)]
     others = written[len(results) :]
     if slides := [path for path in others if path.suffix == ".jpg"]:
         results.append(f"{counted(len(slides), 'slide')} in {slides[0].parent}")
     if clips is not None:
         results.append(f"{counted(len(others) - len(slides), 'clip')} in {clips}")
-    o.say(f"Wrote {' and '.join(results)}")
+    say(f"Wrote {' and '.join(results)}")
 
 
 def _print_unused(cut: "cutdown.Cut", sources: Path | None, as_json: bool) -> None:
@@ -94,11 +91,11 @@ def _print_unused(cut: "cutdown.Cut", sources: Path | None, as_json: bool) -> No
         cut.find_sources(sources)
     unused = cut.unused_sources()
     if as_json:
-        o.print_json(unused)
+        print_json(unused)
         return
-    o.say(f"{len(unused)} of {counted(len(cut.sources), 'file')} gave nothing.")
+    say(f"{len(unused)} of {counted(len(cut.sources), 'file')} gave nothing.")
     for path in unused:
-        print("".join(filter(str.isprintable, o.shown(path))))  # a terminal obeys control codes
+        print("".join(filter(str.isprintable, shown(path))))  # a terminal obeys control codes
 
 
 def _help() -> str:

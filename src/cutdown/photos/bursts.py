@@ -29,7 +29,8 @@ def bursts_of(photos: Sequence[Photo]) -> list[Burst]:
         if marked := [known[mark] for mark in marks if mark in known]:
             burst = marked[0]
         elif not (burst and _is_retake(photo, burst)):
-            bursts.append(burst := [])
+            burst = []
+            bursts.append(burst)
         burst.append(photo)
         known |= dict.fromkeys(marks, burst)
     return [

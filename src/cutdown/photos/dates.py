@@ -19,7 +19,7 @@ _NAMED_TIME = re.compile(
     r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)(?:[ _T-]| at )?(\d\d)[.:_-]?(\d\d)[.:_-]?(\d\d)"
 )
 _NAMED_DAY = re.compile(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)(?!\d)")
-_NOON = 12
+_NOON = (12, 0, 0)
 # Google's camera names its files by UTC, and others by the local time.
 _UTC_NAMES = "PXL_"
 # A phone names a video when it begins, and dates it once it is saved.
@@ -43,9 +43,8 @@ def stamp_of(file: Video) -> Stamp | None:
     with suppress(ValueError):
         date = datetime.fromisoformat(stated)
         zone = date.utcoffset()
-        return Stamp(
-            date.replace(tzinfo=UTC).timestamp(), zone if zone is None else zone.total_seconds()
-        )
+        shown_seconds = date.replace(tzinfo=UTC).timestamp()
+        return Stamp(shown_seconds, None if zone is None else zone.total_seconds())
     named = _named(file.source.path.stem)
     if not (dated := capture_date(file)):
         return named
@@ -62,9 +61,10 @@ def stamp_of(file: Video) -> Stamp | None:
 def _named(name: str) -> Stamp | None:
     for pattern in (_NAMED_TIME, _NAMED_DAY):
         if found := pattern.search(name):
-            year, month, day, hour, minute, second, *_ = *map(int, found.groups()), _NOON, 0, 0
+            is_exact = pattern is _NAMED_TIME
+            year, month, day, *time = map(int, found.groups())
+            hour, minute, second = time if is_exact else _NOON
             with suppress(ValueError):
                 seconds = datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp()
-                is_exact = pattern is _NAMED_TIME
                 return Stamp(seconds, claims_utc=name.startswith(_UTC_NAMES), is_exact=is_exact)
     return None

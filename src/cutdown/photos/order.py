@@ -19,7 +19,7 @@ Times = Mapping[Video, float]
 
 
 def in_order_taken(files: Sequence[Video]) -> dict[Path, float]:
-    """When each began, in seconds, the earliest first. One with no date stays by its namesakes."""
+    """When each began, in seconds, the earliest first. An undated file goes by its name."""
     by_name = sorted(files, key=lambda file: natural_order(file.source.path))
     times = _on_one_clock({file: stamp for file in by_name if (stamp := stamp_of(file))})
     starts, clock = {}, next(iter(times.values()), 0.0)

@@ -1,7 +1,7 @@
 """Chooses a cut again, and keeps all that the user has done to it."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,8 +30,9 @@ log = logging.getLogger(__name__)
 def chosen_again(earlier: Cut, files: tuple[Path, ...], options: Options, record: MadeBy) -> Cut:
     """A new choice from `files`. It counts as an edit, so a command will keep a copy of it."""
     record = replace(record, options=record.options | _carried_options(earlier, record))
-    told = recorded_spans(earlier, "keep"), recorded_spans(earlier, "skip")
-    decisions = Decisions.of(earlier, *told)
+    decisions = Decisions.of(
+        earlier, recorded_spans(earlier, "keep"), recorded_spans(earlier, "skip")
+    )
     if isinstance(options, SummaryOptions):
         chosen = _summary(earlier, files, options, decisions)
     else:
@@ -75,7 +76,7 @@ def _summary(
     keep, skip = _typed(decisions.kept, files), _typed(decisions.skipped, skippable)
     options = replace(options, skip=skip, music=_music_of(earlier))
     length = options.length
-    # Replays, and clips of files that are not chosen from, take their time unknown to it.
+    # The editor cannot be told of replays, or of clips of other files, so they come off the length.
     untold_seconds = decisions.untold_seconds(files)
     if length and length != Length() and untold_seconds > EPSILON_SECONDS:
         seconds = _seconds_of(length, earlier, files) - untold_seconds
@@ -85,7 +86,7 @@ def _summary(
     try:
         return chosen(keep=keep, length=length)
     except KeptTooMuch:
-        # The usual length is nobody's wish, so the user's clips may go beyond it.
+        # Nobody asked for the default length, so the user's clips may go beyond it.
         return chosen() if length == Length() else _all_left_out(chosen(), decisions)
 
 
@@ -98,18 +99,17 @@ def _with_events(earlier: Cut, files: tuple[Path, ...], options: SpotOptions) ->
         return earlier
     spotted = Instructions(replace(options, length=None), DEFAULT_RESOURCES).make_cut(files)
 
-    def joined(part: str) -> list[Event]:
-        new = (event for event in getattr(spotted, part) if event.source not in known)
-        return [*getattr(earlier, part), *new]
+    def of_new_files(events: list[Event]) -> list[Event]:
+        return [event for event in events if event.source not in known]
 
     return replace(
         earlier,
         sources=_sources(spotted, earlier, earlier.source_paths()),
         importance=spotted.importance,
         seams=spotted.seams,
-        events=joined("events"),
-        other_events=joined("other_events"),
-        doubtful_events=joined("doubtful_events"),
+        events=earlier.events + of_new_files(spotted.events),
+        other_events=earlier.other_events + of_new_files(spotted.other_events),
+        doubtful_events=earlier.doubtful_events + of_new_files(spotted.doubtful_events),
     )
 
 
@@ -152,7 +152,7 @@ def _merged(chosen: Cut, earlier: Cut, decisions: Decisions) -> Cut:
     return replace(cut, sources=_sources(chosen, earlier, cut.source_paths()))
 
 
-def _sources(chosen: Cut, earlier: Cut, needed: Collection[Path]) -> list[SourceInfo]:
+def _sources(chosen: Cut, earlier: Cut, needed: Iterable[Path]) -> list[SourceInfo]:
     """Those that were chosen from, and any other that is `needed`, in the order of the film."""
     before = {info.source: info for info in earlier.sources}
     sources = {}
@@ -166,7 +166,9 @@ def _sources(chosen: Cut, earlier: Cut, needed: Collection[Path]) -> list[Source
             language=info.language or known.language,
             unknown=known.unknown,
         )
-    sources |= {path: before[path] for path in before.keys() & needed - sources.keys()}
+    for path in needed:
+        if path in before:
+            sources.setdefault(path, before[path])
     return [sources[path] for path in source_ranks(chosen, earlier) if path in sources]
 
 

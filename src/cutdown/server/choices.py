@@ -27,7 +27,7 @@ Options = SummaryOptions | SpotOptions
 Keywords = dict[str, Any]
 
 NOT_CHOICES = ("music", "title", "crop", "aspect", "keep", "skip")
-"""Recorded options that the finishing, or the user's own clips, stand for."""
+"""These are not passed on to a new choice, as the cut's finishing and its `Decisions` hold them."""
 _SAYING_WHAT_STAYS = ("about", "max_pause", "drop_fillers")
 """With one of these, the length is "auto" unless one is given."""
 
@@ -44,7 +44,7 @@ class Choices(BaseModel, extra="forbid"):
 
 
 def options_for(choices: Choices, cut: Cut | None = None) -> Options:
-    """The new choices, and those earlier options that go with them. Any other is named."""
+    """The new choices, and those earlier options that go with them. A note names any other."""
     asked = choices.model_dump(exclude_unset=True)
     was_reel = cut is not None and is_a_reel(cut)
     kind = asked.pop("kind", None)

@@ -107,7 +107,8 @@ def _span(clip: Clip) -> Span:
 
 
 def _middle(clip: Clip) -> Span:
-    return (sum(_span(clip)) / 2,) * 2
+    seconds = (clip.start_seconds + clip.end_seconds) / 2
+    return seconds, seconds
 
 
 def _spans(clips: Iterable[Clip]) -> Spans:

@@ -25,7 +25,7 @@ from cutdown.server.project import Project
 from cutdown.video.collection import as_paths
 
 
-class _Order(BaseModel, extra="forbid"):
+class _ChoiceRequest(BaseModel, extra="forbid"):
     choices: Choices
     cut: dict[str, Any] | None = None
     """The cut as the page has it, if there is one yet."""
@@ -95,7 +95,7 @@ class EditServer:
         return JSONResponse(status)
 
     async def _choose(self, request: Request) -> Response:
-        order = _Order.model_validate(await request.json())
+        order = _ChoiceRequest.model_validate(await request.json())
         if order.cut is None:
             self._first_choices = order.choices
             self._background.start(self._begin)

@@ -66,25 +66,36 @@ def _places_of_own(
     The page marks such a clip. One that a person wrote is known by being out of the order filmed.
     """
     own_ids = set(map(id, own))
-    next_chosen, limits = _CLOSING, []
-    for clip in reversed(earlier):
-        limits.append(next_chosen)
-        if id(clip) not in own_ids and not is_replay(clip):
-            next_chosen = ranks[clip.source], clip.start_seconds
-
+    limits = _next_chosen_places(earlier, own_ids, ranks)
     placed: list[_Placed] = []
     moved: list[Clip] = []  # since the last clip that was in its place
-    reached = _OPENING
-    for clip, limit in zip(earlier, reversed(limits), strict=True):
+    reached = _OPENING  # the end of that clip
+    for clip, limit in zip(earlier, limits, strict=True):
         rank, is_own = ranks[clip.source], id(clip) in own_ids
         middle = rank, (clip.start_seconds + clip.end_seconds) / 2
+        # A replay goes wherever the clip before it goes.
         is_in_place = not moved if is_replay(clip) else reached <= middle <= limit
         if is_own and (clip.unknown.get("moved") or not is_in_place):
             moved.append(clip)
         elif is_replay(clip):
-            placed += [(reached, clip)] if is_own else []
+            if is_own:
+                placed.append((reached, clip))
         else:
             placed += [(reached, each) for each in moved]
-            placed += [(max(reached, (rank, clip.start_seconds)), clip)] if is_own else []
+            if is_own:
+                placed.append((max(reached, (rank, clip.start_seconds)), clip))
             moved, reached = [], max(reached, (rank, clip.end_seconds))
-    return placed + [(_OPENING if reached == _OPENING else _CLOSING, clip) for clip in moved]
+    last_place = _OPENING if reached == _OPENING else _CLOSING
+    return placed + [(last_place, clip) for clip in moved]
+
+
+def _next_chosen_places(
+    clips: list[Clip], own_ids: set[int], ranks: Mapping[Path, int]
+) -> list[_Place]:
+    """For each clip, the place of the first after it that Cutdown chose, replays aside."""
+    places, following = [], _CLOSING
+    for clip in reversed(clips):
+        places.append(following)
+        if id(clip) not in own_ids and not is_replay(clip):
+            following = ranks[clip.source], clip.start_seconds
+    return places[::-1]

@@ -57,7 +57,7 @@ def existing_cut(given: list[Path], files: list[Path]) -> Path | None:
 
 
 def free_name(given: list[Path], files: Sequence[Path], *, is_reel: bool) -> Path:
-    """Where `summarize` or `spot` would write. A memory card may be locked, so else it is here."""
+    """Where `summarize` or `spot` would write. On a locked card, the current folder stands in."""
     usual = joined_name("spot" if is_reel else "summarize", [*files], given, None)
     folder = usual.parent if os.access(usual.parent, os.W_OK) else Path.cwd()
     stems = (usual.stem if number == 1 else f"{usual.stem}-{number}" for number in count(1))

@@ -126,10 +126,8 @@ class Project:
             yield record
 
     def _share_open_files(self, document: Document) -> None:
-        opened = self._memory.get("files")
-        document.sources.update(
-            {file.source.path: file for file in opened.answer} if opened else {}
-        )
+        if opened := self._memory.get("files"):
+            document.sources.update({file.source.path: file for file in opened.answer})
 
     def _known_files(self) -> list[Path]:
         """A source that a choice has left out can be chosen again."""

@@ -37,9 +37,10 @@ def with_words(clips: Iterable[Clip], transcript: list[Sentence]) -> list[Clip]:
 
 
 def _retimed(sentence: Sentence, heard: list[Sentence]) -> Sentence:
-    start, end = sentence.start_seconds, sentence.end_seconds
-    after = bisect(heard, (start + end) / 2, key=lambda own: own.start_seconds)
-    if not after or heard[after - 1].end_seconds < (start + end) / 2:
+    """With the times of the sentence now heard at its middle, if that has as many words."""
+    middle = (sentence.start_seconds + sentence.end_seconds) / 2
+    after = bisect(heard, middle, key=lambda own: own.start_seconds)
+    if not after or heard[after - 1].end_seconds < middle:
         return sentence
     same = heard[after - 1]
     if same.text != sentence.text and len(words_of(same)[0]) != len(words_of(sentence)[0]):

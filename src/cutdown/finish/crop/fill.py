@@ -11,7 +11,7 @@ _SURE = 0.5
 
 
 def loses_the_point(seen: Sightings, frame: SlidingFrame, *, is_talk: bool = False) -> Array:
-    """For each picture."""
+    """For each picture, whether it must be shown whole."""
     return np.asarray(_is_about_writing(seen, is_talk) | _loses_group(seen, frame))
 
 

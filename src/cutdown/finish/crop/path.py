@@ -27,7 +27,7 @@ def best_path(worth: Array, jump_costs: Array, step_share: float) -> tuple[Array
     crop = settings.CROP
     steps, count = worth.shape
     travel_costs = _travel_costs(count, step_share)
-    # To go this way [0] after going that way [1].
+    # A row for each new direction, and a column for each earlier one. To stop is free.
     turn_costs = crop.start_cost * (
         (_DIRECTIONS[:, None] != _DIRECTIONS) & (_DIRECTIONS != 0)[:, None]
     )

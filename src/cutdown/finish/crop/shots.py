@@ -25,7 +25,7 @@ from cutdown.video.reader import Reader
 
 
 @dataclass(frozen=True)
-class Footage:
+class CroppedSource:
     """One source, and what the cut knows of it."""
 
     video: Video
@@ -61,11 +61,10 @@ class Glimpses(NamedTuple):
     cuts: Array
 
 
-def glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimpses:
+def _glimpses_of(seen: Sightings, frame: SlidingFrame, kind: str | None) -> Glimpses:
     if not len(seen.seconds):
-        return Glimpses(
-            seen.seconds, np.zeros((0, len(PLACES))), seen.is_print, seen.is_print, seen.cuts
-        )
+        no_flags = np.zeros(0, bool)
+        return Glimpses(seen.seconds, np.zeros((0, len(PLACES))), no_flags, no_flags, seen.cuts)
     interest = interest_of(seen.cues, is_fixed=kind == "fixed", heads_first=not frame.is_sideways)
     # In one take, what looks like a cut or a dissolve is a flash, or a swing of the camera.
     blends = seen.transitions.mean(axis=1) if kind == "edited" else []
@@ -84,7 +83,7 @@ def place_worth(interest: Array, frame: SlidingFrame) -> Array:
 
 
 def shots_of(
-    clips: Sequence[Clip], footage: Footage, advance: Callable[[float], None]
+    clips: Sequence[Clip], footage: CroppedSource, advance: Callable[[float], None]
 ) -> list[list[Shot]]:
     """For each of these clips of one source."""
     video = footage.video
@@ -93,7 +92,7 @@ def shots_of(
 
     def glimpse(reader: Reader, part: Stretch) -> Glimpses:
         seen = sight_stretch(reader, part, cache=True)
-        return glimpses_of(seen, footage.frame, footage.kind)
+        return _glimpses_of(seen, footage.frame, footage.kind)
 
     every_part = [part for own in parts for part in own]
     found = map_with_tool(
@@ -125,7 +124,7 @@ def _joined(parts: list[Glimpses]) -> Glimpses:
     return Glimpses(seconds[order], interest[order], losses[order], speakers[order], cuts)
 
 
-def _split(clip: Clip, stretch: Stretch, seen: Glimpses, footage: Footage) -> list[Shot]:
+def _split(clip: Clip, stretch: Stretch, seen: Glimpses, footage: CroppedSource) -> list[Shot]:
     times = footage.video.index.seconds
     firsts = np.union1d(stretch, times.searchsorted(seen.cuts).clip(*stretch)).tolist()
     return [
@@ -134,11 +133,12 @@ def _split(clip: Clip, stretch: Stretch, seen: Glimpses, footage: Footage) -> li
     ]
 
 
-def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: Footage) -> Shot:
+def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: CroppedSource) -> Shot:
     crop = settings.CROP
     count = max(1, math.ceil((end - start) / clip.speed / crop.step_seconds))
     if not len(seen.seconds):  # it cannot be decoded, and rendering will say so
-        return Shot(clip, start, end, np.zeros((count, len(footage.frame.places))), True)
+        worthless = np.zeros((count, len(footage.frame.places)))
+        return Shot(clip, start, end, worthless, keeps_fill=True)
     seconds = start + (np.arange(count) + 0.5) * (end - start) / count
     first, stop = bisect_left(seen.seconds, start), bisect_right(seen.seconds, end)
     if first == stop:  # too short to have been seen
@@ -152,7 +152,7 @@ def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: Footage
     return Shot(clip, start, end, worth, bool(lost_time > crop.most_lost_time) and not has_player)
 
 
-def _players(seconds: Array, footage: Footage) -> Array:
+def _players(seconds: Array, footage: CroppedSource) -> Array:
     """What each place gains by showing the player of a stroke, around its contact."""
     crop, frame = settings.CROP, footage.frame
     worth = np.zeros((len(seconds), len(frame.places)))
@@ -161,9 +161,8 @@ def _players(seconds: Array, footage: Footage) -> Array:
         x, y = Box(*event.box).middle
         closeness = np.maximum(0, 1 - np.abs(seconds - event.peak_seconds) / crop.stroke_seconds)
         weight = crop.far_player_worth if event.player == "far" else crop.near_player_worth
-        worth += (
-            weight * closeness[:, None] * frame.worth_of(np.array([x if frame.is_sideways else y]))
-        )
+        shown = frame.worth_of(np.array([x if frame.is_sideways else y]))
+        worth += weight * closeness[:, None] * shown
     return worth
 
 

@@ -33,7 +33,7 @@ def pace_of(track: Track) -> float:
 
 
 def with_music(cut: Cut, track: Track, leeway: Leeway) -> Cut:
-    videos = {clip.source: open_video(clip.source) for clip in cut.clips}
+    videos = {path: open_video(path) for path in dict.fromkeys(clip.source for clip in cut.clips)}
     heard = {}
     with progress.stage("Listening for voices", len(videos)) as advance:
         for path, video in videos.items():
@@ -48,8 +48,9 @@ def with_music(cut: Cut, track: Track, leeway: Leeway) -> Cut:
         clips, misses = on_beats(cut, videos, phrases, beats, leeway)
         cut = replace(cut, clips=clips)
         _report(track.beat_seconds, misses.tolist())
-    source, gain = track.video.source, _wanted_decibels(heard.values()) - track.measures.decibels
-    repeat = repeat or track.repeat_within(cut.duration_seconds)
+    repeat = repeat or track.repeat_within(cut.duration_seconds)  # the film may have grown
+    source = track.video.source
+    gain = _wanted_decibels(heard.values()) - track.measures.decibels
     music = Music(source.path, source.fingerprint, track.start_seconds, repeat, round(gain, 1))
     return replace(cut, finishing=replace(cut.finishing, music=music), voices=_voices(cut, heard))
 
@@ -64,9 +65,8 @@ def _hear(cut: Cut, path: Path, video: Video) -> Heard:
     )
     named = next((info.sound_tracks for info in cut.sources if info.source == path), None) or ()
     sounds = video.source.sounds
-    tracks = [own for own in sounds if own.number in named] or [
-        own for own in sounds if own.default
-    ]
+    tracks = [own for own in sounds if own.number in named]
+    tracks = tracks or [own for own in sounds if own.default]
     return hear(video, tracks, spans, cache=True)
 
 

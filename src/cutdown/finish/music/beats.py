@@ -89,7 +89,8 @@ def _beats_in(levels: Array) -> Array:
     steps = _steadiest_path(onsets, tempos[0].period_steps)
     steps = steps[steps < len(onsets) - BEATS.last_steps]
     accents = ranks(onsets[steps])
-    for rival in tempos[1:2]:
+    if len(tempos) > 1:
+        rival = tempos[1]
         others = _steadiest_path(onsets, rival.period_steps)
         is_shared = np.abs(others[nearest(others, steps)] - steps) < BEATS.same_beat_steps
         weight = max(0, rival.likelihood / tempos[0].likelihood)

@@ -30,8 +30,9 @@ def on_beats(
     """The new clips, and how far each cut is from a beat. Packets stay copyable if they can."""
     frames = {path: edges_of(video, copy=False) for path, video in videos.items()}
     clips = [_on_frames(clip, frames[clip.source]) for clip in cut.clips]
-    rooms = _rooms(cut, clips, videos, leeway, float(np.median(np.diff(beats[:, 0]))))
+    beat_seconds = float(np.median(np.diff(beats[:, 0])))
     are_cuts = _are_cuts(cut, clips)
+    rooms = _with_joins_held(_rooms(cut, clips, videos, leeway, beat_seconds), clips, are_cuts)
 
     def fit(edges: Mapping[Path, Edges], most_seconds: float) -> Fit | None:
         plays = []
@@ -75,12 +76,17 @@ def _rooms(
     for clip in [*clips, *cut.dropped_clips]:
         taken[clip.source, clip.speed].add(_span(clip))  # a slow replay is meant to overlap
     reach = MUSIC.reach_beats * beat_seconds
-    rooms = [
+    return [
         room_for(clip, videos[clip.source], taken[clip.source, clip.speed], leeway, reach)
         for clip in clips
     ]
-    for number, is_cut in enumerate(_are_cuts(cut, clips)[:-1]):
-        if not is_cut:  # the two are seen as one, so where they meet must stay
+
+
+def _with_joins_held(rooms: list[Room], clips: list[Clip], are_cuts: list[bool]) -> list[Room]:
+    """Two clips with no cut between them are seen as one, so where they meet must stay."""
+    rooms = rooms.copy()
+    for number, is_cut in enumerate(are_cuts[:-1]):
+        if not is_cut:
             end, start = clips[number].end_seconds, clips[number + 1].start_seconds
             rooms[number] = rooms[number].holding([(end, end)]).within((0, end))
             rooms[number + 1] = rooms[number + 1].holding([(start, start)]).within((start, np.inf))

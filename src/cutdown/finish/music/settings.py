@@ -31,8 +31,8 @@ class MusicSettings:
     moved_cost: float = 0.15
     """For each second that an end moves."""
     drift_cost: float = 0.2
-    """For each second by which the film has become longer or shorter. It is more than the last,
-    so that one clip makes up for another."""
+    """For each second by which the film has become longer or shorter. It is more than
+    `moved_cost`, so that one clip makes up for another."""
     most_paths: int = 120
     """So many ways to cut the film so far are kept."""
     same_path_seconds: float = 0.01

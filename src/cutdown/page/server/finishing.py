@@ -26,7 +26,7 @@ from cutdown.video.photo.files import photo_jpeg
 _PHOTO_BOX = (2048, 2048)
 
 
-class _Order(BaseModel, extra="forbid"):
+class _FinishRequest(BaseModel, extra="forbid"):
     cut: dict[str, Any]
     music: str | None = None
     """The page's name for a track to fit the clips to."""
@@ -61,7 +61,7 @@ class FinishingRoutes:
         self._converted.close()
 
     async def start(self, request: Request) -> Response:
-        order = _Order.model_validate(await request.json())
+        order = _FinishRequest.model_validate(await request.json())
         task = self._background.start(lambda: self._finish(order))
         return JSONResponse(await run_in_threadpool(task.status))
 
@@ -95,7 +95,7 @@ class FinishingRoutes:
         source.check_unchanged()
         return Response(photo_jpeg(source.path, _PHOTO_BOX), media_type="image/jpeg")
 
-    def _finish(self, order: _Order) -> Json:
+    def _finish(self, order: _FinishRequest) -> Json:
         cut = self._document.parse(order.cut)
         if order.music is None:
             finished = cut.finished()
