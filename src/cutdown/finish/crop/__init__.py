@@ -17,7 +17,7 @@ from cutdown.finish.crop import settings
 from cutdown.finish.crop.frame import SlidingFrame
 from cutdown.finish.crop.keys import joined, keys_of
 from cutdown.finish.crop.photo import photo_focus
-from cutdown.finish.crop.shots import CroppedSource, Shot, shots_of
+from cutdown.finish.crop.shots import CroppedFootage, Shot, shots_of
 from cutdown.video.opening import Video, open_video
 from cutdown.video.source import PHOTO
 
@@ -66,14 +66,14 @@ def _give_focus(
             shots[0].clip.focus = joined(keys)
 
 
-def _footage(cut: Cut, source: Path, video: Video, centred: Box) -> CroppedSource:
+def _footage(cut: Cut, source: Path, video: Video, centred: Box) -> CroppedFootage:
     kind = next((info.footage for info in cut.sources if info.source == source), None)
     events = [event for event in cut.events if event.source == source and event.box]
     events.sort(key=lambda event: event.peak_seconds)
     slides = SpanSet(
         (own.start_seconds, own.end_seconds) for own in cut.slides if own.source == source
     )
-    return CroppedSource(
+    return CroppedFootage(
         video, SlidingFrame(centred), kind, events, np.reshape(list(slides), (-1, 2))
     )
 

@@ -25,7 +25,7 @@ from cutdown.video.reader import Reader
 
 
 @dataclass(frozen=True)
-class CroppedSource:
+class CroppedFootage:
     """One source, and what the cut knows of it."""
 
     video: Video
@@ -83,7 +83,7 @@ def place_worth(interest: Array, frame: SlidingFrame) -> Array:
 
 
 def shots_of(
-    clips: Sequence[Clip], footage: CroppedSource, advance: Callable[[float], None]
+    clips: Sequence[Clip], footage: CroppedFootage, advance: Callable[[float], None]
 ) -> list[list[Shot]]:
     """For each of these clips of one source."""
     video = footage.video
@@ -124,7 +124,7 @@ def _joined(parts: list[Glimpses]) -> Glimpses:
     return Glimpses(seconds[order], interest[order], losses[order], speakers[order], cuts)
 
 
-def _split(clip: Clip, stretch: Stretch, seen: Glimpses, footage: CroppedSource) -> list[Shot]:
+def _split(clip: Clip, stretch: Stretch, seen: Glimpses, footage: CroppedFootage) -> list[Shot]:
     times = footage.video.index.seconds
     firsts = np.union1d(stretch, times.searchsorted(seen.cuts).clip(*stretch)).tolist()
     return [
@@ -133,7 +133,7 @@ def _split(clip: Clip, stretch: Stretch, seen: Glimpses, footage: CroppedSource)
     ]
 
 
-def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: CroppedSource) -> Shot:
+def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: CroppedFootage) -> Shot:
     crop = settings.CROP
     count = max(1, math.ceil((end - start) / clip.speed / crop.step_seconds))
     if not len(seen.seconds):  # it cannot be decoded, and rendering will say so
@@ -152,7 +152,7 @@ def _shot(clip: Clip, start: float, end: float, seen: Glimpses, footage: Cropped
     return Shot(clip, start, end, worth, bool(lost_time > crop.most_lost_time) and not has_player)
 
 
-def _players(seconds: Array, footage: CroppedSource) -> Array:
+def _players(seconds: Array, footage: CroppedFootage) -> Array:
     """What each place gains by showing the player of a stroke, around its contact."""
     crop, frame = settings.CROP, footage.frame
     worth = np.zeros((len(seconds), len(frame.places)))
