@@ -129,6 +129,18 @@ def test_fields_that_are_unknown_survive_an_edit(tmp_path):
     assert saved["clips"] == [clip | {"end_seconds": 3, "score": None, "label": None}]
 
 
+def test_the_finishing_is_read_and_kept_as_the_clips_are(tmp_path):
+    music = {"source": "song.mp3", "start_seconds": "0:30", "credit": "Ann"}
+    finishing = {"music": music, "title": 2026, "font": {"size": 0}}
+    path = write_cut(tmp_path / "c.json", [], finishing=finishing)
+    saved = json.loads(Cut.load(path).save(path, force=True).read_text())
+    assert saved["finishing"] == {
+        "music": music | {"start_seconds": 30, "fingerprint": None, "gain_db": 0},
+        "title": "2026",
+        "font": {"size": 0},
+    }
+
+
 def test_numpy_numbers_are_saved_and_nan_is_refused(tmp_path):
     source = tmp_path / "a.mp4"
     cut = Cut([Clip(source, np.float32(0.5), np.int64(2), np.float16(0.25))])
@@ -161,7 +173,7 @@ ANY_JSON = st.recursive(
 @given(st.data(), ANY_JSON)
 def test_any_value_anywhere_is_read_or_refused(draws, value):
     data = json.loads((Path(__file__).parents[1] / "data" / "cut-v1.json").read_text())
-    part = draws.draw(st.sampled_from([*data, "made_by", "transcript"]))
+    part = draws.draw(st.sampled_from([*data, "made_by", "transcript", "finishing"]))
     if isinstance(data.get(part), list) and data[part] and draws.draw(st.booleans()):
         entry = data[part][0]
         entry[draws.draw(st.sampled_from([*entry, "box", "text", "unknown"]))] = value

@@ -28,7 +28,7 @@ from cutdown.core.entries import (
 )
 from cutdown.core.errors import CutdownError
 from cutdown.core.files import PathLike, absolute, as_path, read_text, relative_to, short_hash
-from cutdown.core.finishing import Finishing, Music
+from cutdown.core.finishing import Finishing, Music, tidied_finishing
 from cutdown.core.guard import Guard
 from cutdown.core.progress import ProgressCallback, reporting
 from cutdown.core.report import counted
@@ -319,7 +319,10 @@ class Cut:
     @classmethod
     def from_dict(cls, data: object, folder: PathLike = ".") -> "Cut":
         """The reverse of `to_dict`: `data` is checked, and its sources are found from `folder`."""
-        cut = cut_file.build(cls, data, _ENTRY_KINDS)
+        parts = cut_file.read_parts(data, _ENTRY_KINDS)
+        if "finishing" in parts:
+            parts["finishing"] = tidied_finishing(parts["finishing"])
+        cut = cut_file.build(cls, parts)
         cut.check()
         cut.move_sources({name: cut_file.locate(name, Path(folder)) for name in cut._named_paths()})
         return cut

@@ -97,15 +97,20 @@ def json_value(value: Any) -> Any:
     return [json_value(item) for item in value] if isinstance(value, Iterable) else value
 
 
-def build(kind: type[Record], data: object, entry_kinds: Mapping[str, type]) -> Record:
-    """A cut from its file's data. `entry_kinds` gives the class of each list's entries."""
-    from pydantic import TypeAdapter, ValidationError
-
+def read_parts(data: object, entry_kinds: Mapping[str, type]) -> dict[str, Any]:
+    """The parts of a file's data, with tidy entries. `entry_kinds` gives each list's class."""
     parts = {name: value for name, value in _contents(data).items() if value is not None}
     for name, entry_kind in entry_kinds.items():
         if isinstance(parts.get(name), list):
             known = known_fields(entry_kind)
-            parts[name] = [_tidied(entry, known) for entry in parts[name]]
+            parts[name] = [tidied(entry, known) for entry in parts[name]]
+    return parts
+
+
+def build(kind: type[Record], parts: Mapping[str, Any]) -> Record:
+    """A cut from its parts, whose types are checked."""
+    from pydantic import TypeAdapter, ValidationError
+
     try:
         return TypeAdapter(kind).validate_python(_with_unknown_apart(parts, known_fields(kind)))
     except ValidationError as error:
@@ -132,7 +137,7 @@ def _contents(data: object) -> dict[str, Any]:
     return contents
 
 
-def _tidied(entry: object, known: list[str]) -> object:
+def tidied(entry: object, known: list[str]) -> object:
     """An entry as people type it, in the types that it is meant to have."""
     if not isinstance(entry, dict):
         return entry

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cutdown.core.cut_file import entry_data
+from cutdown.core.cut_file import entry_data, known_fields, tidied
 from cutdown.core.entries import Entry, are_finite
 from cutdown.core.errors import UsageError
 
@@ -38,6 +38,8 @@ class Finishing:
     """The text that is set over the opening."""
     crop: bool = False
     """Whether a clip that has no focus is given one when it is rendered."""
+    unknown: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
+    """As an entry's."""
 
     @property
     def tracks(self) -> list[Music]:
@@ -46,10 +48,10 @@ class Finishing:
 
     def as_data(self, names: Mapping[Path, str]) -> dict[str, Any]:
         """As the file holds it. `names` has the name that the music has there."""
-        data = {name: value for name, value in vars(self).items() if value}
+        data = {name: value for name in known_fields(self) if (value := getattr(self, name))}
         if self.music:
             data["music"] = entry_data(self.music, names[self.music.source])
-        return data
+        return data | self.unknown
 
     def fault(self) -> str | None:
         """What can be seen to be wrong, without opening the music."""
@@ -58,6 +60,14 @@ class Finishing:
         if self.music is not None and (fault := _music_fault(self.music)):
             return f"music: {fault}"
         return None
+
+
+def tidied_finishing(data: object) -> object:
+    """The file's `finishing` and its music, each read as an entry is."""
+    tidy = tidied(data, known_fields(Finishing))
+    if isinstance(tidy, dict) and "music" in tidy:
+        tidy["music"] = tidied(tidy["music"], known_fields(Music))
+    return tidy
 
 
 def parse_title(title: str | None) -> str | None:
