@@ -156,6 +156,11 @@ def test_a_clip_with_two_labels_is_named(shapes, media, tmp_path):
         cutdown.train(folder, tmp_path / "model.onnx", features="appearance")
 
 
+def test_a_negative_seed_is_refused_before_any_work(tmp_path):
+    with pytest.raises(UsageError, match="`seed` must be at least 0"):
+        cutdown.train(tmp_path, tmp_path / "model.onnx", seed=-1)
+
+
 def test_training_replaces_none_of_its_inputs(shapes, media, clock_video):
     for output in (shapes.model, clock_video):
         with pytest.raises(UsageError, match="is an input"):

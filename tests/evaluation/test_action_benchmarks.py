@@ -2,6 +2,7 @@
 
 import h5py
 import numpy as np
+import pytest
 from footage import scene, write_scenes
 
 import cutdown
@@ -47,6 +48,12 @@ def test_thetis_folders_hold_out_whole_players(tmp_path):
         "linear",
         "commonest",
     ]
+
+
+@pytest.mark.parametrize("epochs", [0, -1])
+def test_too_few_epochs_are_refused_before_any_work(tmp_path, epochs):
+    with pytest.raises(cutdown.UsageError, match="`epochs` must be at least 1"):
+        cutdown.benchmark("thetis", tmp_path, epochs=epochs)
 
 
 def test_hmdb51_with_the_official_lists(shared, tmp_path):

@@ -57,7 +57,7 @@ def benchmark(
     accepted = inspect.signature(run).parameters.keys()
     if unknown := options.keys() - accepted:
         raise UsageError(f"`{min(unknown)}` does not apply to {name}")
-    for count in ("seeds", "folds"):
+    for count in ("seeds", "folds", "epochs"):
         if options.get(count) is not None and options[count] < 1:
             raise UsageError(f"`{count}` must be at least 1")
     path = as_path(data)

@@ -162,7 +162,7 @@ def benchmark_summaries(
 def _choose_methods(names: Sequence[str], ablation: bool) -> dict[str, Contender]:
     known = METHODS | ABLATIONS
     if unknown := set(names) - known.keys():
-        raise UsageError(f"`method` {min(unknown)!r} is not one of: {'; '.join(known)}")
+        raise UsageError(f"`methods` {min(unknown)!r} is not one of: {'; '.join(known)}")
     chosen = {name: known[name] for name in names or METHODS}
     if ablation:
         for name, method in ABLATIONS.items():

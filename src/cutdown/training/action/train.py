@@ -98,6 +98,8 @@ def train(
     check_choice("`preset`", preset, PRESETS)
     if epochs is not None and epochs < 1:
         raise UsageError("`epochs` must be at least 1")
+    if seed < 0:
+        raise UsageError("`seed` must be at least 0")
     chosen = {
         "features": features,
         "base": base,
@@ -109,7 +111,7 @@ def train(
     }
     refuse_clashes({name: value for name, value in chosen.items() if value})
     recipe = replace(PRESETS[preset], epochs=epochs, seed=seed)
-    torch_device(device)
+    torch_device(device)  # a missing GPU is reported before the clips are read
     resources, output = Resources(device, cache), as_path(output)
     picture = output.with_name(f"{output.stem}.confusion.png")
     listed = read_labelled(as_path(clips))
