@@ -23,9 +23,10 @@ from cutdown.speech.languages import parse_language
 from cutdown.speech.sentences import to_sentences
 from cutdown.speech.subtitle_files import read_file
 from cutdown.speech.subtitle_markup import Cue
+from cutdown.speech.subtitle_sidecars import files_beside
 from cutdown.speech.subtitle_timing import Timing, find_timing, retimed
 from cutdown.speech.subtitle_words import spoken, timed_words
-from cutdown.speech.subtitles import files_beside, find_subtitles
+from cutdown.speech.subtitles import find_subtitles
 from cutdown.video.opening import open_video
 
 SILENT = Voice(np.zeros(0), np.zeros(0))

@@ -102,7 +102,7 @@ class Instructions:
             return []
         if self.options.subtitles:
             return [self.options.subtitles]
-        from cutdown.speech.subtitles import files_beside
+        from cutdown.speech.subtitle_sidecars import files_beside
 
         return [path for source in sources for path, _ in files_beside(source)]
 

@@ -238,16 +238,17 @@ class Cut:
             ]
             for part, wanted in fields_by_part.items()
         ]
-        return short_hash(json.dumps([*parts, *self._finishing(names)]).encode())
+        return short_hash(json.dumps([*parts, *self._finishing_for_digest(names)]).encode())
 
-    def _finishing(self, names: dict[Path, str]) -> list[object]:
+    def _finishing_for_digest(self, names: dict[Path, str]) -> list[object]:
         """Nothing for a rough cut, which so keeps the signature that earlier releases gave it."""
-        focus = [[[*map(_rounded, key)] for key in clip.focus or ()] for clip in self.clips]
+        focus = [[_all_rounded(*key) for key in clip.focus or ()] for clip in self.clips]
         finishing: list[object] = [self.finishing.title, focus if any(focus) else None]
-        for music in self.finishing.tracks:
-            numbers = (music.start_seconds, music.gain_db, *(music.repeat_seconds or ()))
-            voices = [[*map(_rounded, (own.start_seconds, own.end_seconds))] for own in self.voices]
-            finishing.append([names[music.source], [*map(_rounded, numbers)], voices])
+        if music := self.finishing.music:
+            repeat = music.repeat_seconds or ()
+            playing = _all_rounded(music.start_seconds, music.gain_db, *repeat)
+            voices = [_all_rounded(voice.start_seconds, voice.end_seconds) for voice in self.voices]
+            finishing.append([names[music.source], playing, voices])
         return finishing if any(finishing) else []
 
     def _portable_names(self) -> dict[Path, str]:
@@ -424,3 +425,7 @@ class Cut:
 def _rounded(value: float | str | None) -> str | None:
     """Numbers to a tenth of a millisecond, whatever their type."""
     return value if value is None or isinstance(value, str) else f"{float(value):.4f}"
+
+
+def _all_rounded(*numbers: float) -> list[str | None]:
+    return [_rounded(number) for number in numbers]

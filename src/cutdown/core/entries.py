@@ -69,7 +69,7 @@ class Event(Entry):
     start_seconds: float
     end_seconds: float
     player: str | None = None
-    """Whose action it is: "near" or "far"."""
+    """Whose action it is: "near", "far", "left" or "right"."""
     box: tuple[float, float, float, float] | None = None
     """Where the player is at the peak: left, top, width and height, as shares of the picture."""
 

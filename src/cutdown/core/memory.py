@@ -17,6 +17,7 @@ _USUAL_TRIM_BYTES = 64 << 20
 _USUAL_MOST_MAPPINGS = 65536
 
 _MOST_KEPT_BYTES = 1 << 30
+_LARGE_BLOCK_BYTES = 4 << 20
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
 
@@ -63,19 +64,28 @@ def _own_groups(controller: _Controller) -> Iterator[Path]:
 
 
 def return_large_blocks() -> None:
-    """From now on. FFmpeg grows a long file's index in steps, and each thread's heap keeps them."""
+    """From now on, give a large block back to the system as soon as it is freed.
+
+    FFmpeg grows a long file's index in steps, and each thread's heap would keep them all.
+    """
     if glibc := _glibc():
-        glibc.mallopt(_M_MMAP_THRESHOLD, 4 << 20)
+        glibc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK_BYTES)
 
 
 def use_one_heap() -> None:
-    """Before any thread starts. A thread's own heap cannot keep a block of over 64 MB."""
+    """Have all threads share one heap, as a thread's own cannot keep a block of over 64 MB.
+
+    Call it before any thread starts.
+    """
     if glibc := _glibc():
         glibc.mallopt(_M_ARENA_MAX, 1)
 
 
 def keep_freed() -> None:
-    """Whisper frees and takes 72 MB in each layer, and fresh pages cost a sixth of its time."""
+    """Keep freed memory for reuse, until `stop_keeping_freed`.
+
+    Whisper frees and takes 72 MB in each layer, and fresh pages cost a sixth of its time.
+    """
     if glibc := _glibc():
         glibc.mallopt(_M_MMAP_MAX, 0)
         glibc.mallopt(_M_TRIM_THRESHOLD, _MOST_KEPT_BYTES)
@@ -89,7 +99,7 @@ def stop_keeping_freed() -> None:
 
 
 def return_freed() -> None:
-    """Once, before a hungry stage: it cannot use what other threads' heaps hold."""
+    """Give freed memory back now, as a hungry stage cannot use what other threads' heaps hold."""
     if glibc := _glibc():
         glibc.malloc_trim(0)
 

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from cutdown.core.cut import Cut, Event
-from cutdown.core.timespec import merge, total_seconds
+from cutdown.core.timespec import Span, merge, total_seconds
 
 RALLY_GAP_SECONDS = 5.0
 """The longest wait between two strokes of one rally. It allows for a reply that was not seen."""
@@ -27,11 +27,27 @@ def is_tennis(labels: Iterable[str]) -> bool:
     return any(_STROKE.search(label.casefold()) for label in labels)
 
 
-class Place(NamedTuple):
+class FileStart(NamedTuple):
     """Where a file begins in a recording that a camera split."""
 
     first_file: Path
     seconds: float
+
+
+class _Stroke(NamedTuple):
+    event: Event
+    file_start_seconds: float
+    """Where the event's file begins in its recording."""
+
+    @property
+    def peak_seconds(self) -> float:
+        """On the recording's clock."""
+        return self.event.peak_seconds + self.file_start_seconds
+
+    def span_from(self, origin_seconds: float) -> Span:
+        """On a clock that begins at that time in the recording."""
+        shift = self.file_start_seconds - origin_seconds
+        return self.event.start_seconds + shift, self.event.end_seconds + shift
 
 
 @dataclass(frozen=True)
@@ -53,44 +69,41 @@ class Rally:
 
 
 def find_rallies(
-    events: Iterable[Event], places: Mapping[Path, Place] | None = None
+    events: Iterable[Event], file_starts: Mapping[Path, FileStart] | None = None
 ) -> list[Rally]:
     """Group events by recording and time. A serve or a long wait opens a new rally.
 
-    A file that has none of the `places` begins a recording.
+    A file that is not among the `file_starts` begins a recording.
     """
-    recordings: dict[Path, list[tuple[Event, float]]] = {}
+    recordings: dict[Path, list[_Stroke]] = {}
     for event in events:
-        place = (places or {}).get(event.source, Place(event.source, 0))
-        recordings.setdefault(place.first_file, []).append((event, place.seconds))
+        start = (file_starts or {}).get(event.source, FileStart(event.source, 0))
+        recordings.setdefault(start.first_file, []).append(_Stroke(event, start.seconds))
     rallies: list[Rally] = []
-    for own in recordings.values():
-        groups: list[list[tuple[Event, float]]] = []
-        for event, offset in sorted(own, key=lambda pair: pair[0].peak_seconds + pair[1]):
-            if not groups or _opens_rally(_later(event, offset), _later(*groups[-1][-1])):
+    for strokes in recordings.values():
+        groups: list[list[_Stroke]] = []
+        for stroke in sorted(strokes, key=lambda stroke: stroke.peak_seconds):
+            if not groups or _opens_rally(stroke, groups[-1][-1]):
                 groups.append([])
-            groups[-1].append((event, offset))
+            groups[-1].append(stroke)
         rallies += map(_rally, groups)
     return rallies
 
 
-def _rally(group: list[tuple[Event, float]]) -> Rally:
-    """From events, each with the time at which its file begins."""
-    _, first_offset = group[0]
-    timed = [_later(event, offset - first_offset) for event, offset in group]
+def _opens_rally(stroke: _Stroke, previous: _Stroke) -> bool:
+    (start, _), (_, previous_end) = stroke.span_from(0), previous.span_from(0)
+    wait_seconds = stroke.peak_seconds - previous.peak_seconds
+    # In slow motion, strokes that are far apart still overlap.
+    is_late = wait_seconds > RALLY_GAP_SECONDS and start > previous_end
+    return stroke.event.label.casefold() == SERVE or is_late
+
+
+def _rally(strokes: list[_Stroke]) -> Rally:
+    spans = [stroke.span_from(strokes[0].file_start_seconds) for stroke in strokes]
     return Rally(
-        tuple(event for event, _ in group),
-        min(event.start_seconds for event in timed),
-        max(event.end_seconds for event in timed),
-    )
-
-
-def _later(event: Event, seconds: float) -> Event:
-    return replace(
-        event,
-        peak_seconds=event.peak_seconds + seconds,
-        start_seconds=event.start_seconds + seconds,
-        end_seconds=event.end_seconds + seconds,
+        tuple(stroke.event for stroke in strokes),
+        min(start for start, _ in spans),
+        max(end for _, end in spans),
     )
 
 
@@ -100,25 +113,18 @@ def shows_tennis(cut: Cut) -> bool:
 
 def rallies_of(cut: Cut) -> list[Rally]:
     """Every rally that was played, also where the cut holds only some labels."""
-    return find_rallies([*cut.events, *cut.other_events], _places(cut))
+    return find_rallies([*cut.events, *cut.other_events], _file_starts(cut))
 
 
-def _places(cut: Cut) -> dict[Path, Place]:
+def _file_starts(cut: Cut) -> dict[Path, FileStart]:
     """Those of the files that go on from another. A cut lists its seams in the order filmed."""
     files = {info.fingerprint: info.source for info in cut.sources}
-    places: dict[Path, Place] = {}
+    starts: dict[Path, FileStart] = {}
     for seam in cut.seams:
         if following := files.get(seam.next_fingerprint):
-            first_file, seconds = places.get(seam.source, Place(seam.source, 0))
-            places[following] = Place(first_file, seconds + seam.seconds)
-    return places
-
-
-def _opens_rally(event: Event, previous: Event) -> bool:
-    wait_seconds = event.peak_seconds - previous.peak_seconds
-    # In slow motion, strokes that are far apart still overlap.
-    is_late = wait_seconds > RALLY_GAP_SECONDS and event.start_seconds > previous.end_seconds
-    return event.label.casefold() == SERVE or is_late
+            first_file, seconds = starts.get(seam.source, FileStart(seam.source, 0))
+            starts[following] = FileStart(first_file, seconds + seam.seconds)
+    return starts
 
 
 def strokes_by_player(events: Iterable[Event]) -> dict[str | None, dict[str, int]]:
@@ -131,7 +137,7 @@ def strokes_by_player(events: Iterable[Event]) -> dict[str | None, dict[str, int
 
 def seconds_in_play(rallies: Iterable[Rally]) -> float:
     """The time that the rallies cover. A moment that two of them share counts once."""
-    spans: dict[Path, list[tuple[float, float]]] = {}
+    spans: dict[Path, list[Span]] = {}
     for rally in rallies:
         spans.setdefault(rally.source, []).append((rally.start_seconds, rally.end_seconds))
     return sum(total_seconds(merge(own)) for own in spans.values())

@@ -38,7 +38,7 @@ _SHARE_AFTER_EVICTION = 0.9
 _NOT_CACHED = "Features are not cached: "
 
 _warnings_given: set[str] = set()
-_warning = threading.Lock()
+_warnings_lock = threading.Lock()
 
 
 def home() -> Path:
@@ -96,7 +96,7 @@ def save(key: Key, arrays: Mapping[str, Array]) -> None:
 
 def is_repeated_warning(message: str) -> bool:
     """That the cache cannot be written is said once, however many entries and workers find it."""
-    with _warning:
+    with _warnings_lock:
         is_repeated = message in _warnings_given
         if message.startswith(_NOT_CACHED):
             _warnings_given.add(message)

@@ -8,6 +8,7 @@ import numpy as np
 from cutdown.core.arrays import Array, unit_rows
 from cutdown.core.report import Cell, Table
 from cutdown.core.timespec import DEFAULT_SHARE, Span
+from cutdown.evaluation.intervals import margin_95
 from cutdown.evaluation.summary_data import RatedVideo
 from cutdown.evaluation.summary_methods import Fold
 from cutdown.measure.analysis import Resources
@@ -20,7 +21,6 @@ from cutdown.summary.summarize import summarize_videos
 from cutdown.video.opening import open_video
 
 _EVEN = "evenly spaced clips"
-_INTERVAL_DEVIATIONS = 1.96
 
 
 def grade_cuts(
@@ -34,15 +34,14 @@ def grade_cuts(
     rows: list[dict[str, Cell]] = []
     for name, own in grades.items():
         score, coverage, share = np.mean(own, axis=0).tolist()
-        gains = np.subtract(own, grades[_EVEN])
-        margins = (_INTERVAL_DEVIATIONS * gains.std(axis=0) / len(own) ** 0.5).tolist()
+        score_gains, coverage_gains, _ = np.subtract(own, grades[_EVEN]).T
         rows.append(
             {
                 "cut": name,
                 "people's score": score,
-                "± score": margins[0],
+                "± score": margin_95(score_gains),
                 "coverage": coverage,
-                "± coverage": margins[1],
+                "± coverage": margin_95(coverage_gains),
                 "share taken": share,
             }
         )

@@ -19,6 +19,7 @@ from cutdown.editor.fit import fit
 from cutdown.editor.place import place
 from cutdown.editor.prepare import on_frames
 from cutdown.editor.rules import Rules
+from cutdown.evaluation.intervals import margin_95
 from cutdown.evaluation.summary_data import RatedVideo, default_splits, load_dataset
 from cutdown.measure.subject_motion import Motion
 from cutdown.models.runtime import Device
@@ -130,11 +131,10 @@ def _edited(video: RatedVideo, flow: Array, choice: CueChoice) -> list[Span]:
 
 
 def _row(name: str, videos: Sequence[RatedVideo], scores: list[float]) -> dict[str, Cell]:
-    interval = 1.96 * float(np.std(scores)) / len(scores) ** 0.5
     return {
         "footage": name,
         "Cutdown": float(np.mean(scores)),
-        "±": interval if len(scores) > 1 else None,
+        "±": margin_95(np.array(scores)) if len(scores) > 1 else None,
         "evenly spaced": float(np.mean([_even_f(video) for video in videos])),
         "one person": float(np.mean([_people_f(video) for video in videos])),
     }

@@ -13,6 +13,7 @@ from cutdown.core import progress
 from cutdown.core.arrays import Array
 from cutdown.core.errors import CutdownError
 from cutdown.core.report import Cell, Table
+from cutdown.evaluation.intervals import margin_95
 from cutdown.evaluation.search_meetings import Meeting, read_meetings
 from cutdown.models.runtime import Device
 from cutdown.speech.meaning import read_meanings
@@ -38,7 +39,6 @@ _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 _STEM_LETTERS = 6
 _WINDOW_SECONDS = (60, 120, 240, 480)
 _BEST_SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
-_STANDARD_ERRORS_95 = 1.96
 
 
 def benchmark_qmsum(data: Path, *, device: Device = "auto") -> list[Table]:
@@ -84,7 +84,7 @@ def benchmark_qmsum(data: Path, *, device: Device = "auto") -> list[Table]:
             {
                 "method": name,
                 "overlap": overlap,
-                "±": float(_STANDARD_ERRORS_95 * gains.std() / len(gains) ** 0.5),
+                "±": margin_95(gains),
                 "precision": precision,
                 "recall": recall,
                 "present, found": found,

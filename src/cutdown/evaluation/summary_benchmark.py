@@ -14,6 +14,7 @@ from cutdown.core.files import PathLike, as_path
 from cutdown.core.guard import Guard
 from cutdown.core.report import Cell, Table
 from cutdown.evaluation.cut_grading import grade_cuts
+from cutdown.evaluation.intervals import margin_95
 from cutdown.evaluation.summary_data import (
     Dataset,
     Split,
@@ -39,7 +40,6 @@ from cutdown.training.summary.self_supervised import PretrainRecipe
 
 PAPER_F = {"tvsum": 61.1, "summe": 52.0}
 _SWEPT_SHARES = [percent / 100 for percent in range(5, 100, 10)]
-_STANDARD_ERRORS_95 = 1.96
 _TAU_COLUMN = Grade._fields.index("tau")
 
 Run = list[dict[str, Array]]
@@ -219,12 +219,11 @@ def _columns(kind: str, by_seed: list[list[Array]]) -> dict[str, Cell]:
     mean = Grade(*seed_means.mean(axis=0).tolist())
     deviation = Grade(*seed_means.std(axis=0).tolist())
     video_taus = np.mean([np.concatenate(grades)[:, _TAU_COLUMN] for grades in by_seed], axis=0)
-    standard_error = video_taus.std() / len(video_taus) ** 0.5
     over_seeds = f"{deviation.f:.1f}, {deviation.tau:.3f}" if len(by_seed) > 1 else None
     return {
         f"F {kind}": mean.f,
         f"τ {kind}": mean.tau,
-        f"τ ± {kind}": float(_STANDARD_ERRORS_95 * standard_error),
+        f"τ ± {kind}": margin_95(video_taus),
         f"ρ {kind}": mean.rho,
         f"sd F, τ {kind}": over_seeds,
     }

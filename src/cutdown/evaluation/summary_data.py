@@ -208,10 +208,8 @@ def read_scores(path: Path, dataset: Dataset) -> list[dict[str, Array]]:
         for key, scores in by_video.items():
             if key not in dataset.videos:
                 raise CutdownError(f"{path}: names {key}, which the data lacks")
-            pick_count, frame_count = (
-                len(dataset.videos[key].picks),
-                dataset.videos[key].frame_count,
-            )
+            video = dataset.videos[key]
+            pick_count, frame_count = len(video.picks), video.frame_count
             if len(scores) not in (pick_count, frame_count) or not np.isfinite(scores).all():
                 raise CutdownError(
                     f"{path}: {key} needs {pick_count} finite scores, "

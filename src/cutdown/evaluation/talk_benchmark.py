@@ -15,6 +15,7 @@ from cutdown.core.report import Cell, Table
 from cutdown.core.spanset import SpanSet
 from cutdown.editor.choose import choose
 from cutdown.editor.rules import Rules
+from cutdown.evaluation.intervals import STANDARD_ERRORS_95
 from cutdown.evaluation.talk_data import load_lectures, load_meetings, load_panels
 from cutdown.models.runtime import Device
 from cutdown.speech.meaning import read_meanings
@@ -26,7 +27,6 @@ from cutdown.training.talk import MarkedTalk
 _LENGTH_SHARE = 0.15
 _RANDOM_RUNS = 20
 _BASELINE = "longest first, in words"
-_NORMAL_95 = 1.96
 _NOTES = [
     "Each figure is the share of the chosen speech that is marked, at 15% of the length, as a mean",
     "over the talks. 'sentences' takes the best-scored ones. 'cut' counts all that is heard in",
@@ -71,7 +71,7 @@ def compare_methods(title: str, talks: Sequence[MarkedTalk], device: Device = "a
         row: dict[str, Cell] = {"method": method}
         leads = np.array(pairs) - shares[_BASELINE]
         for column, name in enumerate(("sentences", "cut")):
-            margin = _NORMAL_95 * leads[:, column].std() / np.sqrt(max(1, len(talks) - 1))
+            margin = STANDARD_ERRORS_95 * leads[:, column].std() / np.sqrt(max(1, len(talks) - 1))
             row[name] = float(np.mean(pairs, axis=0)[column])
             row[f"{name}: lead"] = f"{leads[:, column].mean():+.3f} ± {margin:.3f}"
         rows.append(row)

@@ -28,7 +28,7 @@ _SECONDS_PER_WORD = 0.4
 
 
 def load_meetings(data: Path) -> dict[str, list[MarkedTalk]]:
-    """The meetings of each split (train, val, test), from `ami.csv.gz` or its folder."""
+    """The meetings of each split (train, validation, test), from `ami.csv.gz` or its folder."""
     rows = defaultdict(list)
     splits = defaultdict(list)
     with _reading(data, "ami.csv.gz") as file:

@@ -15,12 +15,13 @@ FIGURE_SIDE = 448
 
 _FACE_SIDE = 320
 _SIDE_STEP = 32
+"""Both networks need sides that are multiples of this."""
 _FACE_CELL_PIXELS = 4
 _LEAST_FACE_CONFIDENCE = 0.5
 
 
 class Face(NamedTuple):
-    """In shares of the picture."""
+    """Its middle and its size, in shares of the picture."""
 
     x: float
     y: float
@@ -43,15 +44,19 @@ def find_figures(picture: Image.Image) -> Array:
 def find_faces(picture: Image.Image) -> list[Face]:
     """The surest first."""
     pixels = _pixels(picture, _FACE_SIDE)
-    (logits,), (boxes,) = load_model("faces", "faces").run(pictures=pixels)
-    confidences = sigmoid(logits)
-    rows, columns = np.nonzero(confidences >= _LEAST_FACE_CONFIDENCE)
-    found = boxes[:, rows, columns].T.astype(float)
-    found[:, :2] += (np.column_stack([columns, rows]) + 0.5) * _FACE_CELL_PIXELS
-    found /= np.tile(pixels.shape[2:0:-1], 2)
+    (logits,), (cell_boxes,) = load_model("faces", "faces").run(pictures=pixels)
+    cell_confidences = sigmoid(logits)
+    rows, columns = np.nonzero(cell_confidences >= _LEAST_FACE_CONFIDENCE)
+    confidences = cell_confidences[rows, columns]
+    # A cell gives its box in pixels, and the box's middle from the cell's own.
+    boxes = cell_boxes[:, rows, columns].T.astype(float)
+    boxes[:, :2] += (np.column_stack([columns, rows]) + 0.5) * _FACE_CELL_PIXELS
+    _, height, width, _ = pixels.shape
+    boxes /= (width, height, width, height)
+
     faces: list[Face] = []
-    for row in np.argsort(-confidences[rows, columns]):
-        face = Face._make([*found[row].tolist(), float(confidences[rows[row], columns[row]])])
+    for number in np.argsort(-confidences):
+        face = Face._make([*boxes[number].tolist(), float(confidences[number])])
         if not any(_lies_on(face, surer) for surer in faces):
             faces.append(face)
     return faces
@@ -62,6 +67,7 @@ def _lies_on(face: Face, other: Face) -> bool:
 
 
 def _pixels(picture: Image.Image, side: int) -> Array:
+    """A batch of this one picture, with its longer side at most about `side`."""
     width, height = (
         max(1, round(own / _SIDE_STEP)) * _SIDE_STEP for own in fit(picture.size, (side, side))
     )

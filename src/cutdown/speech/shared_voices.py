@@ -23,15 +23,13 @@ def share_a_voice(first: Voice, second: Voice) -> bool:
     Microphones at different distances agree only in the first. A voice under loud music agrees
     with its own track only in the second.
     """
-    firsts, seconds = _syllables(first), _syllables(second)
+    syllables = _syllables(first), _syllables(second)
     times = [own for own in (first.speaking, second.speaking) if own.sum() > _LEAST_TELLING_FRAMES]
     for speaking in times or [first.speaking | second.speaking]:
-        by_chance = _CHANCE_DEVIATIONS / np.sqrt(speaking.sum())
+        least_by_samples = max(_LEAST_CORRELATION, _CHANCE_DEVIATIONS / np.sqrt(speaking.sum()))
         by_samples = abs(correlation(first.samples[speaking], second.samples[speaking]))
-        by_syllables = correlation(firsts[speaking], seconds[speaking])
-        if by_syllables > _SAME_VOICE_CORRELATION or by_samples > max(
-            by_chance, _LEAST_CORRELATION
-        ):
+        by_syllables = correlation(*(own[speaking] for own in syllables))
+        if by_syllables > _SAME_VOICE_CORRELATION or by_samples > least_by_samples:
             return True
     return False
 

@@ -28,6 +28,7 @@ _WEBVTT_ASIDE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _WEBEX_IDENTIFIER = re.compile(r'\d+ "([^<>]+)"(?: \(\d+\))?')
 _KARAOKE_TAG = re.compile(r"\{[^{}]{0,200}?\\[kK][fo]?(\d{1,6})[^{}]{0,200}\}")
 _KARAOKE_SLACK_SECONDS = 0.3
+_ASS_SPEAKER_FIELD, _ASS_TEXT_FIELD = 3, 8
 
 
 def read_file(path: Path, *, head_only: bool = False) -> list[Cue]:
@@ -55,12 +56,14 @@ def read_track(source: Source, track: SubtitleTrack) -> list[Cue]:
             start = packet.pts * tick - source.origin_seconds
             end = start + (packet.duration or 0) * tick
             try:
-                # FFmpeg gives every kind of text as an ASS event, whose ninth field is the text.
-                events = [event.ass.decode().split(",", 8) for event in stream.decode(packet)]
+                # FFmpeg gives every kind of text as an ASS event. The text may hold commas itself.
+                events = [event.ass.decode() for event in stream.decode(packet)]
             except (av.FFmpegError, UnicodeError) as error:
                 fault = "its subtitle track is damaged, or is not UTF-8 text"
                 raise CutdownError(f"{source.path}: {fault}") from error
-            cues += [_from_ass(start, end, fields[-1], fields[3]) for fields in events]
+            for event in events:
+                fields = event.split(",", _ASS_TEXT_FIELD)
+                cues.append(_from_ass(start, end, fields[-1], fields[_ASS_SPEAKER_FIELD]))
     return _checked(source.path, cues)
 
 

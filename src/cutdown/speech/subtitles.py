@@ -17,8 +17,6 @@ from cutdown.speech.subtitle_words import Speech, is_telemetry, spoken
 from cutdown.speech.text import speaking_seconds
 from cutdown.video.source import SubtitleTrack
 
-__all__ = ["files_beside", "find_subtitles"]
-
 log = logging.getLogger(__name__)
 
 _LEAST_SPOKEN_SHARE = 0.1

@@ -1,8 +1,11 @@
-"""The small words that show where a sentence begins, and whether it leans on the one before."""
+"""The small words that show where a sentence begins, and whether it leans on the one before.
+
+They also tell which language a text is in.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -86,9 +89,9 @@ _WORDINGS = {
     "en": Wording(
         leaning="this that these those it its they their he she his her such so but because "
         "therefore thus hence however nevertheless otherwise instead which whereas or else "
-        "then also "
-        "as_a_result for_example for_instance for_this for_that in_other_words in_that_case "
-        "in_this_case on_the_other_hand after_that the_latter the_same both cause here",
+        "then also as_a_result for_example for_instance for_this for_that in_other_words "
+        "in_that_case in_this_case on_the_other_hand after_that the_latter the_same both cause "
+        "here",
         pointing="these those the_same the_latter such_a this_way this_means",
         neutral="and so but well now okay ok oh um uh yeah yes no right actually basically",
         standing="this_week this_year this_morning this_talk this_lecture this_tutorial this_video "
@@ -198,14 +201,26 @@ GRAMMAR_WORDS = frozenset(
 """The articles and the commonest prepositions of all these languages."""
 _LEAST_KNOWN_SHARE = 0.1
 """Of the words of a text in one of these languages, about a quarter are listed here."""
+_LEAST_USED_SHARE = 0.6
+"""Of a language's articles and prepositions. Its neighbours have some, as Catalan has Spanish's."""
 
 
 def wording_of(texts: Iterable[str]) -> Wording:
-    code = language_of(texts)
+    code = _likeliest_language(texts)
     return _WORDINGS[code] if code else _UNKNOWN
 
 
-def language_of(texts: Iterable[str]) -> str | None:
+def written_language(texts: Sequence[str]) -> str | None:
+    """For subtitles, which Whisper has not heard. None unless it is clearly a listed language."""
+    code = _likeliest_language(texts)
+    if code is None:
+        return None
+    small_words = _WORDINGS[code].dangling.split()
+    used = {word for text in texts for word in text.lower().split()}.intersection(small_words)
+    return code if len(used) >= _LEAST_USED_SHARE * len(small_words) else None
+
+
+def _likeliest_language(texts: Iterable[str]) -> str | None:
     """The code of the listed language whose small words are commonest in the texts."""
     sample = " ".join(islice(texts, _MOST_SAMPLED_TEXTS))
     scripts = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u3400-\u9fff]"}

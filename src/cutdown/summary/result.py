@@ -15,7 +15,7 @@ from cutdown.footage import Traits
 from cutdown.measure.analysis import Analysis
 from cutdown.speech.sentence_words import words_in
 from cutdown.speech.transcript import Transcript, transcript_of
-from cutdown.speech.written_language import written_language
+from cutdown.speech.wording import written_language
 from cutdown.summary.finders.talk.chapters import chapters_of
 from cutdown.summary.finders.talk.slides import slides_of
 from cutdown.summary.options import SummaryOptions

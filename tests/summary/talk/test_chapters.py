@@ -14,7 +14,7 @@ from cutdown.core.cut import Sentence
 from cutdown.measure.slide_turns import turning_steps
 from cutdown.speech.meaning import read_meanings
 from cutdown.speech.text import speaking_seconds
-from cutdown.speech.written_language import written_language
+from cutdown.speech.wording import written_language
 from cutdown.summary.finders.talk.chapters import name_chapters
 from cutdown.summary.finders.talk.topics import best_starts, number_topics
 from cutdown.summary.settings.chapters import CHAPTERS

@@ -19,6 +19,8 @@ _SPOTTING_STRETCH, _WHOLE_CLIP_STRETCH = (-0.35, 0.45), (-0.25, 0.1)
 _MARKED_STRETCH, _EMPTY_STRETCH = (-0.25, 0.25), (-0.35, 0.3)
 _SLOWDOWN_OCTAVES = (-1.5, 3.2)
 """Spotting also tries spans up to eight times longer. A draw below zero gives the normal span."""
+_SLOWED_BETWEEN_CHANCE = 0.3
+_FOOTAGE_STRETCH = (-0.15, 0.15)
 _MOST_SHIFT = 0.1
 _OFF_PEAK_SHIFT, _MOST_ODD_SHIFT = (0.27, 0.8), 0.45
 _APPEARANCE_OFF_PEAK_SHIFT = (0.27, 1.0)
@@ -142,9 +144,10 @@ class Sampler:
         if kind in ("background", "between"):
             moments = self._background if kind == "background" else self._between
             track, centre = moments.draw(self._random)
-            is_slowed = kind == "background" or draw() < 0.3
+            is_slowed = kind == "background" or draw() < _SLOWED_BETWEEN_CHANCE
             octaves = max(0, draw(*_SLOWDOWN_OCTAVES)) if is_slowed else 0
-            return track, centre, self._window_seconds * 2**octaves * np.exp(draw(-0.15, 0.15))
+            span = self._window_seconds * 2**octaves * np.exp(draw(*_FOOTAGE_STRETCH))
+            return track, centre, span
         number = self._moving[self._random.integers(len(self._moving))]
         (track,) = self._views(np.array([number]))
         if kind == "jumbled":  # an action's poses in no order are as lively, as dancing is

@@ -270,9 +270,8 @@ def _loss(
     values = network.normalised(inputs)
     shares = values.new_ones(count, 1)
     if settings.mixup:  # a blend of two actions has the blend of their labels
-        shares = torch.from_numpy(random.beta(settings.mixup, settings.mixup, (count, 1))).to(
-            values
-        )
+        draws = random.beta(settings.mixup, settings.mixup, (count, 1))
+        shares = torch.from_numpy(draws).to(values)
         shares = torch.maximum(shares, 1 - shares)
         blended = torch.lerp(values[:count].roll(1, 0), values[:count], shares[..., None])
         values = torch.cat([blended, values[count:]])

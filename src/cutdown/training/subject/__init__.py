@@ -1,1 +1,1 @@
-"""Teaches a small network to see where people, animals and vehicles are, as a detector does."""
+"""Makes the crop's two networks: `faces` is converted, and `figures` learns from a detector."""

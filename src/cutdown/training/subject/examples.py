@@ -20,6 +20,7 @@ _SURE_CONFIDENCES = (0.6, 0.9)
 """A box counts for nothing up to the first, and wholly from the second."""
 _HEAD_SHARE_OF_HEIGHT, _HEAD_SHARE_OF_WIDTH = 0.4, 0.55
 """A person's head is taken to be the top of their box, no larger than either of these."""
+_WRITING = FIGURE_KINDS.index("writing")
 _PLACES = (np.arange(SIDE // CELL) + 0.5) * CELL
 
 
@@ -39,29 +40,35 @@ class Examples:
             for scale in (_SCALES[1], np.exp(self._random.uniform(*np.log(_SCALES)))):
                 self._paste(picture, scale, wanted, known)
         if is_plain or self._chance(_WRITTEN_SHARE):
-            self._write(picture, wanted[-1], known[-1])
+            self._write(picture, wanted[_WRITING], known[_WRITING])
         return np.asarray(self._spoiled(picture)), wanted, known
 
     def _paste(self, picture: Image.Image, scale: float, wanted: Array, known: Array) -> None:
+        """Put a lesson on the picture, and its figures on the maps."""
         lesson = self._lessons[int(self._random.integers(len(self._lessons)))]
         size = np.maximum(np.multiply(lesson.picture.size, scale).round(), 1).astype(int)
         corner = ((SIDE - size) * self._random.random(2)).astype(int)
-        scaled, boxes = lesson.picture.resize(tuple(size), Image.Resampling.BILINEAR), lesson.boxes
-        middles = boxes[:, 2:4].copy()
+        scaled = lesson.picture.resize(tuple(size), Image.Resampling.BILINEAR)
+        class_numbers, confidences = lesson.boxes[:, :2].T
+        middles, box_sizes = lesson.boxes[:, 2:4].copy(), lesson.boxes[:, 4:]
         if self._chance(0.5):
             scaled = scaled.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
             middles[:, 0] = 1 - middles[:, 0]
         picture.paste(scaled, tuple(corner.tolist()))
         covered = _rectangle(*corner, *(corner + size))
         wanted[:, covered] = 0
-        known[-1, covered] = lesson.is_photo  # videos hold writing that nobody has marked
-        for box, middle in zip(boxes, corner + middles * size, strict=True):
-            sureness = np.interp(box[1], _SURE_CONFIDENCES, (0, 1))
-            for kind, blob in _blobs(list(COCO_CLASSES)[int(box[0])], middle, box[4:] * size):
+        known[_WRITING, covered] = lesson.is_photo  # videos hold writing that nobody has marked
+        boxes = zip(
+            class_numbers, confidences, corner + middles * size, box_sizes * size, strict=True
+        )
+        for class_number, confidence, middle, box_size in boxes:
+            sureness = np.interp(confidence, _SURE_CONFIDENCES, (0, 1))
+            for kind, blob in _blobs(list(COCO_CLASSES)[int(class_number)], middle, box_size):
                 own = wanted[FIGURE_KINDS.index(kind)]
                 np.maximum(own, sureness * blob * covered, out=own)
 
     def _write(self, picture: Image.Image, wanted: Array, known: Array) -> None:
+        """Put a few lines of random letters on the picture, and mark them on the map of writing."""
         random, pen = self._random, ImageDraw.Draw(picture)
         pixels = round(np.exp(random.uniform(*np.log(_LETTER_PIXELS))))
         font = ImageFont.truetype(self._fonts[int(random.integers(len(self._fonts)))], pixels)

@@ -23,6 +23,7 @@ _WIDTH = 48
 _FINE_STAGE_CHANNELS, _MIDDLE_STAGE_CHANNELS, _COARSE_STAGE_CHANNELS = 64, 96, 960
 _HEAD_RATE, _BACKBONE_RATE = 4e-3, 2e-4
 _FIRST_LOGIT = -3.0
+"""Most places show nothing, so the network starts out by saying so."""
 
 
 def _layer(inputs: int, kernel: int, groups: int = 1) -> nn.Module:

@@ -64,7 +64,7 @@ def prepare_lessons(videos: Sequence[Path], photos: Sequence[Path]) -> list[Less
             picture,
             _taught(teacher, np.asarray(picture), cache=True),
             origin,
-            origin >= len(videos),
+            is_photo=origin >= len(videos),
         )
         for origin, pictures in enumerate(by_file)
         for picture in pictures

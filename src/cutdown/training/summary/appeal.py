@@ -144,12 +144,10 @@ def fit_appeal(examples: Examples) -> AppealModel:
     with one_thread():
         for batch in batches:
             rows, description = batch // copies, model.describe(features.flatten(0, 1)[batch])
-            loss = nn.functional.mse_loss(to_vector(description), seen[rows])
-            loss += _ANSWER_WEIGHT * nn.functional.mse_loss(
-                model.answers(description), answers[rows]
-            )
+            vector_loss = nn.functional.mse_loss(to_vector(description), seen[rows])
+            answer_loss = nn.functional.mse_loss(model.answers(description), answers[rows])
             optimizer.zero_grad()
-            torch.autograd.backward(loss)
+            torch.autograd.backward(vector_loss + _ANSWER_WEIGHT * answer_loss)
             optimizer.step()
             schedule.step()
     return model.eval()
