@@ -28,7 +28,7 @@ from cutdown.core.entries import (
 )
 from cutdown.core.errors import CutdownError
 from cutdown.core.files import PathLike, absolute, as_path, read_text, relative_to, short_hash
-from cutdown.core.finishing import Finishing, Music
+from cutdown.core.finishing import Finishing, Music, tidied_finishing
 from cutdown.core.guard import Guard
 from cutdown.core.progress import ProgressCallback, reporting
 from cutdown.core.report import counted
@@ -238,16 +238,17 @@ class Cut:
             ]
             for part, wanted in fields_by_part.items()
         ]
-        return short_hash(json.dumps([*parts, *self._finishing(names)]).encode())
+        return short_hash(json.dumps([*parts, *self._finishing_for_digest(names)]).encode())
 
-    def _finishing(self, names: dict[Path, str]) -> list[object]:
+    def _finishing_for_digest(self, names: dict[Path, str]) -> list[object]:
         """Nothing for a rough cut, which so keeps the signature that earlier releases gave it."""
-        focus = [[[*map(_rounded, key)] for key in clip.focus or ()] for clip in self.clips]
+        focus = [[_all_rounded(*key) for key in clip.focus or ()] for clip in self.clips]
         finishing: list[object] = [self.finishing.title, focus if any(focus) else None]
-        for music in self.finishing.tracks:
-            numbers = (music.start_seconds, music.gain_db, *(music.repeat_seconds or ()))
-            voices = [[*map(_rounded, (own.start_seconds, own.end_seconds))] for own in self.voices]
-            finishing.append([names[music.source], [*map(_rounded, numbers)], voices])
+        if music := self.finishing.music:
+            repeat = music.repeat_seconds or ()
+            playing = _all_rounded(music.start_seconds, music.gain_db, *repeat)
+            voices = [_all_rounded(voice.start_seconds, voice.end_seconds) for voice in self.voices]
+            finishing.append([names[music.source], playing, voices])
         return finishing if any(finishing) else []
 
     def _portable_names(self) -> dict[Path, str]:
@@ -319,7 +320,10 @@ class Cut:
     @classmethod
     def from_dict(cls, data: object, folder: PathLike = ".") -> "Cut":
         """The reverse of `to_dict`: `data` is checked, and its sources are found from `folder`."""
-        cut = cut_file.build(cls, data, _ENTRY_KINDS)
+        parts = cut_file.read_parts(data, _ENTRY_KINDS)
+        if "finishing" in parts:
+            parts["finishing"] = tidied_finishing(parts["finishing"])
+        cut = cut_file.build(cls, parts)
         cut.check()
         cut.move_sources({name: cut_file.locate(name, Path(folder)) for name in cut._named_paths()})
         return cut
@@ -421,3 +425,7 @@ class Cut:
 def _rounded(value: float | str | None) -> str | None:
     """Numbers to a tenth of a millisecond, whatever their type."""
     return value if value is None or isinstance(value, str) else f"{float(value):.4f}"
+
+
+def _all_rounded(*numbers: float) -> list[str | None]:
+    return [_rounded(number) for number in numbers]
