@@ -10,7 +10,7 @@ from cutdown.core.recall import recalling
 from cutdown.editor.rules import Rules
 from cutdown.measure import analysis
 from cutdown.measure.inspection import frames_to_decode
-from cutdown.summary import music
+from cutdown.summary import summarize
 from cutdown.summary.settings import SETTINGS
 
 
@@ -26,7 +26,7 @@ def looked_at(monkeypatch):
     rules = Rules(later_from_seconds=0, later_allowance_pixels=40 * Rules().least_frame_pixels)
     monkeypatch.setattr(analysis, "inspect", counting)
     monkeypatch.setattr(analysis, "CHEAP_PIXELS", 0)
-    monkeypatch.setattr(music, "SETTINGS", replace(SETTINGS, editor=rules))
+    monkeypatch.setattr(summarize, "SETTINGS", replace(SETTINGS, editor=rules))
     return frames
 
 

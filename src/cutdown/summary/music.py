@@ -7,10 +7,10 @@ from cutdown.finish.music import pace_of, with_music
 from cutdown.finish.music.track import Track
 from cutdown.summary.choice import Assignment, Choice
 from cutdown.summary.leeway import leeway_of_choice
-from cutdown.summary.settings import SETTINGS, SummarySettings
+from cutdown.summary.settings import SummarySettings
 
 
-def settings_for(track: Track | None, settings: SummarySettings = SETTINGS) -> SummarySettings:
+def settings_for(track: Track | None, settings: SummarySettings) -> SummarySettings:
     """Slower music gets longer clips, wherever the footage leaves their length open."""
     if track is None:
         return settings
