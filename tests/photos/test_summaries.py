@@ -3,6 +3,7 @@
 import logging
 import shutil
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ import cutdown
 from cutdown import CutdownError
 from cutdown.core.focus import Box, box_at
 from cutdown.photos.move import move_towards
+from cutdown.summary.finders import photos
 from cutdown.video.boxes import Box as FileBox
 
 
@@ -104,6 +106,29 @@ def test_the_camera_may_say_that_unlike_photos_are_one_burst(tmp_path):
     for seed in (1, 2):
         write_photo(tmp_path / f"{seed}.jpg", view(seed), 0, apple={0x0B: "one burst"})
     assert len(cutdown.summarize(tmp_path, photos=True).clips) == 1
+
+
+@pytest.fixture
+def only_d_matches(monkeypatch):
+    """Stands in for SigLIP."""
+
+    def read_subjects(photo):
+        return SimpleNamespace(margins=lambda _: [10 if photo.path.name == "d.jpg" else 0])
+
+    monkeypatch.setattr(photos, "read_subjects", read_subjects)
+    monkeypatch.setattr(photos, "embed_subjects", lambda subjects, cache: subjects)
+    monkeypatch.setattr(photos, "is_everyday", lambda _: False)
+
+
+@pytest.mark.parametrize("length", [None, 5, 60, "100%"])
+def test_a_search_takes_only_its_matches_however_much_fits(roll, only_d_matches, length):
+    cut = cutdown.summarize(roll, photos=True, about="a kite", length=length)
+    assert [(clip.source.name, clip.label) for clip in cut.clips] == [("d.jpg", "a kite")]
+
+
+def test_sensitivity_counts_in_a_search_of_photos(roll, only_d_matches, caplog):
+    cutdown.summarize(roll, photos=True, about="a kite", sensitivity="low")
+    assert "has no effect" not in caplog.text
 
 
 @pytest.fixture(scope="module")

@@ -38,7 +38,7 @@ def name_idle_options(
     """Which options these are is known only once the kind of each recording is."""
     kinds = {finder.name for finder in finders.values()}
     idle = {}
-    if kinds.isdisjoint({"fixed", "about"}):
+    if "fixed" not in kinds and not options.about:
         idle["sensitivity"] = (
             'nothing is taken for a fixed camera; `footage="fixed"` overrules that'
         )

@@ -24,7 +24,7 @@ from cutdown.speech.listening import SpeechModel
 from cutdown.summary.choice import Assignment
 from cutdown.summary.finders.about import searches_speech
 from cutdown.summary.finders.request import Request
-from cutdown.summary.finders.table import PHOTO_FINDER, Finder, finder_asked_for, finders_for
+from cutdown.summary.finders.table import Finder, finder_asked_for, finder_for_photos, finders_for
 from cutdown.summary.idle_options import check_sound_track, name_idle_options
 from cutdown.summary.lengths import budget_for
 from cutdown.summary.methods import Method, load_method
@@ -195,7 +195,7 @@ def _summarize_with(
     budget = budget_for(options.length, every.values())
     places = recordings.places() | {path: Place(path, 0, durations[path]) for path in offer.photos}
     kept, skipped = kept_and_skipped(offer.keep, offer.skip, durations, places, budget)
-    finders = _finders(analyses, options) | dict.fromkeys(offer.photos, PHOTO_FINDER)
+    finders = _finders(analyses, options) | dict.fromkeys(offer.photos, finder_for_photos(options))
     spoken = {
         path: analysis
         for path, analysis in analyses.items()

@@ -68,8 +68,13 @@ FINDERS = (
     Finder("handheld", handheld.find, compares_pictures=True),
     Finder("edited", highlights.find, compares_pictures=True),
 )
-PHOTO_FINDER = Finder(PHOTO, photos.find, compares_pictures=True)
-"""It has the photos, whichever finder the options ask for."""
+_PHOTO_FINDER = Finder(PHOTO, photos.find, compares_pictures=True)
+_PHOTO_SEARCH = Finder(PHOTO, photos.search, compares_pictures=True, may_fill=lambda length: False)
+
+
+def finder_for_photos(options: SummaryOptions) -> Finder:
+    """The rows above are for videos, whichever of them the options ask for."""
+    return _PHOTO_SEARCH if options.about else _PHOTO_FINDER
 
 
 def finder_asked_for(options: SummaryOptions) -> Finder | None:

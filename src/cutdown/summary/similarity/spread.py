@@ -12,10 +12,9 @@ from cutdown.editor.moment import Moment
 from cutdown.editor.similarity import Similarity
 from cutdown.measure.analysis import Analysis
 from cutdown.photos.settings import PHOTOS
-from cutdown.summary.finders import photos as photo_finder
 from cutdown.summary.finders.request import seconds_of
 from cutdown.summary.finders.windows import clip_count, clip_seconds
-from cutdown.summary.lengths import usual_seconds
+from cutdown.summary.lengths import usual_photo_seconds, usual_seconds
 from cutdown.summary.settings.handheld import HandheldSettings
 from cutdown.summary.settings.highlights import WindowSettings
 from cutdown.video.collection import capture_date
@@ -44,7 +43,7 @@ class Day:
     ) -> "Day":
         starts = {path: starts[path] for path in analyses} if starts else _starts(analyses)
         photos = [each for each in analyses.values() if each.video.source.is_photo]
-        photo_share = photo_finder.usual_seconds(photos) / usual_seconds(analyses.values())
+        photo_share = usual_photo_seconds(photos) / usual_seconds(analyses.values())
         runs = _runs_of_photos(photos, photo_share * budget_seconds)
         shares = {True: photo_share, False: 1 - photo_share} if 0 < photo_share < 1 else {}
         owed = {kind: PHOTOS.owed_share * share * budget_seconds for kind, share in shares.items()}
