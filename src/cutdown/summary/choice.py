@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from cutdown.core.cut import Clip
 from cutdown.core.recall import recalled
 from cutdown.core.spanset import EPSILON_SECONDS, SpanSet
 from cutdown.core.timespec import Length
@@ -20,7 +21,6 @@ from cutdown.summary.finders.request import Request, seconds_of
 from cutdown.summary.finders.table import Finder
 from cutdown.summary.finders.windows import clip_count
 from cutdown.summary.lengths import usual_seconds
-from cutdown.summary.result import everything_but
 from cutdown.summary.similarity.pictures import PictureSimilarity, Views
 from cutdown.summary.similarity.speech import Passage, SpeechSimilarity
 from cutdown.summary.similarity.spread import Day, Spread
@@ -61,6 +61,13 @@ class Assignment:
             others = (each for path, each in self.analyses.items() if self.finders[path] != finder)
             yield finder, own, replace(self.request, other_seconds=seconds_of(others))
 
+    def by_source(self, moments: Sequence[Moment]) -> dict[Path, list[Moment]]:
+        """A list for every recording, even one that has no moments."""
+        by_source: dict[Path, list[Moment]] = {path: [] for path in self.analyses}
+        for moment in moments:
+            by_source[moment.source].append(moment)
+        return by_source
+
     def seconds_among(self, spans: Mapping[Path, SpanSet]) -> float:
         return sum(spans[path].total_seconds for path in self.analyses)
 
@@ -82,15 +89,12 @@ def make_choice(assigned: Assignment, budget_seconds: float) -> Choice:
     }
     if not unlimited:
         return _within(assigned, budget_seconds)
-    first, rest = (
-        _within(assigned.only(unlimited), math.inf),
-        assigned.only(assigned.analyses.keys() - unlimited),
-    )
+    first = _within(assigned.only(unlimited), math.inf)
+    rest = assigned.only(assigned.analyses.keys() - unlimited)
     if not rest.analyses:
         return first
-    second = _within(
-        rest, max(usual_seconds(rest.analyses.values()), rest.seconds_among(assigned.kept))
-    )
+    rest_seconds = max(usual_seconds(rest.analyses.values()), rest.seconds_among(assigned.kept))
+    second = _within(rest, rest_seconds)
     ranks = {path: rank for rank, path in enumerate(assigned.analyses)}
     clips = [*first.selection.clips, *second.selection.clips]
     clips.sort(key=lambda clip: ranks[clip.source])
@@ -102,8 +106,7 @@ def _within(assigned: Assignment, budget: float) -> Choice:
     groups = list(replace(assigned, request=request).by_finder())
     moments = [moment for finder, own, asked in groups for moment in finder.find(own, asked)]
     if _keeps_everything(assigned, budget):
-        clips = everything_but(assigned.skipped, assigned.analyses, moments)
-        return Choice(Selection(clips), moments, budget)
+        return Choice(Selection(_all_but_skipped(assigned, moments)), moments, budget)
     for point in (moment for moment in moments if moment.policy.is_the_point):
         point_seconds = assigned.skipped[point.source].seconds_outside(point.whole)
         budget = max(budget, point_seconds + assigned.seconds_among(assigned.kept))
@@ -148,10 +151,9 @@ def _forbidden(assigned: Assignment, moments: Sequence[Moment]) -> dict[Path, Sp
     sampled = {moment.source for moment in moments if moment.policy.ends != "given"}
     forbidden = {}
     for path, analysis in assigned.analyses.items():
-        damaged = analysis.video.index.unreadable + (
-            analysis.undecodable if path in sampled else []
-        )
-        forbidden[path] = SpanSet([*assigned.skipped[path], *damaged])
+        unreadable = analysis.video.index.unreadable
+        undecodable = analysis.undecodable if path in sampled else []
+        forbidden[path] = SpanSet([*assigned.skipped[path], *unreadable, *undecodable])
     return forbidden
 
 
@@ -159,11 +161,21 @@ def _keeps_everything(assigned: Assignment, budget_seconds: float) -> bool:
     length = assigned.request.options.length
     if length is None or budget_seconds == math.inf:
         return False
-    allowed_seconds = seconds_of(assigned.analyses.values()) - assigned.seconds_among(
-        assigned.skipped
-    )
+    footage_seconds = seconds_of(assigned.analyses.values())
+    allowed_seconds = footage_seconds - assigned.seconds_among(assigned.skipped)
     all_fits = allowed_seconds <= budget_seconds + EPSILON_SECONDS
     return all_fits and all(assigned.finders[path].may_fill(length) for path in assigned.analyses)
+
+
+def _all_but_skipped(assigned: Assignment, moments: Sequence[Moment]) -> list[Clip]:
+    clips = []
+    for path, own in assigned.by_source(moments).items():
+        index = assigned.analyses[path].video.index
+        whole = float(index.seconds[0]), index.duration_seconds
+        for start, end in assigned.skipped[path].outside(whole):
+            worths = [moment.worth for moment in own if start <= moment.core[0] < end]
+            clips.append(Clip(path, start, end, max(worths, default=0)))
+    return clips
 
 
 def _similarity(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from cutdown.core.cut import Cut
@@ -19,17 +20,18 @@ from cutdown.video.opening import open_video
 from cutdown.video.source import PHOTO
 
 _EVERYTHING = (0.0, math.inf)
-_UNEDITED = ("fixed", "talk", PHOTO)
+_ALWAYS_ONE_TAKE = ("fixed", "talk", PHOTO)
 _TIGHT_OPTIONS = {"max_pause", "drop_fillers"}
 
 
 def leeway_of_choice(cut: Cut, assigned: Assignment, choice: Choice) -> Leeway:
-    """While the moments are at hand."""
+    """For a cut that has just been chosen, whose moments are at hand."""
     analyses, options = assigned.analyses, assigned.request.options
     used = {clip.source for clip in choice.selection.clips}
     cores = {path: list(assigned.kept[path]) for path in used}
-    for moment in filter(_has_core, choice.moments):
-        cores.get(moment.source, []).append(moment.core)
+    for moment in choice.moments:
+        if moment.source in used and _has_core(moment):
+            cores[moment.source].append(moment.core)
     forbidden = {
         path: [_EVERYTHING] if options.is_tight else assigned.skipped[path] for path in used
     }
@@ -82,7 +84,9 @@ def _has_core(moment: Moment) -> bool:
 
 
 def _is_one_take(analysis: Analysis, kind: str | None) -> bool:
-    return kind in _UNEDITED or (kind == "handheld" and not len(analysis.evidence.shots.changes))
+    if kind == "handheld":
+        return not len(analysis.evidence.shots.changes)
+    return kind in _ALWAYS_ONE_TAKE
 
 
 def _by_file(
@@ -101,10 +105,10 @@ def _by_file(
 
 def _with_words(cut: Cut, leeway: Leeway) -> Leeway:
     """No sentence is lost and none is gained, so each clip's text stays true."""
-    cores = dict(leeway.cores)
     forbidden = dict(leeway.forbidden)
     for sentence in cut.transcript:
         span = sentence.start_seconds, sentence.end_seconds
         forbidden.setdefault(sentence.source, SpanSet()).add(span)
-        cores.get(sentence.source, SpanSet()).add(span)
-    return Leeway(cores, forbidden, leeway.single_takes, leeway.most_seconds)
+        if sentence.source in leeway.cores:  # in any other source, clips only grow
+            leeway.cores[sentence.source].add(span)
+    return replace(leeway, forbidden=forbidden)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from cutdown.core.cut import Clip, Cut
+from cutdown.core.cut import Clip, Cut, Importance
 from cutdown.core.errors import CutdownError, UsageError
 from cutdown.core.report import counted, listed
 from cutdown.core.threads import map_threads
@@ -79,9 +79,10 @@ def offer_of(
     }
     if both := [path for path in skip.values() if path in kept]:
         raise UsageError(f"`keep` and `skip` both name {both[0]}")
-    clips = album.live_clips.keys() - keep.values()
-    settled = {*kept, *skip.values()}
-    settled.update(*(album.live_clips[clip] for clip in album.live_clips.keys() - clips))
+    kept_clips = album.live_clips.keys() & keep.values()
+    unwanted_clips = album.live_clips.keys() - kept_clips
+    shown_as_clips = [path for clip in kept_clips for path in album.live_clips[clip]]
+    settled = {*kept, *skip.values(), *shown_as_clips}
     bursts = {
         burst[0].path: burst
         for burst in album.bursts
@@ -89,8 +90,8 @@ def offer_of(
     }
     bursts |= {path: [album.photos[path]] for path in kept}
     photos = {path: _lasting(bursts[path][0], kept.get(path, shown_seconds)) for path in bursts}
-    videos = [video for video in videos if video.source.path not in clips]
-    of_videos = {None, *(video.source.path for video in videos)}
+    videos = [video for video in videos if video.source.path not in unwanted_clips]
+    of_videos = {None, *(video.source.path for video in videos)}  # None names no file
     return Offer(
         album,
         videos,
@@ -132,9 +133,8 @@ def with_best_of_bursts(
         ]
 
     selection = selection._replace(clips=moved(selection.clips), moments=moved(selection.moments))
-    return assigned.exchanging(better), Choice(
-        selection, moved(choice.moments), choice.budget_seconds
-    )
+    choice = choice._replace(selection=selection, moments=moved(choice.moments))
+    return assigned.exchanging(better), choice
 
 
 def with_photos(cut: Cut, offer: Offer) -> Cut:
@@ -148,8 +148,11 @@ def with_photos(cut: Cut, offer: Offer) -> Cut:
             return replace(clip, focus=move_in(photo.video, clip.end_seconds, cache=photo.cache))
         return clip
 
-    def is_sound(clip: Clip) -> bool:
+    def is_undamaged(clip: Clip) -> bool:
         return clip.source not in album.photos or bool(best_of([album.photos[clip.source]]))
+
+    def at_one_point(curve: Importance) -> Importance:
+        return replace(curve, seconds=curve.seconds[:1], scores=curve.scores[:1])
 
     # A photo can be shown for longer than the editor was told, and others may take its place.
     sources = {info.source: info for info in cut.sources}
@@ -159,12 +162,10 @@ def with_photos(cut: Cut, offer: Offer) -> Cut:
     return replace(
         cut,
         clips=list(map_threads(moving, cut.clips, album.most_decoders)),
-        candidates=[moving(clip) for clip in cut.candidates if is_sound(clip)],
+        candidates=[moving(clip) for clip in cut.candidates if is_undamaged(clip)],
         sources=sorted(sources.values(), key=lambda info: ranks[info.source]),
         importance=[
-            replace(curve, seconds=curve.seconds[:1], scores=curve.scores[:1])
-            if curve.source in album.photos
-            else curve
+            at_one_point(curve) if curve.source in album.photos else curve
             for curve in cut.importance
         ],
     )

@@ -1,24 +1,23 @@
 """From the editor's clips to the `Cut` that is stored: exact times, scores, words and the curve."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from cutdown.core.cut import Clip, Cut, Importance, Sentence, SourceInfo
-from cutdown.core.spanset import EPSILON_SECONDS, SpanSet
+from cutdown.core.spanset import EPSILON_SECONDS
 from cutdown.core.timespec import Span
-from cutdown.editor.edit import Selection
 from cutdown.editor.moment import Moment
 from cutdown.footage import Traits
 from cutdown.measure.analysis import Analysis
 from cutdown.speech.sentence_words import words_in
 from cutdown.speech.transcript import Transcript, transcript_of
 from cutdown.speech.written_language import written_language
+from cutdown.summary.choice import Assignment, Choice
 from cutdown.summary.finders.talk.chapters import chapters_of
 from cutdown.summary.finders.talk.slides import slides_of
-from cutdown.summary.options import SummaryOptions
 from cutdown.summary.segments import sentence_in_files
 from cutdown.summary.similarity.speech import Spoken
 from cutdown.video.edges import as_stored, within_budget
@@ -29,16 +28,11 @@ _MOST_CURVE_POINTS = 2000
 _CURVE_STEP_SECONDS = 0.5
 
 
-def as_cut(
-    chosen: Selection,
-    moments: Sequence[Moment],
-    analyses: Mapping[Path, Analysis],
-    kinds: Mapping[Path, str | None],
-    options: SummaryOptions,
-    budget_seconds: float,
-) -> Cut:
-    top_worth = max([1.0, *(moment.worth for moment in moments)])
-    by_source = _by_source(moments, analyses)
+def as_cut(assigned: Assignment, choice: Choice) -> Cut:
+    analyses, options = assigned.analyses, assigned.request.options
+    kinds = {path: finder.footage for path, finder in assigned.finders.items()}
+    top_worth = max([1.0, *(moment.worth for moment in choice.moments)])
+    by_source = assigned.by_source(choice.moments)
     heard = {
         path: transcript_of(analysis, options.listening)
         for path, analysis in analyses.items()
@@ -78,7 +72,7 @@ def as_cut(
         ]
 
     return Cut(
-        clips=within_budget(stored(chosen.clips), budget_seconds),
+        clips=within_budget(stored(choice.selection.clips), choice.budget_seconds),
         sources=[
             _described(part.video, analysis, kinds[path], heard.get(path))
             for path, analysis in analyses.items()
@@ -89,7 +83,7 @@ def as_cut(
             for path, analysis in analyses.items()
             for curve in _curves(analysis.video, by_source[path], top_worth)
         ],
-        candidates=stored(chosen.runners_up),
+        candidates=stored(choice.selection.runners_up),
         transcript=transcript,
         seams=[seam for analysis in analyses.values() for seam in seams_of(analysis.video)],
         chapters=[own for path in heard for own in chapters_of(analyses[path], options.listening)],
@@ -112,27 +106,6 @@ def _described(
 
 def _language_of(said: Transcript) -> str | None:
     return said.language or written_language([sentence.text for sentence in said.trusted])
-
-
-def everything_but(
-    skipped: Mapping[Path, SpanSet], analyses: Mapping[Path, Analysis], moments: Sequence[Moment]
-) -> list[Clip]:
-    clips = []
-    for path, own in _by_source(moments, analyses).items():
-        index = analyses[path].video.index
-        for start, end in skipped[path].outside((float(index.seconds[0]), index.duration_seconds)):
-            worths = [moment.worth for moment in own if start <= moment.core[0] < end]
-            clips.append(Clip(path, start, end, max(worths, default=0)))
-    return clips
-
-
-def _by_source(
-    moments: Sequence[Moment], analyses: Mapping[Path, Analysis]
-) -> dict[Path, list[Moment]]:
-    by_source: dict[Path, list[Moment]] = {path: [] for path in analyses}
-    for moment in moments:
-        by_source[moment.source].append(moment)
-    return by_source
 
 
 def span_of(clip: Clip) -> Span:

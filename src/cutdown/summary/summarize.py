@@ -7,30 +7,29 @@ from functools import partial
 from pathlib import Path
 
 from cutdown.core.cut import Cut
-from cutdown.core.errors import Cancelled, CutdownError, UsageError
+from cutdown.core.errors import Cancelled, CutdownError
 from cutdown.core.files import PathLike
 from cutdown.core.finishing import parse_title
 from cutdown.core.progress import ProgressCallback, reporting
 from cutdown.core.recall import recalled
+from cutdown.finish.music import with_music
 from cutdown.finish.music.track import read_track
-from cutdown.footage import Traits
-from cutdown.measure.analysis import Analysis, Resources
-from cutdown.measure.voice import read_voices, together
+from cutdown.measure.analysis import Resources
 from cutdown.models.runtime import Device, providers
-from cutdown.models.voice import FRAME_SECONDS
 from cutdown.photos.album import Album, read_album
-from cutdown.photos.settings import PHOTOS
 from cutdown.speech.listening import SpeechModel
 from cutdown.summary.choice import Assignment
 from cutdown.summary.finders.about import searches_speech
 from cutdown.summary.finders.request import Request
-from cutdown.summary.finders.table import Finder, finder_asked_for, finder_for_photos, finders_for
+from cutdown.summary.finders.table import finder_for_photos, finders_for
 from cutdown.summary.idle_options import check_sound_track, name_idle_options
+from cutdown.summary.leeway import leeway_of_choice
 from cutdown.summary.lengths import budget_for
 from cutdown.summary.methods import Method, load_method
-from cutdown.summary.music import set_to_music, settings_for
 from cutdown.summary.options import Footage, MethodName, Sensitivity, SummaryOptions
+from cutdown.summary.pace import photo_seconds_for, settings_for
 from cutdown.summary.photos import DamagedBursts, offer_of, with_best_of_bursts, with_photos
+from cutdown.summary.recordings import recordings_of
 from cutdown.summary.result import as_cut
 from cutdown.summary.settings import SETTINGS
 from cutdown.summary.spans import TypedSpans, kept_and_skipped
@@ -40,14 +39,12 @@ from cutdown.video.collection import as_paths, open_in_filmed_order, still_reada
 from cutdown.video.kept_frames import keeping_frames
 from cutdown.video.names import short_names
 from cutdown.video.opening import Video
-from cutdown.video.recordings import Place, Recordings, find_recordings
+from cutdown.video.recordings import Place
 from cutdown.video.source import PHOTO
 
 log = logging.getLogger(__name__)
 
 _MOST_NAMED = 3
-_STRAY_SECONDS = 2.0
-"""Music or a shout may pass for speech for so long."""
 
 
 def summarize(
@@ -178,27 +175,21 @@ def _summarize_with(
     album: Album, files: list[Video], options: SummaryOptions, resources: Resources, method: Method
 ) -> Cut:
     track = read_track(options.music) if options.music else None
-    settings = settings_for(track, SETTINGS)
-    pace = settings.windows.shortest_seconds / SETTINGS.windows.shortest_seconds
-    shown_seconds = min(pace * PHOTOS.shown_seconds, PHOTOS.longest_seconds)
-    offer = offer_of(album, files, options, shown_seconds)
+    offer = offer_of(album, files, options, photo_seconds_for(track))
     check_sound_track(offer.videos, options.sound_track)
-    recordings, analyses = _recalled_recordings(offer.videos, options, resources, method)
-    if options.subtitles and len(analyses) > 1:
-        first, second, *_ = analyses
-        raise UsageError(
-            f"`subtitles` fit one recording, but these files are {len(analyses)} separate ones "
-            f"(one begins with {first}, and one with {second}); put each file's subtitles beside it"
-        )
-    every = offer.among(analyses)
-    durations = {path: analysis.duration_seconds for path, analysis in every.items()}
-    budget = budget_for(options.length, every.values())
+    recordings, of_videos = recordings_of(offer.videos, options, resources, method.backbone)
+    analyses = offer.among(of_videos)
+
+    durations = {path: analysis.duration_seconds for path, analysis in analyses.items()}
+    budget = budget_for(options.length, analyses.values())
     places = recordings.places() | {path: Place(path, 0, durations[path]) for path in offer.photos}
     kept, skipped = kept_and_skipped(offer.keep, offer.skip, durations, places, budget)
-    finders = _finders(analyses, options) | dict.fromkeys(offer.photos, finder_for_photos(options))
+
+    finders = finders_for(of_videos, options)
+    finders |= dict.fromkeys(offer.photos, finder_for_photos(options))
     spoken = {
         path: analysis
-        for path, analysis in analyses.items()
+        for path, analysis in of_videos.items()
         if finders[path].name == "talk" or (options.about and searches_speech(analysis, options))
     }
     name_idle_options(options, spoken.values(), finders)
@@ -207,76 +198,25 @@ def _summarize_with(
         for path, analysis in spoken.items()
         if options.is_tight or options.is_whole
     }
-    request = Request(options, method=method, settings=settings)
-    assigned = Assignment(every, finders, kept, skipped, request, album.starts)
-    assigned, choice = with_best_of_bursts(
-        offer, assigned, tight_choice(assigned, budget, tightenings)
-    )
-    kinds = {path: finder.footage for path, finder in assigned.finders.items()}
-    cut = as_cut(
-        choice.selection, choice.moments, assigned.analyses, kinds, options, choice.budget_seconds
-    )
-    cut = with_photos(cut, offer)
-    _count_unused(cut)
-    return set_to_music(with_tight_words(cut, analyses, tightenings), track, assigned, choice)
+
+    request = Request(options, method=method, settings=settings_for(track, SETTINGS))
+    assigned = Assignment(analyses, finders, kept, skipped, request, album.starts)
+    choice = tight_choice(assigned, budget, tightenings)
+    assigned, choice = with_best_of_bursts(offer, assigned, choice)
+
+    cut = with_photos(as_cut(assigned, choice), offer)
+    _report_unused(cut)
+    cut = with_tight_words(cut, of_videos, tightenings)
+    return with_music(cut, track, leeway_of_choice(cut, assigned, choice)) if track else cut
 
 
-def _finders(analyses: dict[Path, Analysis], options: SummaryOptions) -> dict[Path, Finder]:
-    """Whoever asks for a tight edit of a whole recording takes it for talk, if anyone speaks."""
-    talks = {}
-    if options.is_tight and options.is_whole:
-        talks = {path: each for path, each in analyses.items() if _has_speech(each)}
-    others = {path: each for path, each in analyses.items() if path not in talks}
-    finders = finders_for(talks, replace(options, footage="talk")) | finders_for(others, options)
-    return {path: finders[path] for path in analyses}
-
-
-def _has_speech(analysis: Analysis) -> bool:
-    voices = read_voices(analysis.video, analysis.sound_tracks, cache=analysis.cache)
-    return bool(together(list(voices.values())).speaking.sum() * FRAME_SECONDS > _STRAY_SECONDS)
-
-
-def _recalled_recordings(
-    files: list[Video], options: SummaryOptions, resources: Resources, method: Method
-) -> tuple[Recordings, dict[Path, Analysis]]:
-    asked = finder_asked_for(options)
-    heard_by = options.may_read_words, options.listening, options.sound_track
-    question = files, heard_by, method.backbone, bool(asked and asked.samples_alone)
-    return recalled("recordings", question, partial(_recordings, files, options, resources, method))
-
-
-def _recordings(
-    files: list[Video], options: SummaryOptions, resources: Resources, method: Method
-) -> tuple[Recordings, dict[Path, Analysis]]:
-    """A file with subtitles of its own stays apart, as they are timed by its clock."""
-    analyse = partial(
-        Analysis, resources=resources, backbone=method.backbone, sound_track=options.sound_track
-    )
-    of_files = {file: analyse(file) for file in files}
-    subtitled = set()
-    if len(files) > 1 and not options.subtitles and options.may_read_words:
-        listening = options.listening
-        subtitled = {file for file in files if Traits(of_files[file], listening).has_subtitles}
-    recordings = find_recordings(files, apart=subtitled, cache=resources.cache)
-    recordings.report()
-    total_seconds = sum(video.index.duration_seconds for video in recordings.videos)
-    asked = finder_asked_for(options)
-    footage_seconds = None if asked and asked.samples_alone else total_seconds
-    analyses = [of_files.get(video) or analyse(video) for video in recordings.videos]
-    return recordings, {a.path: replace(a, footage_seconds=footage_seconds) for a in analyses}
-
-
-def _count_unused(cut: Cut) -> None:
+def _report_unused(cut: Cut) -> None:
     """Photos are counted apart."""
     cut = replace(cut, sources=[info for info in cut.sources if info.footage != PHOTO])
     unused = cut.unused_sources()
     if cut.clips and unused:
         name_of = short_names(cut.source_paths())
         names = ", ".join(name_of[path] for path in unused[:_MOST_NAMED])
-        more = (
-            "…; `cutdown render CUT.json --list-unused` names all"
-            if len(unused) > _MOST_NAMED
-            else ""
-        )
-        share = f"{len(unused):,} of {len(cut.sources):,}"
-        log.info("%s files gave nothing (%s%s).", share, names, more)
+        if len(unused) > _MOST_NAMED:
+            names += "…; `cutdown render CUT.json --list-unused` names all"
+        log.info("%s files gave nothing (%s).", f"{len(unused):,} of {len(cut.sources):,}", names)

@@ -31,9 +31,8 @@ def find(recordings: Sequence[Analysis], request: Request) -> list[Moment]:
 def _highlights(analysis: Analysis, request: Request) -> list[Moment]:
     samples, settings = analysis.samples, request.settings.highlights
     own_cues = cues(samples.seconds, samples.features, samples.thumbnails)
-    seen = ranks(importance(analysis, request, own_cues)) * np.where(
-        samples.still, settings.still_share, 1
-    )
+    seen = ranks(importance(analysis, request, own_cues))
+    seen = seen * np.where(samples.still, settings.still_share, 1)
     heard = settings.burst_worth * bursts(analysis.power, samples.seconds)
     return windows(analysis, request, settings.least_worth + seen + heard)
 

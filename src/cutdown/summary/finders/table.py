@@ -1,6 +1,7 @@
 """The table of finders. To add one, write its `find` and give it a row here."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -11,10 +12,15 @@ from cutdown.editor.loop import Editor
 from cutdown.editor.moment import Moment
 from cutdown.footage import kinds_of
 from cutdown.measure.analysis import Analysis
+from cutdown.measure.voice import read_voices, together
+from cutdown.models.voice import FRAME_SECONDS
 from cutdown.summary.finders import about, events, handheld, highlights, photos, rs_sum, talk
 from cutdown.summary.finders.request import Request
 from cutdown.summary.options import Footage, SummaryOptions
 from cutdown.video.source import PHOTO
+
+_STRAY_SECONDS = 2.0
+"""Music or a shout may pass for speech for so long."""
 
 
 class Finder(NamedTuple):
@@ -83,6 +89,19 @@ def finder_asked_for(options: SummaryOptions) -> Finder | None:
 
 
 def finders_for(analyses: Mapping[Path, Analysis], options: SummaryOptions) -> dict[Path, Finder]:
+    """Whoever asks for a tight edit of a whole recording takes it for talk, if anyone speaks."""
+    talks = {}
+    if options.is_tight and options.is_whole:
+        talks = {path: each for path, each in analyses.items() if _has_speech(each)}
+    others = {path: each for path, each in analyses.items() if path not in talks}
+    finders = _usual_finders(talks, replace(options, footage="talk"))
+    finders |= _usual_finders(others, options)
+    return {path: finders[path] for path in analyses}
+
+
+def _usual_finders(
+    analyses: Mapping[Path, Analysis], options: SummaryOptions
+) -> dict[Path, Finder]:
     """The one that the options ask for, or else the one for each recording's kind."""
     if finder := finder_asked_for(options):
         if finder.needs_picture:
@@ -93,3 +112,8 @@ def finders_for(analyses: Mapping[Path, Analysis], options: SummaryOptions) -> d
     question = list(analyses.values()), options.listening
     kinds = recalled("kinds", question, lambda: kinds_of(*question))
     return {path: by_name[kind] for path, kind in kinds.items()}
+
+
+def _has_speech(analysis: Analysis) -> bool:
+    voices = read_voices(analysis.video, analysis.sound_tracks, cache=analysis.cache)
+    return bool(together(list(voices.values())).speaking.sum() * FRAME_SECONDS > _STRAY_SECONDS)

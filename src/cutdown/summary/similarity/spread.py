@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from cutdown.summary.settings.handheld import HandheldSettings
 from cutdown.summary.settings.highlights import WindowSettings
 from cutdown.video.collection import capture_date
 
+Kind = Literal["photo", "video"]
+
 
 @dataclass(frozen=True)
 class Day:
@@ -28,10 +31,10 @@ class Day:
     """A recording's even part of the length. Each time that it has had this, its worth halves."""
     period_seconds: float
     """The time between clips, were they spread evenly."""
-    turn_takers: Mapping[Path, Path] = field(default_factory=dict)
-    """A run of photos takes turns as one recording does, under the name of its first."""
-    owed_seconds: Mapping[bool, float] = field(default_factory=dict)
-    """To photos (True) and to videos (False), where there are both."""
+    photo_runs: Mapping[Path, Path] = field(default_factory=dict)
+    """For each photo, the first of its run. A run takes turns as one recording does."""
+    owed_seconds: Mapping[Kind, float] = field(default_factory=dict)
+    """Where there are both photos and videos."""
 
     @classmethod
     def of(
@@ -45,22 +48,30 @@ class Day:
         photos = [each for each in analyses.values() if each.video.source.is_photo]
         photo_share = usual_photo_seconds(photos) / usual_seconds(analyses.values())
         runs = _runs_of_photos(photos, photo_share * budget_seconds)
-        shares = {True: photo_share, False: 1 - photo_share} if 0 < photo_share < 1 else {}
-        owed = {kind: PHOTOS.owed_share * share * budget_seconds for kind, share in shares.items()}
+        owed = _owed_seconds(photo_share, budget_seconds)
         takers = len(analyses) - len(runs) + len(set(runs.values()))
         end = max(starts[path] + each.duration_seconds for path, each in analyses.items())
         turn_seconds = max(budget_seconds / takers, clip_seconds(budget_seconds, settings))
         period_seconds = (end - min(starts.values())) / clip_count(budget_seconds, settings)
         return cls(starts, turn_seconds, max(period_seconds, EPSILON_SECONDS), runs, owed)
 
-    def is_photo(self, moment: Moment) -> bool:
-        return moment.source in self.turn_takers
+    def kind_of(self, moment: Moment) -> Kind:
+        return "photo" if moment.source in self.photo_runs else "video"
 
     def taker_of(self, moment: Moment) -> Path:
-        return self.turn_takers.get(moment.source, moment.source)
+        return self.photo_runs.get(moment.source, moment.source)
 
     def time_of(self, moment: Moment) -> float:
         return self.starts[moment.source] + sum(moment.whole) / 2
+
+
+def _owed_seconds(photo_share: float, budget_seconds: float) -> dict[Kind, float]:
+    if not 0 < photo_share < 1:
+        return {}
+    return {
+        "photo": PHOTOS.owed_share * photo_share * budget_seconds,
+        "video": PHOTOS.owed_share * (1 - photo_share) * budget_seconds,
+    }
 
 
 def _runs_of_photos(photos: Sequence[Analysis], photo_seconds: float) -> dict[Path, Path]:
@@ -98,8 +109,8 @@ class Spread:
     """Of those moments. Beside talk or visits, the best of them counts in full, however dull."""
     shown_seconds: Mapping[Path, float] = field(default_factory=dict)
     shown_times: tuple[float, ...] = ()
-    kind_seconds: Mapping[bool, float] = field(default_factory=dict)
-    """How much is shown of photos (True) and of videos (False)."""
+    kind_seconds: Mapping[Kind, float] = field(default_factory=dict)
+    """How much is shown of each."""
 
     def knows(self, moment: Moment) -> bool:
         return self.sights.knows(moment)
@@ -113,7 +124,7 @@ class Spread:
 
     def _for_its_kind(self, moment: Moment) -> float:
         """A few actions would fill a short film, and the best of many photos a long one."""
-        kind = self.day.is_photo(moment)
+        kind = self.day.kind_of(moment)
         is_owed = self.kind_seconds.get(kind, 0) < self.day.owed_seconds.get(kind, 0)
         return PHOTOS.owed_weight if is_owed else 1.0
 
@@ -137,7 +148,7 @@ class Spread:
         if moment.appeal is None:
             return later
         seconds = self._seconds_had(moment) + seconds_in(moment.whole)
-        kind = self.day.is_photo(moment)
+        kind = self.day.kind_of(moment)
         kind_seconds = self.kind_seconds.get(kind, 0) + seconds_in(moment.whole)
         return replace(
             later,

@@ -85,11 +85,9 @@ def _report(loose: Choice, tightenings: Tightenings) -> None:
         gone = SpanSet(part for span in chosen for part in tightening.removed.inside(span))
         slips = {"filler": tightening.slips.fillers, "false start": tightening.slips.false_starts}
         counts = {name: _count_within(spans, gone) for name, spans in slips.items()}
-        pauses = len(gone) - _count_within(gone, SpanSet(s for own in slips.values() for s in own))
-        names = [
-            counted(count, name) for name, count in ({"pause": pauses} | counts).items() if count
-        ]
-        if names:
+        slipped = SpanSet(span for spans in slips.values() for span in spans)
+        counts = {"pause": len(gone) - _count_within(gone, slipped)} | counts
+        if names := [counted(count, name) for name, count in counts.items() if count]:
             log.info("%s: %s went from %s.", path.name, clock(total_seconds(gone)), listed(names))
 
 

@@ -45,9 +45,9 @@ def removed_from(quiet: Span, slips: SpanSet, limit: PauseLimit, duration_second
     if before + after > limit.longest_seconds:
         before = min(before, max(limit.kept_seconds / 2, limit.kept_seconds - after))
         after = min(after, limit.kept_seconds - before)
-        return (start + before if start else start), (
-            end - after if end < duration_seconds else end
-        )
+        # No pause is left at the recording's own ends.
+        before = before if start else 0
+        after = after if end < duration_seconds else 0
     return start + before, end - after
 
 
@@ -58,14 +58,15 @@ def _speech(voice: Voice, settings: PauseSettings) -> Iterator[Span]:
     for first, stop in runs(voice.speaking).tolist():
         own = voice.decibels[first:stop]
         soft, gone = own.max() - settings.soft_decibels, own.max() - settings.gone_decibels
-        moves = [
-            _leading(beyond[:reach] > max(soft, room)) or -_leading(within[:reach] < gone)
-            for beyond, within in (
-                (voice.decibels[:first][::-1], own),
-                (voice.decibels[stop:], own[::-1]),
-            )
-        ]
-        yield (first - moves[0]) * FRAME_SECONDS, (stop + moves[1]) * FRAME_SECONDS
+        heard = max(soft, room)
+        earlier = _frames_outward(voice.decibels[:first][::-1][:reach] > heard, own[:reach] < gone)
+        later = _frames_outward(voice.decibels[stop:][:reach] > heard, own[::-1][:reach] < gone)
+        yield (first - earlier) * FRAME_SECONDS, (stop + later) * FRAME_SECONDS
+
+
+def _frames_outward(is_heard_beyond: Array, is_gone_within: Array) -> int:
+    """How far an end moves; inward if negative. Both rows of flags lead away from that end."""
+    return _leading(is_heard_beyond) or -_leading(is_gone_within)
 
 
 def _leading(flags: Array) -> int:

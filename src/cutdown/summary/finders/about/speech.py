@@ -16,6 +16,7 @@ from cutdown.speech.transcript import transcript_of
 from cutdown.summary.finders import talk
 from cutdown.summary.finders.about.relevance import SearchableTalk
 from cutdown.summary.finders.request import Request
+from cutdown.summary.finders.talk.sentence_cues import sentence_spans
 from cutdown.summary.settings.about import SpeechSearchSettings
 from cutdown.summary.similarity.speech import SPEECH, Spoken
 
@@ -33,7 +34,7 @@ def find_mentions(analysis: Analysis, request: Request) -> list[Moment]:
     meanings = read_meanings(options.about, resources.device, cache=resources.cache)
     passages = talk.passages(analysis, request)  # last, as it frees the sentence model
     lenience = settings.lenience.at(options.sensitivity)
-    spans = np.array([(sentence.start_seconds, sentence.end_seconds) for sentence in sentences])
+    spans = sentence_spans(sentences)
     moments: list[Moment] = []
     for subject, meaning in zip(options.about, meanings, strict=True):
         relevance = searchable.search(subject, meaning, lenience)

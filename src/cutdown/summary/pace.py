@@ -1,12 +1,10 @@
-"""A summary that is chosen to music: at its pace, and with its cuts on its beats."""
+"""How long clips and photos last in a summary that is chosen to music."""
 
 from dataclasses import replace
 
-from cutdown.core.cut import Cut
-from cutdown.finish.music import pace_of, with_music
+from cutdown.finish.music import pace_of
 from cutdown.finish.music.track import Track
-from cutdown.summary.choice import Assignment, Choice
-from cutdown.summary.leeway import leeway_of_choice
+from cutdown.photos.settings import PHOTOS
 from cutdown.summary.settings import SummarySettings
 
 
@@ -24,5 +22,7 @@ def settings_for(track: Track | None, settings: SummarySettings) -> SummarySetti
     return replace(settings, windows=windows)
 
 
-def set_to_music(cut: Cut, track: Track | None, assigned: Assignment, choice: Choice) -> Cut:
-    return with_music(cut, track, leeway_of_choice(cut, assigned, choice)) if track else cut
+def photo_seconds_for(track: Track | None) -> float:
+    """Slower music shows a photo for longer. Quicker music does not hurry it."""
+    pace = max(1, pace_of(track)) if track else 1
+    return min(pace * PHOTOS.shown_seconds, PHOTOS.longest_seconds)
