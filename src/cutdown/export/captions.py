@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cutdown.core.cut import Cut, Sentence
 from cutdown.core.word_breaks import split_words
 from cutdown.export.caption_breaks import Caption, into_cues, part_of
+from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Piece, events_in, plain, unbroken
 
 # Transcripts are timed this loosely, so a sentence that loses no more is still whole.
@@ -30,7 +31,7 @@ def label_captions(cut: Cut, pieces: list[Piece]) -> list[Caption]:
     found = []
     for piece, events in zip(pieces, events_in(pieces, cut.events), strict=True):
         if label := plain(piece.clip.label or ""):
-            found.append(Caption(piece.offset, piece.offset + piece.seconds, label))
+            found.append(Caption(piece.offset, piece.end_offset, label))
         elif events:
             handovers = [(a.peak_seconds + b.peak_seconds) / 2 for a, b in pairwise(events)]
             times = map(piece.output_time, [piece.start, *handovers, piece.end])
@@ -38,6 +39,10 @@ def label_captions(cut: Cut, pieces: list[Piece]) -> list[Caption]:
                 if end > start:
                     found.append(Caption(start, end, plain(event.label)))
     return found
+
+
+def speech_for(cut: Cut, pieces: list[Piece], options: RenderOptions) -> list[Caption]:
+    return [] if options.captions == "none" else spoken_captions(cut, pieces)
 
 
 def spoken_captions(cut: Cut, pieces: list[Piece]) -> list[Caption]:
@@ -117,7 +122,7 @@ class SpokenWords:
 
 
 def _goes_on(earlier: Piece, later: Piece) -> bool:
-    is_next = math.isclose(earlier.offset + earlier.seconds, later.offset)
+    is_next = math.isclose(earlier.end_offset, later.offset)
     return is_next and earlier.end <= later.start
 
 

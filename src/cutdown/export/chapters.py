@@ -15,7 +15,7 @@ from cutdown.core.cut import Chapter, Cut
 from cutdown.core.timespec import clock, whole_clock
 from cutdown.export.caption_breaks import Caption
 from cutdown.export.captions import label_captions
-from cutdown.export.playlist import Piece, Rendering, Sources, plain, title
+from cutdown.export.playlist import Piece, Rendering, Sources, name_of, plain
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ def chapter_marks(cut: Cut, pieces: list[Piece]) -> list[Caption]:
     if not any(section.title for section in sections):
         return []
     return [
-        Caption(own[0].offset, own[-1].offset + own[-1].seconds, name or title(own[0]))
+        Caption(own[0].offset, own[-1].end_offset, name or name_of(own[0]))
         for name, own in sections
     ]
 
@@ -96,6 +96,6 @@ def write_chapter_list(rendering: Rendering, draft: Path) -> None:
     """Without chapters or labels, each clip is listed. Of two in one second, the later is."""
     pieces = rendering.pieces
     marks = [(mark.start, mark.text) for mark in chapters_with_labels(rendering.cut, pieces)]
-    marks = marks or [(piece.offset, title(piece)) for piece in pieces]
+    marks = marks or [(piece.offset, name_of(piece)) for piece in pieces]
     titles = {whole_clock(start): text for start, text in [(0, OPENING_TITLE), *marks]}
     draft.write_bytes("".join(f"{time} {text}\n" for time, text in titles.items()).encode())

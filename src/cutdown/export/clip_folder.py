@@ -19,11 +19,11 @@ from cutdown.core.errors import CutdownError
 from cutdown.core.files import checksum, read_text
 from cutdown.core.guard import Guard
 from cutdown.core.report import counted
-from cutdown.export.captions import label_captions
+from cutdown.export.captions import label_captions, speech_for
 from cutdown.export.options import RenderOptions
 from cutdown.export.playlist import Piece, events_in, plain
 from cutdown.export.shape import Size, natural_size, reshaped, shown_size
-from cutdown.export.video.film import Film, speech_for
+from cutdown.export.video.film import Film
 from cutdown.export.video.movie import write_film
 
 log = logging.getLogger(__name__)

@@ -29,6 +29,11 @@ def draw_text(text: str, pixels: int, most_width: int) -> Image.Image:
     return image
 
 
+def line_width(line: str, pixels: int) -> int:
+    """That of one line which is not shrunk."""
+    return _draw_line(line, pixels, _is_right_to_left(line)).width
+
+
 def why_unreadable(text: str) -> str | None:
     """What this computer lacks to draw the text's letters. A symbol alone is no obstacle."""
     letters = [c for c in fonts.missing_characters(text) if unicodedata.category(c)[0] in "LMN"]

@@ -12,7 +12,7 @@ from cutdown.core.report import counted
 from cutdown.core.timespec import clock, whole_clock
 from cutdown.export.captions import SpokenWords
 from cutdown.export.paragraphs import paragraphs_by_chapter
-from cutdown.export.playlist import Piece, Rendering, plain, title, videos_of
+from cutdown.export.playlist import Piece, Rendering, name_of, plain, videos_of
 from cutdown.export.slide_pictures import slide_path
 
 # What Markdown, or a common extension of it, reads as markup anywhere in a line; an underscore
@@ -41,7 +41,7 @@ def write_notes(rendering: Rendering, draft: Path) -> None:
 def _by_chapter(rendering: Rendering, *, with_names: bool) -> Iterator[str]:
     for name, paragraphs in paragraphs_by_chapter(rendering.cut, rendering.pieces):
         if rendering.cut.chapters:
-            yield f"## {_as_text(name or title(paragraphs[0].piece))}"
+            yield f"## {_as_text(name or name_of(paragraphs[0].piece))}"
         for paragraph in paragraphs:
             for slide in paragraph.slides:
                 link = slide_path(rendering, slide).relative_to(rendering.path.parent).as_posix()

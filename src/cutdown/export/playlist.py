@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -60,6 +60,11 @@ class Piece:
         return (self.end - self.start) / self.clip.speed
 
     @property
+    def end_offset(self) -> float:
+        """Where it ends in the output."""
+        return self.offset + self.seconds
+
+    @property
     def is_cropped(self) -> bool:
         return is_cropped(self.clip.focus)
 
@@ -81,20 +86,25 @@ class Sources(dict[Path, Video]):
             self.recordings[self._fingerprints.get(seam.source)] = last
 
     def __missing__(self, path: Path) -> Video:
-        if not Path(path).exists():
-            if self._fingerprints.get(path):
-                remedy = "name the folder that it is in now with `sources`"
-            else:
-                remedy = 'correct "source" in the cut'
-            raise CutdownError(f"{path}: no such file; if it was moved, {remedy}")
-        video = open_video(path)
-        if self._fingerprints.get(path) not in (None, video.source.fingerprint):
-            raise CutdownError(
-                f"{path}: has changed since the cut was made (is it still being written?); "
-                'to use it anyway, delete its "fingerprint" from the cut'
-            )
-        self[path] = video
-        return video
+        self[path] = open_as_recorded(path, self._fingerprints.get(path))
+        return self[path]
+
+
+def open_as_recorded(path: Path, fingerprint: str | None) -> Video:
+    """Open a file that a cut names, unless it has moved or changed since."""
+    if not Path(path).exists():
+        if fingerprint:
+            remedy = "name the folder that it is in now with `sources`"
+        else:
+            remedy = 'correct "source" in the cut'
+        raise CutdownError(f"{path}: no such file; if it was moved, {remedy}")
+    video = open_video(path)
+    if fingerprint not in (None, video.source.fingerprint):
+        raise CutdownError(
+            f"{path}: has changed since the cut was made (is it still being written?); "
+            'to use it anyway, delete its "fingerprint" from the cut'
+        )
+    return video
 
 
 @dataclass(frozen=True)
@@ -198,9 +208,13 @@ def _follows_on(earlier: Piece, later: Piece) -> bool:
 
 def close_runs(pieces: Iterable[Piece]) -> list[list[Piece]]:
     """Runs of pieces with so little left out between them that each is one stretch of its video."""
+    return _runs(pieces, _follows_closely)
+
+
+def _runs(pieces: Iterable[Piece], goes_on: Callable[[Piece, Piece], bool]) -> list[list[Piece]]:
     runs: list[list[Piece]] = []
     for piece in pieces:
-        if runs and _follows_closely(runs[-1][-1], piece):
+        if runs and goes_on(runs[-1][-1], piece):
             runs[-1].append(piece)
         else:
             runs.append([piece])
@@ -217,13 +231,7 @@ def _follows_closely(earlier: Piece, later: Piece) -> bool:
 
 def across_seams(pieces: list[Piece]) -> list[list[Piece]]:
     """Runs of pieces that are one stretch of a recording, though each is from a file of its own."""
-    runs: list[list[Piece]] = []
-    for piece in pieces:
-        if runs and _meet_at_seam(runs[-1][-1], piece):
-            runs[-1].append(piece)
-        else:
-            runs.append([piece])
-    return runs
+    return _runs(pieces, _meet_at_seam)
 
 
 def _meet_at_seam(earlier: Piece, later: Piece) -> bool:
@@ -259,14 +267,14 @@ def frame_stamps(pieces: list[Piece], ticks_per_second: int) -> Array:
     for piece in pieces:
         later_frames = piece.video.index.seconds[piece.first + 1 : piece.stop]
         times += [[piece.offset], piece.offset + (later_frames - piece.start) / piece.clip.speed]
-    times.append([pieces[-1].offset + pieces[-1].seconds])
+    times.append([pieces[-1].end_offset])
     stamps = np.round(np.concatenate(times) * ticks_per_second).astype(np.int64)
     # Matroska counts in milliseconds, so each stamp is pushed at least one past the last.
     least = np.arange(len(stamps)) * math.ceil(ticks_per_second / 1000)
     return np.asarray(np.maximum.accumulate(stamps - least) + least)
 
 
-def title(piece: Piece) -> str:
+def name_of(piece: Piece) -> str:
     """Its label, or else where it came from."""
     label = plain(piece.clip.label or "")
     return label or plain(f"{piece.video.source.path.name} {clock(piece.start)}")

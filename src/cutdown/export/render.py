@@ -70,14 +70,7 @@ def render_cut(
         rendering = Rendering(
             cut, longer if takes_handles else pieces, sources, path, options, whole
         )
-        has_replaced = path.exists()
-        written += _write_with_pictures(rendering, guard)
-        may_have_page = has_replaced or path.with_suffix(".html").exists()
-        if may_have_page and path.suffix.lower() in WRITTEN_MEDIA_SUFFIXES:
-            resolve_name("cutdown.page.renewal:renew_pages")(rendering, has_replaced=has_replaced)
-        warn_of_lost_chapters(cut, sources)
-        if writer_for(path).has_speech:
-            warn_of_missing_words(rendering)
+        written += _write_output(rendering, guard)
     if folder is not None:
         written += folder.write(options)
         if path is None and (cut.finishing.music or cut.finishing.title):
@@ -87,6 +80,20 @@ def render_cut(
 
 def _needs_sources(writer: Writer, cut: Cut) -> bool:
     return not writer.is_text or bool(writer.pictures and cut.slides)
+
+
+def _write_output(rendering: Rendering, guard: Guard) -> list[Path]:
+    """Write it, renew any page that plays it, and warn of what it lacks."""
+    path = rendering.path
+    has_replaced = path.exists()
+    written = _write_with_pictures(rendering, guard)
+    may_have_page = has_replaced or path.with_suffix(".html").exists()
+    if may_have_page and path.suffix.lower() in WRITTEN_MEDIA_SUFFIXES:
+        resolve_name("cutdown.page.renewal:renew_pages")(rendering, has_replaced=has_replaced)
+    warn_of_lost_chapters(rendering.cut, rendering.sources)
+    if writer_for(path).has_speech:
+        warn_of_missing_words(rendering)
+    return written
 
 
 def _write_with_pictures(rendering: Rendering, guard: Guard) -> list[Path]:

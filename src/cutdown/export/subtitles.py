@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from cutdown.export.caption_breaks import Caption
-from cutdown.export.captions import label_captions, spoken_captions
-from cutdown.export.playlist import Rendering, title
+from cutdown.export.captions import label_captions, speech_for
+from cutdown.export.playlist import Rendering, name_of
 
 WORD_JOINER = "\u2060"
 
@@ -34,13 +34,13 @@ def as_srt_text(text: str) -> str:
 def _cues(rendering: Rendering) -> list[Caption]:
     """The speech; without any, the labels; without those, where each clip came from."""
     cut, pieces = rendering.cut, rendering.pieces
-    speech = [] if rendering.options.captions == "none" else spoken_captions(cut, pieces)
+    speech = speech_for(cut, pieces, rendering.options)
     if rendering.is_whole:
         return speech
     return (
         speech
         or label_captions(cut, pieces)
-        or [Caption(piece.offset, piece.offset + piece.seconds, title(piece)) for piece in pieces]
+        or [Caption(piece.offset, piece.end_offset, name_of(piece)) for piece in pieces]
     )
 
 

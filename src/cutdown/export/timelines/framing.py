@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from cutdown.core.focus import box_at
+from cutdown.core.focus import WHOLE, box_at
 from cutdown.export.playlist import Piece
 from cutdown.export.shape import Size
-
-_WHOLE_PICTURE = (0.0, 0.0, 0.0, 1.0, 1.0)
 
 
 class Framing(NamedTuple):
@@ -20,9 +18,9 @@ class Framing(NamedTuple):
 
 
 def framings_of(piece: Piece, frame: Size) -> tuple[Framing, ...]:
-    """None for uncropped video. A photo always has one, as some editors do not shrink it to fit."""
+    """Empty for uncropped video. A photo always has one, as some editors do not shrink it."""
     source = piece.video.source
-    keys = piece.clip.focus or ([_WHOLE_PICTURE] if source.is_photo else [])
+    keys = piece.clip.focus or ([WHOLE.key(0)] if source.is_photo else [])
     if not keys or not source.has_picture:
         return ()
     inner = [key[0] for key in keys if piece.start < key[0] < piece.end]

@@ -19,8 +19,10 @@ def warn_of_losses(rendering: Rendering, carried: Collection[Part]) -> None:
     if finishing.title and "title" not in carried:
         lost.append("the title")
     if "crop" not in carried:
-        lost += ["the crop"] if any(not source.is_photo for source in focused) else []
-        lost += ["the photos' moves"] if any(source.is_photo for source in focused) else []
+        if any(not source.is_photo for source in focused):
+            lost.append("the crop")
+        if any(source.is_photo for source in focused):
+            lost.append("the photos' moves")
     if finishing.music and "music" not in carried:
         lost.append("the music")
     elif finishing.music and "levels" not in carried:

@@ -13,7 +13,7 @@ from cutdown.core.arrays import Array
 from cutdown.core.spanset import EPSILON_SECONDS
 from cutdown.export.caption_breaks import Caption
 from cutdown.export.chapters import chapter_marks
-from cutdown.export.playlist import Piece, Rendering, plain, title, videos_of
+from cutdown.export.playlist import Piece, Rendering, name_of, plain, videos_of
 from cutdown.export.shape import Size, footage_size, main_size, natural_size, reshaped
 from cutdown.export.timelines.framing import Framing, framings_of
 from cutdown.export.timelines.timecode import Counting, parse_timecode
@@ -220,10 +220,9 @@ def lay_out(rendering: Rendering) -> Timeline:
 def _laps(mix: Mix, track: Media, rate: Fraction) -> list[Item]:
     items = []
     for lap in mix.laps:
-        ends_at = lap.offset + lap.end - lap.start
         record_in = whole(lap.offset * rate)
-        if length := whole(ends_at * rate) - record_in:
-            levels = _levels(mix.corners, mix.levels, lap.offset, ends_at)
+        if length := whole(lap.end_offset * rate) - record_in:
+            levels = _levels(mix.corners, mix.levels, lap.offset, lap.end_offset)
             seconds = length / rate
             items.append(
                 Item(track, track.name, "", lap.start, record_in, length, seconds, levels=levels)
@@ -253,21 +252,19 @@ def _items(
     items, record_in = [], 0
     waiting = deque(chapters)
     for piece in pieces:
-        length = max(1, whole((piece.offset + piece.seconds) * rate) - record_in)
+        length = max(1, whole(piece.end_offset * rate) - record_in)
         markers = []
-        while waiting and waiting[0].start < piece.offset + piece.seconds - EPSILON_SECONDS:
+        while waiting and waiting[0].start < piece.end_offset - EPSILON_SECONDS:
             chapter = waiting.popleft()
             into_item = min(whole((chapter.start - piece.offset) * rate), length - 1)
             markers.append(Marker(record_in + into_item, chapter.text))
         levels: tuple[Level, ...] = ()
         if mix and piece.video.source.sounds:
-            levels = _levels(
-                mix.corners, mix.own_levels, piece.offset, piece.offset + piece.seconds
-            )
+            levels = _levels(mix.corners, mix.own_levels, piece.offset, piece.end_offset)
         items.append(
             Item(
                 media=media[piece.video],
-                name=title(piece),
+                name=name_of(piece),
                 label=plain(piece.clip.label or ""),
                 source_seconds=piece.start,
                 record_in=record_in,

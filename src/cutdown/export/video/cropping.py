@@ -52,9 +52,7 @@ def _piece_views(piece: Piece, canvas_size: Size) -> list[View]:
     seconds = np.maximum(piece.video.index.seconds[piece.first : piece.stop], piece.start)
     upright = boxes_at(piece.clip.focus, seconds)
     stored = _as_stored(upright, source.orientation)
-    # A jump is one step alone, and needs no fractions.
-    steps = np.diff(stored, axis=0) != 0
-    glides = (steps[1:] & steps[:-1]).any(axis=0).reshape(2, 2).any(axis=0)
+    glides_across, glides_down = _glides(stored)
 
     views: list[View] = []
     shape = None
@@ -64,9 +62,16 @@ def _piece_views(piece: Piece, canvas_size: Size) -> list[View]:
             shape, size = pixels, fitted(pixels, canvas_size)
             width, height = even(min(size, fit(size, source.size)))
             width, height = (height, width) if source.orientation.transpose else (width, height)
-            resampled = (width if glides[0] else None, height if glides[1] else None)
+            resampled = (width if glides_across else None, height if glides_down else None)
         views.append(View(Box(*box), size, resampled))
     return views
+
+
+def _glides(boxes: Array) -> tuple[bool, bool]:
+    """Whether the box moves across, and down. A jump is one step alone, and needs no fractions."""
+    steps = np.diff(boxes, axis=0) != 0
+    left, top, width, height = (steps[1:] & steps[:-1]).any(axis=0).tolist()
+    return left or width, top or height
 
 
 def _as_stored(boxes: Array, orientation: Orientation) -> Array:
@@ -130,11 +135,8 @@ def _stretch(
 ) -> tuple[float, float, int]:
     """Along one axis: where the box begins and ends in the picture, and the pixels that it gets."""
     if resampled:
-        return (
-            max(0.0, start_share * pixels),
-            min(pixels, (start_share + share) * pixels),
-            resampled,
-        )
+        end_share = start_share + share
+        return max(0.0, start_share * pixels), min(pixels, end_share * pixels), resampled
     # Colour has a sample for every two pixels.
     count = min(pixels, max(2, 2 * round(share * pixels / 2)))
     start = 2 * min(round(start_share * pixels / 2), (pixels - count) // 2)

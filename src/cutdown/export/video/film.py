@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutdown.core.cut import Cut, Music, Voice
+from cutdown.core.cut import Music, Voice
 from cutdown.core.errors import UsageError
 from cutdown.export.caption_breaks import Caption
-from cutdown.export.captions import label_captions, spoken_captions
+from cutdown.export.captions import label_captions, speech_for
 from cutdown.export.chapters import chapters_with_labels
 from cutdown.export.options import RenderOptions, output_tag
 from cutdown.export.playlist import Piece, Rendering, unbroken, videos_of
@@ -74,7 +74,3 @@ def film_of(rendering: Rendering) -> Film:
         music=cut.finishing.music,
         voices=cut.voices,
     )
-
-
-def speech_for(cut: Cut, pieces: list[Piece], options: RenderOptions) -> list[Caption]:
-    return [] if options.captions == "none" else spoken_captions(cut, pieces)

@@ -12,11 +12,11 @@ import av
 import numpy as np
 
 from cutdown.core.arrays import Array
-from cutdown.core.cut import Cut, Music, SourceInfo, Voice
+from cutdown.core.cut import Music, Voice
 from cutdown.core.errors import CutdownError
 from cutdown.core.finishing import LEAST_REPEAT_SECONDS
 from cutdown.core.spanset import SpanSet
-from cutdown.export.playlist import Piece, Sources
+from cutdown.export.playlist import Piece, open_as_recorded
 from cutdown.video.mixing import in_step
 from cutdown.video.opening import Video
 from cutdown.video.sound import SoundReader, silence
@@ -43,6 +43,10 @@ class Lap(NamedTuple):
     end: float
     offset: float
     """Where it begins in the film."""
+
+    @property
+    def end_offset(self) -> float:
+        return self.offset + self.end - self.start
 
 
 class Mix:
@@ -93,9 +97,8 @@ class Mix:
 
 
 def _open(music: Music) -> Video:
-    known = Cut([], sources=[SourceInfo(music.source, fingerprint=music.fingerprint)])
     try:
-        video = Sources(known)[music.source]
+        video = open_as_recorded(music.source, music.fingerprint)
     except CutdownError as error:
         raise CutdownError(f"music: {error}") from error
     if not video.source.sounds:
@@ -141,7 +144,7 @@ def _played(reader: SoundReader, laps: list[Lap], rate: int, layout: str) -> Ite
         return np.hstack(list(reader.read(start_seconds, count, rate, layout)))
 
     for lap, following in zip_longest(laps, laps[1:]):
-        count = round((lap.offset + lap.end - lap.start) * rate) - round(lap.offset * rate)
+        count = round(lap.end_offset * rate) - round(lap.offset * rate)
         overlap = round(_CROSSFADE_SECONDS * rate) if following else 0
         yield from reader.read(lap.start, count - overlap, rate, layout)
         if following:

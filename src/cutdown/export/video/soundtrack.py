@@ -164,7 +164,7 @@ def _run_blocks(
     readers: Sequence[SoundReader], run: list[Piece], rate: int, layout: str
 ) -> Iterator[Array]:
     """The run is read in one go, and what lies between its pieces is passed over."""
-    counts = [round((own.offset + own.seconds) * rate) - round(own.offset * rate) for own in run]
+    counts = [round(own.end_offset * rate) - round(own.offset * rate) for own in run]
     if not readers:
         yield from silence(av.AudioLayout(layout).nb_channels, sum(counts))
         return

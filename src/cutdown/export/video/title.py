@@ -8,7 +8,7 @@ from PIL import Image, ImageFilter
 
 from cutdown.core.arrays import Array
 from cutdown.export.caption_breaks import into_lines
-from cutdown.export.lettering import draw_text
+from cutdown.export.lettering import draw_text, line_width
 from cutdown.export.playlist import plain
 from cutdown.export.shape import Size, even
 from cutdown.export.video.cropping import planes_of
@@ -36,7 +36,8 @@ def title_picture(text: str, size: Size) -> Image.Image:
     letters = draw_text("\n".join(lines), pixels, room[0])
     letters.thumbnail(room, Image.Resampling.LANCZOS)
 
-    reach = 2 * math.ceil(_SHADOW_REACH_RADII * pixels * max(_SHADOWS)[0])
+    widest_radius = max(radius for radius, _ in _SHADOWS)
+    reach = 2 * math.ceil(_SHADOW_REACH_RADII * pixels * widest_radius)
     width, height = even(
         (min(size[0], letters.width + reach), min(size[1], letters.height + reach))
     )
@@ -55,8 +56,7 @@ def title_picture(text: str, size: Size) -> Image.Image:
 def _wrapped(line: str, pixels: int, most_width: int) -> list[str]:
     if not line:
         return []
-    width = draw_text(line, pixels, 2 * pixels * (len(line) + 1) + most_width).width
-    return into_lines(line, math.ceil(width / most_width))
+    return into_lines(line, math.ceil(line_width(line, pixels) / most_width))
 
 
 class Title:
