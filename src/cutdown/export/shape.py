@@ -7,6 +7,7 @@ from fractions import Fraction
 from cutdown.core.cut import Cut
 from cutdown.core.focus import SHAPE_TOLERANCE, box_at
 from cutdown.export.playlist import Piece, videos_of
+from cutdown.video.photo.sizes import within
 from cutdown.video.picture import fit
 from cutdown.video.source import MOST_PIXELS, PHOTO, Source
 
@@ -52,7 +53,7 @@ def natural_size(source: Source) -> Size:
 
 def _photo_film_size(size: Size) -> Size:
     limit = _PHOTO_FILM_SIZE if size[0] >= size[1] else _PHOTO_FILM_SIZE[::-1]
-    return even(min(size, fit(size, limit)))
+    return even(within(size, limit))
 
 
 def footage_size(cut: Cut, pieces: list[Piece]) -> Size:

@@ -16,7 +16,8 @@ from cutdown.core.arrays import Array
 from cutdown.core.focus import WHOLE, Box, boxes_at
 from cutdown.export.playlist import Piece
 from cutdown.export.shape import Size, even, fitted, same_shape
-from cutdown.video.picture import fit, scaler_for
+from cutdown.video.photo.sizes import within
+from cutdown.video.picture import scaler_for
 from cutdown.video.reader import Frame
 from cutdown.video.source import Orientation, colour_of
 
@@ -60,7 +61,7 @@ def _piece_views(piece: Piece, canvas_size: Size) -> list[View]:
         pixels = Box(*shown).pixels(source.size)
         if shape is None or not same_shape(pixels, shape):  # or rounding would shake its edges
             shape, size = pixels, fitted(pixels, canvas_size)
-            width, height = even(min(size, fit(size, source.size)))
+            width, height = even(within(size, source.size))
             width, height = (height, width) if source.orientation.transpose else (width, height)
             resampled = (width if glides_across else None, height if glides_down else None)
         views.append(View(Box(*box), size, resampled))
