@@ -14,6 +14,7 @@ from cutdown.measure.cards import title_cards, unfinished_slides
 from cutdown.measure.inspection import CHEAP_PIXELS, Findings, Stretch, frames_to_decode
 from cutdown.measure.quality import is_black
 from cutdown.measure.shots import Shots, guess_shots
+from cutdown.measure.shots.from_packets import CODECS_WITHOUT_HINTS
 from cutdown.video.opening import Video
 
 Junk = Literal["black", "poor", "card"]
@@ -28,6 +29,8 @@ class EvidenceSettings:
     """So many guesses of a cut are looked at, until one is found true."""
     cheap_spot_checks: int = 2
     """So many of the cheapest come first, as in edited video any will do."""
+    least_cuts_without_hints: int = 2
+    """Where packets give no hints, all abrupt gaps count as cuts once so many have been seen."""
     least_failures: int = 2
     """Once so many have failed, no guess stands."""
     spot_check_share: float = 0.02
@@ -100,39 +103,51 @@ def first_evidence(
         everything = [(0, len(video.index.seconds))]
         evidence = evidence.after_looking(everything, inspect(everything))
     else:
-        evidence = _spot_checked(evidence, inspect, video.pixels_per_frame)
+        evidence = _spot_checked(evidence, inspect, video)
     if not len(evidence.shots.clear_cuts):  # one take has no cards, however plain a wall it shows
         return evidence
     return replace(evidence, junk_samples=junk | {"card": junk["card"] | title_cards(samples)})
 
 
-def _spot_checked(evidence: Evidence, inspect: Inspect, pixels_per_frame: int) -> Evidence:
+def _spot_checked(evidence: Evidence, inspect: Inspect, video: Video) -> Evidence:
     """An encoder answers a quick pan as it does a cut. If the first guesses fail, none stands."""
-    index, margin = evidence.shots.index, EVIDENCE.spot_check_seconds
-    guesses = evidence.shots.clear_cuts
+    has_hints = video.source.codec not in CODECS_WITHOUT_HINTS
+    needed = 1 if has_hints else EVIDENCE.least_cuts_without_hints
+    evidence = replace(evidence, shots=replace(evidence.shots, suspects_every_gap=not has_hints))
+    allowance = (
+        CHEAP_PIXELS + EVIDENCE.spot_check_share * len(video.index.seconds) * video.pixels_per_frame
+    )
+    looks = 0
+    for stretch in _stretches_to_check(evidence.shots):
+        pixels = (
+            evidence.decoded_pixels
+            + frames_to_decode(video.index, stretch) * video.pixels_per_frame
+        )
+        if pixels > allowance:
+            continue
+        evidence = evidence.after_looking([stretch], inspect([stretch]))
+        evidence = replace(evidence, decoded_pixels=pixels)
+        if evidence.shots.seen_cut_count >= needed:
+            return evidence
+        looks += 1
+    shots = replace(evidence.shots, suspects_every_gap=False)
+    has_failed = looks >= EVIDENCE.least_failures and not shots.seen_cut_count
+    return replace(evidence, shots=shots.without_guesses() if has_failed else shots)
+
+
+def _stretches_to_check(shots: Shots) -> list[Stretch]:
+    index, margin = shots.index, EVIDENCE.spot_check_seconds
+    guesses = shots.clear_cuts
     _, latest_times = guesses.T
-    differences = evidence.shots.differences[evidence.shots.gap_of(latest_times)]
+    differences = shots.differences[shots.gap_of(latest_times)]
     stretches = [
         (index.frame_at(earliest - margin), index.frame_at(latest + margin) + 1)
         for earliest, latest in guesses[np.argsort(-differences, kind="stable")].tolist()
     ]
     # In edited video a cheap look mostly settles it. Failing that, the likeliest guesses follow.
     cheapest = sorted(stretches, key=lambda stretch: frames_to_decode(index, stretch))
-    stretches = list(dict.fromkeys([*cheapest[: EVIDENCE.cheap_spot_checks], *stretches]))
-    allowance = CHEAP_PIXELS + EVIDENCE.spot_check_share * len(index.seconds) * pixels_per_frame
-    failures = 0
-    for stretch in stretches[: EVIDENCE.most_spot_checks]:
-        pixels = evidence.decoded_pixels + frames_to_decode(index, stretch) * pixels_per_frame
-        if pixels > allowance:
-            continue
-        evidence = evidence.after_looking([stretch], inspect([stretch]))
-        evidence = replace(evidence, decoded_pixels=pixels)
-        if evidence.shots.has_seen_cut:
-            return evidence
-        failures += 1
-    if failures < EVIDENCE.least_failures:
-        return evidence
-    return replace(evidence, shots=evidence.shots.without_guesses())
+    in_turn = dict.fromkeys([*cheapest[: EVIDENCE.cheap_spot_checks], *stretches])
+    return list(in_turn)[: EVIDENCE.most_spot_checks]
 
 
 def _blank_or_blurred(samples: Samples) -> Array:

@@ -158,6 +158,8 @@ def _link_pictures(
         return is_likely(earlier, later) and not (clock and clock.are_apart(earlier, later))
 
     on_time = links.open_among(clock.following_pairs()) if clock else []
+    if was_turned:  # a phone never splits a short clip, whatever the files' dates suggest
+        on_time = [pair for pair in on_time if is_likely(*pair)]
     nearby = links.open_among(pair for pair in likely if may_follow(*pair))
     stamped = links.open_among(stamped)
     seams.look_at([*on_time, *nearby, *stamped])

@@ -51,6 +51,8 @@ class Shots:
     looked_at: SpanSet = field(default_factory=SpanSet)
     """What has been seen frame by frame."""
     trusts_guesses: bool = True
+    suspects_every_gap: bool = False
+    """Whether an abrupt gap counts as a cut though it has no hint, and does not stand out."""
 
     def corrected(self, looked_at: SpanSet, found: Array) -> "Shots":
         """With the guesses in some spans replaced by the changes that were found there."""
@@ -92,9 +94,8 @@ class Shots:
         gaps, firsts = np.unique(self.gap_of(changes[:, _LATEST]), return_index=True)
         differences = self.differences[:-1]
         beside = np.maximum(np.append(0, differences[:-1]), np.append(differences[1:], 0))
-        standing_out = self.abrupt[:-1] & (
-            differences > SHOTS.standing_out_ratio * beside[: len(differences)]
-        )
+        ratio = 0 if self.suspects_every_gap else SHOTS.standing_out_ratio
+        standing_out = self.abrupt[:-1] & (differences > ratio * beside[: len(differences)])
         standing_out[gaps] = False
         unhinted = [
             (seconds[gap], seconds[gap + 1])
@@ -107,8 +108,8 @@ class Shots:
         return np.concatenate([changes[firsts[is_clear]], np.reshape(unhinted, (-1, 2))])
 
     @property
-    def has_seen_cut(self) -> bool:
-        return any(latest in self.seen for latest in self.clear_cuts[:, _LATEST].tolist())
+    def seen_cut_count(self) -> int:
+        return sum(latest in self.seen for latest in self.clear_cuts[:, _LATEST].tolist())
 
     def without_guesses(self) -> "Shots":
         seen = np.isin(self.changes[:, _LATEST], list(self.seen))

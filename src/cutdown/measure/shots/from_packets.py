@@ -30,6 +30,9 @@ class HintSettings:
 
 HINTS = HintSettings()
 
+CODECS_WITHOUT_HINTS = ("av1",)
+"""Their packets hold frames that are shown much later, so a large one says nothing of a cut."""
+
 
 def likely_changes(index: Index) -> Array:
     """Rows of the earliest and the latest time at which a new shot may begin."""
