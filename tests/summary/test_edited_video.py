@@ -6,7 +6,10 @@ from footage import HEIGHT, WIDTH, flat, overlap, scene, write_scenes
 from PIL import Image, ImageDraw, ImageFont
 
 import cutdown
+from cutdown.footage import Traits
+from cutdown.measure.analysis import Analysis
 from cutdown.measure.shots.from_frames import transitions
+from cutdown.video.opening import open_video
 
 
 def lettered(lines, ground="white", ink="black"):
@@ -56,3 +59,15 @@ def test_a_slide_is_shown_once_when_it_is_complete(tmp_path, length):
 def test_the_whole_length_with_a_skip_is_all_the_rest(trip):
     cut = cutdown.summarize(trip, length="100%", skip=(0, 1))
     assert [(clip.start_seconds, clip.end_seconds) for clip in cut.clips] == [(1, 40)]
+
+
+@pytest.mark.parametrize("is_edited", [True, False])
+def test_av1_is_told_by_looking_as_its_packets_hint_at_no_cut(tmp_path, is_edited):
+    """Every sample differs from the last, in the quick film as in the quick pan."""
+    pan = [(lambda seconds: scene(1)(9 * seconds % 35), 3.8)]
+    scenes = [(scene(number), 1.3) for number in range(16)] if is_edited else pan
+    options = {"preset": "12", "g": "25"}
+    path = write_scenes(tmp_path / "v.mp4", scenes, codec="libsvtav1", options=options)
+    among_much_footage = Analysis(open_video(path), footage_seconds=36000)
+    traits = Traits(among_much_footage)
+    assert traits.cut_count >= 4 if is_edited else traits.cut_count == 0

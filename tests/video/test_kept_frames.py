@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from cutdown.measure import subject_motion
 from cutdown.measure.screens import is_redrawn
 from cutdown.video import kept_frames
 from cutdown.video.kept_frames import keeping_frames
@@ -78,3 +79,20 @@ def test_a_second_look_ends_once_two_pictures_are_seen_to_move(moving, looks):
 
     assert is_redrawn(seen, look_again, most_looks=8) == (len(moving) < 2)
     assert len(looked) == looks
+
+
+def test_motion_is_the_same_from_small_copies_and_decodes_only_the_rest(
+    scenes_video, decoded, monkeypatch
+):
+    monkeypatch.setattr(subject_motion, "_COSTLY_PIXELS", 0)
+    monkeypatch.setattr(kept_frames, "_MOST_PIXELS", 0)
+    video, frames = open_video(scenes_video), np.arange(0, 100, 5)
+    expected = subject_motion.measure_motion(video, frames, cache=False)
+    with keeping_frames():
+        with Reader(video, rough=True) as reader:
+            for frame in reader.frames(frames[::2]):
+                subject_motion.keep_for_motion(frame, video)
+        decoded.clear()
+        motion = subject_motion.measure_motion(video, frames, cache=False)
+    assert np.array_equal(motion, expected)
+    assert sorted(decoded) == frames[1::2].tolist()

@@ -317,6 +317,19 @@ def test_only_a_sample_of_a_camera_roll_is_decoded(tmp_path, monkeypatch):
     assert len(decoded) == 3
 
 
+def test_short_clips_that_were_filmed_both_ways_up_are_not_decoded(tmp_path, monkeypatch):
+    """Their dates follow on, as they do when clips are converted about as fast as they play."""
+    bounds = np.cumsum([0, *np.arange(2, 5, 0.5)]).tolist()
+    for number, (start, end) in enumerate(pairwise(bounds)):
+        wide = scene(number)
+        paint = (lambda t, wide=wide: np.rot90(wide(t)).copy()) if number == 5 else wide
+        touch(record(tmp_path / f"{number}.mp4", paint, start, end), end)
+    decoded, read_ends = [], Seams._read_ends
+    monkeypatch.setattr(Seams, "_read_ends", lambda s, n: decoded.append(n) or read_ends(s, n))
+    assert len(recordings_in(tmp_path)) == 6
+    assert not decoded
+
+
 @pytest.mark.parametrize("share", [0.01, 0.3, 0.55])
 def test_a_transport_stream_that_is_cut_short_is_reported(tmp_path, caplog, share):
     whole = record(tmp_path / "whole.mp4", scene(1), 0, 12, options={"crf": "12"})
