@@ -16,6 +16,8 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+from timing import SAME_ENCODER
+
 import cutdown.export.video.movie  # noqa: F401 (so that importing is not timed)
 from cutdown import Clip, Cut
 from cutdown.core.focus import largest_box
@@ -23,7 +25,6 @@ from cutdown.finish.crop import with_focus
 from cutdown.video.opening import open_video
 
 FFMPEG = ("ffmpeg", "-nostdin", "-v", "error", "-y")
-X264 = ("-c:v", "libx264", "-preset", "superfast", "-crf", "19", "-pix_fmt", "yuv420p")
 UPRIGHT, ZOOM_SHARE, PHOTO_RATE = Fraction(9, 16), 0.8, 30
 
 
@@ -50,7 +51,7 @@ def main(video: Path, photo: Path, seconds: float, out: Path) -> None:
     def render(clip: Clip, aspect: str) -> Callable[[], object]:
         return partial(Cut([clip]).render, out / "ours.mp4", aspect=aspect, force=True)
 
-    box, peer = largest_box((1920, 1080), UPRIGHT), (*X264, out / "peer.mp4")
+    box, peer = largest_box((1920, 1080), UPRIGHT), (*SAME_ENCODER, out / "peer.mp4")
     source = ("-t", seconds, "-i", video)
     pan = [box.around(0, 0).key(0), box.around(1, 0).key(seconds)]
     for name, keys, left in (

@@ -1,6 +1,7 @@
 """Times every job beside its peer or its limit. WORDs pick rows; --quick covers each path once."""
 
 import argparse
+import compileall
 import json
 import os
 import sys
@@ -8,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import inputs
-from timing import CUTDOWN, Case, Peer, measure, run, timed
+from timing import CUTDOWN, SAME_ENCODER, Case, Peer, measure, run, timed
 
+import cutdown
 from cutdown.core import store
 from cutdown.core.report import Table
 from cutdown.export.writers import SUFFIXES, WRITTEN_VIDEO_SUFFIXES
@@ -118,7 +120,7 @@ def by_ffmpeg(path: Path, starts: list[float], *, copy: bool) -> tuple:
         return (*FFMPEG, "-f", "concat", "-i", "parts.txt", "-c:v", "copy")
     sources = (word for at in starts for word in ("-ss", at, "-t", 4, "-i", path))
     joined = ("-filter_complex", f"concat=n={len(starts)}:a=1")
-    return (*FFMPEG, *sources, *joined, "-preset", "superfast", "-crf", 19)
+    return (*FFMPEG, *sources, *joined, *SAME_ENCODER)
 
 
 def actions(data: Path, peers: str | None) -> Iterator[Case]:
@@ -194,6 +196,7 @@ def main() -> None:
         "--quick", action="store_true", help="ten minutes: one cold command for each path"
     )
     given = parser.parse_intermixed_args()
+    compileall.compile_dir(Path(cutdown.__file__).parent, quiet=1)  # as installing it does
     (given.work / "home").mkdir(parents=True, exist_ok=True)
     if not (models := given.work / "home" / "models").exists():
         models.symlink_to(store.models_folder())

@@ -13,8 +13,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cutdown.core import store
+from cutdown.export.video.encoding import LARGE_PICTURE_OPTIONS, QUALITY
 
 CUTDOWN = (sys.executable, "-m", "cutdown")
+SAME_ENCODER = (
+    *("-c:v", "libx264", "-crf", QUALITY, "-pix_fmt", "yuv420p"),
+    *(word for name, value in LARGE_PICTURE_OPTIONS.items() for word in (f"-{name}", value)),
+)
+"""FFmpeg's options for the very encoding that Cutdown gives a large picture."""
 PERF = ("perf", "record", "-q", "-e", "cpu-clock", "-F", "99", "-o", "perf.data")
 LIBRARIES = {
     "% codecs": r"libav|libsw|libx26|libdav1d|libvpx",

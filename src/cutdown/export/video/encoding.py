@@ -29,7 +29,7 @@ from cutdown.video.reader import Frame, Reader
 from cutdown.video.source import CAPTIONS, RESERVED, UNSPECIFIED
 
 # A constant rate factor at which the loss is hard to see.
-_QUALITY = "19"
+QUALITY = "19"
 _SMALL_PIXELS = 1280 * 720
 # x264's quickest preset, with four of its tools put back. That takes half the time of the next
 # preset, for a file of much the same size and quality.
@@ -205,7 +205,7 @@ def _add_stream(
     else:
         is_small = canvas.size[0] * canvas.size[1] <= _SMALL_PIXELS
         options = {"preset": "veryfast"} if is_small else LARGE_PICTURE_OPTIONS
-    options = options | {"crf": _QUALITY, "forced-idr": "1", "a53cc": "1"}  # closed captions stay
+    options = options | {"crf": QUALITY, "forced-idr": "1", "a53cc": "1"}  # closed captions stay
 
     stream = cast(av.VideoStream, output.add_stream(name, video.frame_rate, options))
     encoder = stream.codec_context
