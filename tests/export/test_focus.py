@@ -63,7 +63,7 @@ def test_a_slow_pan_moves_by_fractions_of_a_pixel(source, tmp_path):
 
 
 def test_a_photo_zooms_smoothly_in_its_own_colours(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoding, "_QUALITY", "1")  # or x264 holds so faint a spot back
+    monkeypatch.setattr(encoding, "QUALITY", "1")  # or x264 holds so faint a spot back
     large = Image.fromarray(spotted() // 2 + np.uint8([100, 20, 40])).resize((2560, 1440))
     large.save(tmp_path / "spot.png")
     keys = [(0, 0, 0, 1, 1), (1, 0.02, 0.01, 0.95, 0.95)]
