@@ -134,10 +134,10 @@ def _copying_spoils(copied: Attempt, free: Attempt, editor: Editor) -> bool:
         return True
     if any(analysis.video.source.records for analysis in editor.analyses.values()):
         return False  # Dolby Vision, 360° and the like survive only a copy
-    least = rules.least_copied_quality_if_small if editor.is_small else rules.least_copied_quality
     # Each further moment adds less, so the copy would seem the worse for holding more of them.
     as_many = replace(copied, chosen=copied.chosen[: len(free.chosen)])
-    return _mean_value(as_many, editor.similarity) < least * _mean_value(free, editor.similarity)
+    least_value = rules.least_copied_quality * _mean_value(free, editor.similarity)
+    return _mean_value(as_many, editor.similarity) < least_value
 
 
 def _mean_value(attempt: Attempt, similarity: Similarity) -> float:
