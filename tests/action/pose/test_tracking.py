@@ -6,6 +6,7 @@ import pytest
 from cutdown.action.pose import follower, tracing, tracking
 from cutdown.action.pose.blazepose import Body, Region
 from cutdown.action.pose.follower import Follower, Held, Lost, NewShot
+from cutdown.action.pose.roles import is_off_the_ground
 from cutdown.action.pose.search import Look
 
 NEAR, FAR = Region(500, 600, 300), Region(520, 150, 100)
@@ -112,6 +113,15 @@ def test_a_partner_is_followed_beside_the_near_player_from_before_they_were_noti
     assert partners_frames(lambda number: (NEAR, None, OTHER), 30) == list(range(30))
     late = partners_frames(lambda number: (NEAR, None, OTHER if number >= 33 else None), 60)
     assert late == list(range(33, 60))
+
+
+@pytest.mark.parametrize(
+    ("other", "is_possible"),
+    [(OTHER, True), (FAR, True), (Region(200, 700, 700), True), (Region(1200, 150, 600), False)],
+    ids=["partner", "opponent", "passer-by", "giant in the stands"],
+)
+def test_nobody_is_both_much_larger_and_much_higher_than_the_player(other, is_possible):
+    assert is_off_the_ground(other, NEAR) != is_possible
 
 
 def test_an_opponent_is_no_partner():

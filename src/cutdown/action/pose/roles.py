@@ -21,6 +21,12 @@ def is_at_other_end(other: Region, front: Region) -> bool:
     return is_behind(other, front) and (is_much_higher or is_much_smaller)
 
 
+def is_off_the_ground(other: Region, front: Region) -> bool:
+    """Whether `other` is too large, for its place up the picture, to share `front`'s ground."""
+    is_higher = _rise(other, front) > settings.ROLES.off_ground_rise_sides
+    return is_higher and other.side > settings.ROLES.off_ground_size * front.side
+
+
 def is_hidden_by(other: Region, front: Region) -> bool:
     """Whether `other` is centred on the front person's body, and so may be a part of it."""
     return (

@@ -23,7 +23,13 @@ from cutdown.action.pose.blazepose import (
 from cutdown.action.pose.crops import Cropper
 from cutdown.action.pose.facing import towards_camera
 from cutdown.action.pose.movement import moving_pixels, upright_blobs
-from cutdown.action.pose.roles import Player, is_at_other_end, is_behind, is_hidden_by
+from cutdown.action.pose.roles import (
+    Player,
+    is_at_other_end,
+    is_behind,
+    is_hidden_by,
+    is_off_the_ground,
+)
 from cutdown.core.arrays import Array
 
 
@@ -186,6 +192,8 @@ class Search:
             if off_centre > rules.far_reach_widths:
                 return 0.0
             return math.exp(-0.5 * (off_centre / rules.far_spread_widths) ** 2)
+        if self._near and is_off_the_ground(region, self._near):
+            return 0.0
         if down > 1:
             return rules.head_only_merit
         # The nearer someone is, the larger and the lower.

@@ -161,6 +161,9 @@ class RoleSettings:
     other_end_rise_sides: float = 1.0
     other_end_size: float = 0.4
     """A high camera shows the other end much higher up, and a low one shows it much smaller."""
+    off_ground_rise_sides: float = 0.5
+    off_ground_size: float = 1.5
+    """Nobody is both so much higher and so much larger. The pose model sees giants in a crowd."""
     trunk_half_width_sides: float = 0.1
     trunk_half_height_sides: float = 0.4
     """What is centred within this may be a part of the person in front."""
