@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
+from functools import cache
 from numbers import Integral, Number
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
@@ -109,13 +110,22 @@ def read_parts(data: object, entry_kinds: Mapping[str, type]) -> dict[str, Any]:
 
 def build(kind: type[Record], parts: Mapping[str, Any]) -> Record:
     """A cut from its parts, whose types are checked."""
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     try:
-        return TypeAdapter(kind).validate_python(_with_unknown_apart(parts, known_fields(kind)))
+        record: Record = _validator(kind)(_with_unknown_apart(parts, known_fields(kind)))
     except ValidationError as error:
         first = error.errors()[0]
         raise CutdownError(f"{_place(first['loc'])}: {first['msg'].lower()}") from error
+    return record
+
+
+@cache
+def _validator(kind: type) -> Callable[[object], Any]:
+    """Making one takes longer than checking a cut does."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind).validate_python
 
 
 def _contents(data: object) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutdown.core.arrays import Array, cell_bounds, running_percentile, smooth
 from cutdown.core.facts import fact
-from cutdown.core.threads import map_with_tool
+from cutdown.core.threads import stop_if_abandoned
 from cutdown.measure.channels import mixed
 from cutdown.video.opening import Video
 from cutdown.video.sound import SoundReader
@@ -45,6 +45,7 @@ def read_power(video: Video, track: SoundTrack, *, cache: bool) -> Array:
     steps = int(video.index.duration_seconds / POWER_STEP_SECONDS) + 1
 
     def part(reader: SoundReader, first: int) -> Array:
+        stop_if_abandoned()
         count = min(_PART_STEPS, steps - first) * step
         powers, rest = [], np.zeros(0, np.float32)
         rate = round(step / POWER_STEP_SECONDS)
@@ -54,9 +55,10 @@ def read_power(video: Video, track: SoundTrack, *, cache: bool) -> Array:
             powers.append(np.square(whole.reshape(-1, step)).mean(axis=1))
         return np.concatenate(powers)
 
-    firsts = range(0, steps, _PART_STEPS)
-    parts = map_with_tool(lambda: SoundReader(video, track), part, firsts, video.most_readers)
-    return np.asarray(np.nan_to_num(np.concatenate(list(parts))))
+    # Packets of sound are so small that a second thread would only wait for the interpreter.
+    with SoundReader(video, track) as reader:
+        parts = [part(reader, first) for first in range(0, steps, _PART_STEPS)]
+    return np.asarray(np.nan_to_num(np.concatenate(parts)))
 
 
 def decibels(power: Array) -> Array:

@@ -70,7 +70,9 @@ def kept_or_decoded(video: Video, wanted: Array, decode: Callable[[Array], Pictu
 def keep_small_copy(video: Video, number: int, shrink: Callable[[], Array]) -> None:
     """`shrink` is called only if there is room for what it makes."""
     shelf = _shelf.get()
-    if shelf and len(shelf.small_copies) < _MOST_SMALL_COPIES:
+    if shelf is None or (video, number) in shelf.small_copies:
+        return
+    if len(shelf.small_copies) < _MOST_SMALL_COPIES:
         shelf.small_copies[video, number] = shrink()
 
 

@@ -16,6 +16,7 @@ from cutdown.measure.activity.matching import align, fine_details, is_blank, wit
 from cutdown.measure.activity.view import View
 from cutdown.measure.analysis import Analysis
 from cutdown.measure.sampling import sample_frames
+from cutdown.measure.subject_motion import keep_for_motion
 from cutdown.video.opening import Video
 from cutdown.video.reader import Frame, read_in_parallel
 
@@ -102,9 +103,12 @@ def _read(video: Video, frames: Array) -> dict[int, Array]:
     view = View.of(video.source, _PIXELS)
 
     def shrink(batch: Iterator[Frame]) -> dict[int, Array]:
-        return {
-            frame.number: view.picture(frame) for frame in batch if not frame.picture.is_corrupt
-        }
+        pictures = {}
+        for frame in batch:
+            if not frame.picture.is_corrupt:
+                pictures[frame.number] = view.picture(frame)
+                keep_for_motion(frame, video)
+        return pictures
 
     batches = read_in_parallel(video, frames, shrink, rough=True)
     return {number: picture for batch in batches for number, picture in batch.items()}
