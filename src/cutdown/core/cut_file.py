@@ -7,7 +7,7 @@ from dataclasses import fields
 from functools import cache
 from numbers import Integral, Number
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cutdown.core.errors import CutdownError
 from cutdown.core.files import absolute
@@ -112,8 +112,9 @@ def build(kind: type[Record], parts: Mapping[str, Any]) -> Record:
     """A cut from its parts, whose types are checked."""
     from pydantic import ValidationError
 
+    validate = _validator(cast(type, kind))
     try:
-        record: Record = _validator(kind)(_with_unknown_apart(parts, known_fields(kind)))
+        record: Record = validate(_with_unknown_apart(parts, known_fields(kind)))
     except ValidationError as error:
         first = error.errors()[0]
         raise CutdownError(f"{_place(first['loc'])}: {first['msg'].lower()}") from error
