@@ -39,6 +39,15 @@ def test_overlapping_reads_give_the_same_frames_and_decode_each_once(clock_video
     assert sorted(decoded) == np.unique(np.concatenate(reads)).tolist()
 
 
+def test_frames_outlast_an_inner_block(clock_video, decoded):
+    video = open_video(clock_video)
+    with keeping_frames():
+        with keeping_frames():
+            read(video, [0])
+        read(video, [0])
+    assert decoded == [0]
+
+
 @pytest.mark.parametrize(("spare_frames", "again"), [(0, [1]), (-1, [0, 1])])
 def test_a_longer_video_keeps_its_keyframes_or_nothing(
     clock_video, decoded, monkeypatch, spare_frames, again

@@ -4,7 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -16,6 +16,7 @@ from cutdown.core.errors import Cancelled, CutdownError, unforeseen
 from cutdown.core.guard import Guard
 from cutdown.export.options import RenderOptions
 from cutdown.summary.options import SummaryOptions
+from cutdown.video.kept_frames import keeping_frames
 from cutdown.video.opening import open_video
 
 log = logging.getLogger(__name__)
@@ -81,6 +82,12 @@ class Outcome:
 
 
 def finish(job: Job) -> Outcome:
+    # A summary's page shows frames that its analysis has decoded.
+    with keeping_frames() if job.command == "summarize" else nullcontext():
+        return _finish(job)
+
+
+def _finish(job: Job) -> Outcome:
     started = time.perf_counter()
     guard = Guard(job.instructions.input_paths(job.sources), force=job.force)
     for path in job.replaceable:

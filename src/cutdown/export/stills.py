@@ -20,8 +20,8 @@ from cutdown.video.picture import fit, to_rgb
 from cutdown.video.reader import Frame, read_in_parallel
 from cutdown.video.source import Source
 
-# Twenty frames of 1080p, in all. Beyond that, keyframes stand in for middle frames.
-_CHEAP_PIXELS = 4e7
+# Five frames of 1080p, in all. Beyond that, keyframes stand in for middle frames.
+_CHEAP_PIXELS = 1e7
 _QUALITY = 72
 
 Crop = tuple[float, float, float, float]

@@ -43,7 +43,8 @@ _shelf: ContextVar[_Shelf | None] = ContextVar("shelf", default=None)
 
 @contextmanager
 def keeping_frames() -> Iterator[None]:
-    outer = _shelf.set(_Shelf())
+    """Within another such block, it goes on with what that keeps."""
+    outer = _shelf.set(_shelf.get() or _Shelf())
     try:
         yield
     finally:
