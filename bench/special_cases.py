@@ -129,6 +129,7 @@ _CASES = {
         "choosing-again": {"least_mended_share": 0},
         "looking": {"most_rounds": 0},
         "bookends": {"least_bookend_share": 0},
+        "small-is-re-encoded": {"least_copied_quality_if_small": 0.8},
     },
     "summary.summarize.SETTINGS:events": {
         "bar-follows-weather": {"beginning_shares": (1, 1), "continuing_shares": (0.55, 0.55)},

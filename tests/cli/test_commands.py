@@ -107,7 +107,7 @@ def test_a_missing_gpu_is_named(trip, tmp_path):
 
 def test_a_second_run_skips_the_analysis_unless_the_source_changed(trip, monkeypatch):
     cutdown.summarize(trip)
-    for module, step in ((appearance, "load_backbone"), (loudness, "map_with_tool")):
+    for module, step in ((appearance, "load_backbone"), (loudness, "SoundReader")):
         monkeypatch.setattr(module, step, lambda *_: pytest.fail("analysed"))
     assert cutdown.summarize(trip, length="9s").duration_seconds > 8
     with pytest.raises(pytest.fail.Exception):

@@ -136,8 +136,16 @@ def _copying_spoils(copied: Attempt, free: Attempt, editor: Editor) -> bool:
         return False  # Dolby Vision, 360° and the like survive only a copy
     # Each further moment adds less, so the copy would seem the worse for holding more of them.
     as_many = replace(copied, chosen=copied.chosen[: len(free.chosen)])
-    least_value = rules.least_copied_quality * _mean_value(free, editor.similarity)
+    least_value = _least_copied_quality(editor) * _mean_value(free, editor.similarity)
     return _mean_value(as_many, editor.similarity) < least_value
+
+
+def _least_copied_quality(editor: Editor) -> float:
+    rules = editor.rules
+    pixels = max(analysis.video.pixels_per_frame for analysis in editor.analyses.values())
+    if editor.is_small and pixels <= rules.small_picture_pixels:
+        return rules.least_copied_quality_if_small
+    return rules.least_copied_quality
 
 
 def _mean_value(attempt: Attempt, similarity: Similarity) -> float:

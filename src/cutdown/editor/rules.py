@@ -65,6 +65,9 @@ class Rules:
     """What a tidied moment gives up, at most, so that a large video can be copied."""
     least_copied_quality: float = 0.8
     """Of the free edit's. Re-encoding a large video takes several times as long as all the rest."""
+    least_copied_quality_if_small: float = 0.97
+    small_picture_pixels: int = 1280 * 720
+    """A short summary of such pictures is re-encoded in a moment, so it need gain less."""
 
     # Looking at clips frame by frame
     thorough_pixels: float = CHEAP_PIXELS
