@@ -79,7 +79,7 @@ def test_a_title_that_cannot_be_drawn_is_refused_and_an_export_tells_its_warning
         assert tab.run("$$('[data-command=undo], [data-command=redo]').every((e) => e.disabled)")
 
         tab.command("export")
-        tab.click("[name=burn_labels]")
+        tab.click("[name=burn_labels] [value=true]")
         tab.click("#export-start")
         tab.says("#export-message", "boxes stand in")
 
