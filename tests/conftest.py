@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import subprocess
@@ -59,6 +60,13 @@ QUICK = (
     "video/test_boxes.py",
     "video/test_nal.py",
 )
+
+
+def pytest_configure():
+    """Two workers fill the cores, and many tests start the command, which should not compile."""
+    for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(threads, "1")
+    compileall.compile_dir(TESTS.parent / "src", quiet=2)
 
 
 def pytest_ignore_collect(collection_path, config):
