@@ -252,7 +252,7 @@ def test_sound_files_are_left_out_of_a_join_of_videos(trip, tmp_path, caplog):
 def test_files_that_gave_nothing_are_counted_and_named_on_request(card, run, caplog):
     caplog.set_level(logging.INFO)
     cutdown.summarize(card, skip="0-8").save(card.parent / "a.json")
-    assert "2 of 5 files gave nothing (part0.mp4, part4.mp4)" in caplog.text
+    assert "2 of 5 files gave no clip (part0.mp4, part4.mp4)" in caplog.text
     listed = run("render", "a.json", "--list-unused").stdout.split()
     assert listed == [f"card{os.sep}part0.mp4", f"card{os.sep}part4.mp4"]
 

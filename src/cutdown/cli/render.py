@@ -93,7 +93,7 @@ def _print_unused(cut: "cutdown.Cut", sources: Path | None, as_json: bool) -> No
     if as_json:
         print_json(unused)
         return
-    say(f"{len(unused)} of {counted(len(cut.sources), 'file')} gave nothing.")
+    say(f"{len(unused)} of {counted(len(cut.sources), 'file')} gave no clip.")
     for path in unused:
         print("".join(filter(str.isprintable, shown(path))))  # a terminal obeys control codes
 

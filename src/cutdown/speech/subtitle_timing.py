@@ -20,6 +20,8 @@ _HARMLESS_SECONDS = 0.6
 _EDGE_FRAMES = 22
 """The voice is compared over this long, 0.7 s, on either side of a cue's start or end."""
 _LEAST_CUES = 5
+_LEAST_DRIFTING_CUES = 20
+"""Among all the rates and delays, one pair will fit fewer cues by chance."""
 _LEAST_DEVIATIONS = 4.0
 """How far the best delay must stand above all that are tried, or it may fit by chance."""
 _LEAST_LEAD = 1.5
@@ -51,7 +53,7 @@ def find_timing(speeches: Sequence[Speech], voice: Voice) -> Timing:
     stretches = [own / other for own, other in permutations(_FILM_RATES, 2)]
     stretched = {stretch: _fits(stretch * spans, rises) for stretch in stretches}
     stretch, fits = max(stretched.items(), key=lambda item: item[1].max())
-    if fits.max() <= _LEAST_LEAD * unstretched.max():
+    if len(speeches) < _LEAST_DRIFTING_CUES or fits.max() <= _LEAST_LEAD * unstretched.max():
         stretch, fits = 1.0, unstretched
 
     best = int(fits.argmax())

@@ -68,7 +68,8 @@ def kept_and_skipped(
         for path, span in parts_of(typed, durations, places, "`skip`"):
             skipped[path].add(span)
     for typed in keep:
-        named = f"`keep` {clock(typed.start)}-{clock(typed.end)}"
+        in_file = f"{typed.file}@" if typed.file else ""
+        named = f"`keep` {in_file}{clock(typed.start)}-{clock(typed.end)}"
         parts = parts_of(typed, durations, places, "`keep`")
         if not parts:
             raise UsageError(f"{named} starts after the video ends")

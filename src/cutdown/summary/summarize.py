@@ -219,4 +219,4 @@ def _report_unused(cut: Cut) -> None:
         names = ", ".join(name_of[path] for path in unused[:_MOST_NAMED])
         if len(unused) > _MOST_NAMED:
             names += "…; `cutdown render CUT.json --list-unused` names all"
-        log.info("%s files gave nothing (%s).", f"{len(unused):,} of {len(cut.sources):,}", names)
+        log.info("%s files gave no clip (%s).", f"{len(unused):,} of {len(cut.sources):,}", names)

@@ -43,7 +43,7 @@ class MusicSettings:
     """Voices are looked for this far past each clip, so that it can be lengthened by hand."""
     held_dip_seconds: float = 1.0
     """The music stays down through a shorter pause, or it would seem to pump."""
-    music_decibels: tuple[float, float] = (-30, -16)
+    music_decibels: tuple[float, float] = (-24, -16)
     """The music is as loud as the voices, within these. With no voices, it has the second."""
 
 
