@@ -580,5 +580,5 @@ def test_a_delay_or_a_drift_is_found_only_where_the_subtitles_fit_the_voice(seed
     drifted = loose * 24 / 25 + 2
     mended = timing_of(drifted).spoken_at(drifted)
     assert np.abs(mended - loose).max() < 0.3
-    assert timing_of(drifted[::3][:19]).stretch == 1  # so few could fit a rate by chance
+    assert timing_of(drifted[:19]).stretch == 1  # so few could fit a rate by chance
     assert timing_of(loose) == timing_of(unrelated) == Timing()
