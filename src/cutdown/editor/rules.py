@@ -66,8 +66,9 @@ class Rules:
     least_copied_quality: float = 0.8
     """Of the free edit's. Re-encoding a large video takes several times as long as all the rest."""
     least_copied_quality_if_small: float = 0.97
+    """A short summary of small pictures is re-encoded in a moment, so it need gain less."""
     small_picture_pixels: int = 1280 * 720
-    """A short summary of such pictures is re-encoded in a moment, so it need gain less."""
+    """Of one frame. With larger ones, re-encoding doubles the time for even a short clip."""
 
     # Looking at clips frame by frame
     thorough_pixels: float = CHEAP_PIXELS

@@ -21,7 +21,7 @@ _EDGE_FRAMES = 22
 """The voice is compared over this long, 0.7 s, on either side of a cue's start or end."""
 _LEAST_CUES = 5
 _LEAST_DRIFTING_CUES = 20
-"""Among all the rates and delays, one pair will fit fewer cues by chance."""
+"""With fewer cues than this, some pair of a rate and a delay may fit them by chance."""
 _LEAST_DEVIATIONS = 4.0
 """How far the best delay must stand above all that are tried, or it may fit by chance."""
 _LEAST_LEAD = 1.5
